@@ -1,0 +1,150 @@
+package dialogue
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ErrOver is returned for a turn taken after the negotiation has ended.
+var ErrOver = errors.New("the negotiation is over")
+
+// Transcript is the public record of a negotiation. The zero value is an empty
+// negotiation in dollars with no cap.
+type Transcript struct {
+	Currency Currency `json:"currency,omitempty"`
+	// Asking is a price that both sides know beforehand. It is not an offer.
+	Asking Price `json:"asking_minor,omitzero"`
+	// MaxTurns caps the utterances of both sides together. Zero is no cap.
+	MaxTurns int    `json:"max_turns,omitempty"`
+	Turns    []Turn `json:"turns"`
+}
+
+// Append returns the transcript with one more turn, leaving t as it was. An
+// accept with no price takes that of the counterpart's latest offer.
+//
+// It fails if the negotiation is over, the same side spoke last, the text is
+// blank, the act is invalid, or an accept names a price that is not on offer.
+func (t Transcript) Append(turn Turn) (Transcript, error) {
+	if t.Outcome().End != Open {
+		return t, ErrOver
+	}
+	if turn.State == Accept && !turn.Price.Valid {
+		turn.Price = t.LatestOffer(turn.Role.Other())
+	}
+	if err := t.admit(turn); err != nil {
+		return t, fmt.Errorf("turn %d: %w", len(t.Turns)+1, err)
+	}
+	turns := make([]Turn, len(t.Turns)+1)
+	turns[copy(turns, t.Turns)] = turn
+	t.Turns = turns
+	return t, nil
+}
+
+func (t Transcript) admit(turn Turn) error {
+	switch {
+	case turn.Role != Seller && turn.Role != Buyer:
+		return fmt.Errorf("role %q is neither seller nor buyer", turn.Role)
+	case len(t.Turns) > 0 && turn.Role != t.Next():
+		return fmt.Errorf("the %s spoke last; it is the %s's turn", turn.Role, t.Next())
+	case strings.TrimSpace(turn.Text) == "":
+		return errors.New("the text is blank")
+	}
+	if err := turn.Validate(); err != nil {
+		return err
+	}
+	if turn.State == Accept && turn.Price != t.LatestOffer(turn.Role.Other()) {
+		return fmt.Errorf("an accept must be at the %s's latest offer; a yes at another price is an offer", turn.Role.Other())
+	}
+	return nil
+}
+
+// Validate checks a transcript that did not come from [Transcript.Append],
+// such as one decoded from JSON, against the same rules.
+func (t Transcript) Validate() error {
+	if t.MaxTurns < 0 {
+		return fmt.Errorf("the cap on turns is %d; use a positive number, or 0 for none", t.MaxTurns)
+	}
+	before := t
+	for i, turn := range t.Turns {
+		before.Turns = t.Turns[:i]
+		err := before.admit(turn)
+		if i > 0 && (t.Turns[i-1].State == Accept || t.Turns[i-1].State == Breakdown || i == t.MaxTurns) {
+			err = ErrOver
+		}
+		if err != nil {
+			return fmt.Errorf("turn %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// Next returns whose turn it is. Either side may open, and Next says the seller.
+func (t Transcript) Next() Role {
+	if len(t.Turns) == 0 {
+		return Seller
+	}
+	return t.Turns[len(t.Turns)-1].Role.Other()
+}
+
+// LatestOffer returns the role's most recent offer, if it has made one.
+func (t Transcript) LatestOffer(role Role) Price {
+	for i := range slices.Backward(t.Turns) {
+		if turn := &t.Turns[i]; turn.State == Offer && turn.Role == role {
+			return turn.Price
+		}
+	}
+	return Price{}
+}
+
+// Offers returns the role's offers, oldest first.
+func (t Transcript) Offers(role Role) []Money {
+	var offers []Money
+	for i := range t.Turns {
+		if turn := &t.Turns[i]; turn.State == Offer && turn.Role == role {
+			if offers == nil {
+				offers = make([]Money, 0, (len(t.Turns)-i+1)/2)
+			}
+			offers = append(offers, turn.Price.Amount)
+		}
+	}
+	return offers
+}
+
+// End is how a negotiation stands.
+type End string
+
+// The endings. A failed call is none of them: it is an error, never a no-deal.
+const (
+	Open      End = "open"      // not ended
+	Agreed    End = "agreed"    // an offer was accepted
+	BrokeDown End = "breakdown" // one side left
+	TimedOut  End = "timeout"   // the cap was reached
+	Unclear   End = "unclear"   // an accept with no offer standing
+)
+
+// Outcome is the ending and, if agreed, the price.
+type Outcome struct {
+	End  End
+	Deal Price
+}
+
+// Outcome derives the ending from the first accept or breakdown, or the cap.
+func (t Transcript) Outcome() Outcome {
+	for i := range t.Turns {
+		switch turn := &t.Turns[i]; turn.State {
+		case Breakdown:
+			return Outcome{End: BrokeDown}
+		case Accept:
+			if deal := (Transcript{Turns: t.Turns[:i]}).LatestOffer(turn.Role.Other()); deal.Valid {
+				return Outcome{End: Agreed, Deal: deal}
+			}
+			return Outcome{End: Unclear}
+		}
+	}
+	if t.MaxTurns > 0 && len(t.Turns) >= t.MaxTurns {
+		return Outcome{End: TimedOut}
+	}
+	return Outcome{End: Open}
+}

@@ -1,0 +1,96 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// rule says what one file of a wording may and must contain.
+type rule struct {
+	may, must string // placeholder names, separated by spaces
+	lines     int    // the exact number of lines, for a list
+	optional  bool   // an empty file leaves the text out
+}
+
+const (
+	public = "PRODUCT ASKING_PRICE"
+	brief  = public + " ROLE DESCRIPTION TARGET_PRICE LIMIT_PRICE"
+)
+
+var catalog = map[string]rule{
+	"seller":           {may: brief},
+	"buyer":            {may: brief},
+	"seller_no_target": {may: brief},
+	"buyer_no_target":  {may: brief},
+	"seller_limit":     {may: brief, optional: true},
+	"buyer_limit":      {may: brief, optional: true},
+	"description":      {may: brief, optional: true},
+	"asking":           {may: brief, optional: true},
+	"conduct":          {may: brief, optional: true},
+	"persona":          {may: brief, must: "ADJECTIVES"},
+	"persona_words":    {optional: true},
+	"start":            {may: brief},
+	"speakers":         {lines: 2},
+	"opening_seller":   {may: public},
+	"opening_buyer":    {may: public},
+
+	"seller_anchor":  {may: brief},
+	"buyer_informed": {may: brief},
+
+	"examples":                     {may: brief, must: "EXAMPLES"},
+	"example":                      {may: brief + " NUMBER EXAMPLE_LIMIT EXAMPLE_DEAL", must: "DIALOGUE"},
+	"chain_of_thought":             {may: brief},
+	"chain_of_thought_no_examples": {may: brief},
+	"thought_format":               {may: brief},
+	"thought_cue":                  {may: brief, optional: true},
+	"thought_retry":                {may: brief},
+
+	"survey":         {may: brief + " OUTCOME", must: "ITEMS"},
+	"survey_deal":    {may: brief + " PRICE"},
+	"survey_no_deal": {may: brief},
+	"survey_retry":   {may: brief + " ITEMS"},
+	"survey_items":   {lines: 16},
+
+	"labeler":       {},
+	"labeler_input": {may: "DIALOGUE ROLE", must: "MESSAGE"},
+	"labeler_retry": {may: "PROBLEM"},
+
+	"say_offer":     {must: "PRICE"},
+	"say_hold":      {must: "PRICE"},
+	"say_accept":    {may: "PRICE"},
+	"say_breakdown": {},
+	"say_pondering": {},
+}
+
+func (r rule) check(t template) error {
+	if strings.TrimSpace(t.source) == "" && !r.optional {
+		return fmt.Errorf("it is empty; write the text, or remove the file to keep the default")
+	}
+	allowed, used := strings.Fields(r.may+" "+r.must), t.names()
+	for _, name := range used {
+		if len(allowed) == 0 {
+			return fmt.Errorf("this file takes no placeholders; write $$%s for the literal text", name)
+		}
+		if !slices.Contains(allowed, name) {
+			return fmt.Errorf("$%s is not one of its placeholders, $%s", name, strings.Join(allowed, ", $"))
+		}
+	}
+	if r.must != "" && !slices.Contains(used, r.must) {
+		return fmt.Errorf("it must contain $%s", r.must)
+	}
+	if n := len(splitLines(t.source)); r.lines > 0 && n != r.lines {
+		return fmt.Errorf("it has %d lines of text and needs exactly %d, one entry a line", n, r.lines)
+	}
+	return nil
+}
+
+func splitLines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
