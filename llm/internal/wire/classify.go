@@ -1,0 +1,144 @@
+// Package wire holds what both adapters know about model servers' HTTP.
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/haggle/haggle/llm"
+)
+
+// problem is an error body, in any of the shapes that servers use.
+type problem struct {
+	Error   json.RawMessage `json:"error"`
+	Detail  json.RawMessage `json:"detail"`
+	Message string          `json:"message"`
+	Type    string          `json:"type"`
+	Code    json.RawMessage `json:"code"`
+}
+
+func readProblem(body []byte, depth int) problem {
+	body = bytes.TrimSpace(body)
+	var (
+		p    problem
+		list []json.RawMessage
+	)
+	switch {
+	case depth > 4:
+	case json.Unmarshal(body, &list) == nil && len(list) > 0:
+		return readProblem(list[0], depth+1)
+	case json.Unmarshal(body, &p.Message) == nil:
+		return p
+	case json.Unmarshal(body, &p) == nil && (Present(p.Error) || Present(p.Detail)) && p.Message == "":
+		if Present(p.Error) {
+			return readProblem(p.Error, depth+1)
+		}
+		return readProblem(p.Detail, depth+1)
+	}
+	p.Message = cmp.Or(p.Message, string(body))
+	return p
+}
+
+// Present reports whether a JSON field was given and is not null.
+func Present(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
+
+var (
+	overflow = regexp.MustCompile(`context[_ ](length|size|window)|exceed_context|prompt is too long|input token count|maximum model length|too many tokens in`)
+	filtered = regexp.MustCompile(`content[_ ](filter|policy|management)|moderation|invalid_prompt|prohibited_content`)
+	noModel  = regexp.MustCompile(`model_not_found|not a valid model|invalid model|unknown model|model\b.{0,120}(not found|does not exist)`)
+	badKey   = regexp.MustCompile(`invalid_api_key|api key not valid|valid api key|api key expired|authentication_error`)
+	noCredit = regexp.MustCompile(`credit balance|billing_hard_limit|billing_error|api usage limits`)
+	delay    = regexp.MustCompile(`"retryDelay":\s*"([0-9.]+s)"`)
+)
+
+// Classify turns a failed reply into an error. A status below 300 means an
+// error inside a success, which is given the status that it stands for.
+// Any of the secrets that the server echoes is blanked.
+func Classify(status int, header http.Header, body []byte, secrets ...string) *llm.Error {
+	p := readProblem(body, 0)
+	code := strings.Trim(string(p.Code), `"`)
+	if status < 300 {
+		status = standsFor(code, p.Type)
+	}
+	failure := &llm.Error{Status: status, Message: Clean(p.Message, secrets...), RetryAfter: retryAfter(header, body)}
+	words := strings.ToLower(code + " " + p.Type + " " + p.Message)
+	// Codes come first: Gemini words a limit by the minute like a spent quota,
+	// and a limit on tokens a minute reads like an overflow.
+	switch {
+	case code == "insufficient_quota" || p.Type == "insufficient_quota" || status == http.StatusPaymentRequired:
+		failure.Kind = llm.OutOfQuota
+	case status == http.StatusTooManyRequests:
+		failure.Kind = llm.RateLimited
+	case status == http.StatusUnauthorized || badKey.MatchString(words):
+		failure.Kind = llm.Unauthorized
+	case status == http.StatusRequestEntityTooLarge || overflow.MatchString(words):
+		failure.Kind = llm.Overflow
+	case filtered.MatchString(words):
+		failure.Kind = llm.Refused
+	case noCredit.MatchString(words):
+		failure.Kind = llm.OutOfQuota
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || noModel.MatchString(words):
+		failure.Kind = llm.UnknownModel
+	case status == http.StatusForbidden:
+		failure.Kind = llm.Unauthorized
+	case status >= 500 || status == 0 || status == http.StatusRequestTimeout || status == http.StatusConflict:
+		failure.Kind = llm.Unavailable
+	default:
+		failure.Kind = llm.BadRequest
+	}
+	return failure
+}
+
+func standsFor(code, kind string) int {
+	if n, err := strconv.Atoi(code); err == nil && n >= 400 && n < 600 {
+		return n
+	}
+	switch {
+	case strings.Contains(code+kind, "rate_limit"):
+		return http.StatusTooManyRequests
+	case kind == "invalid_request_error":
+		return http.StatusBadRequest
+	}
+	return 0
+}
+
+func retryAfter(header http.Header, body []byte) time.Duration {
+	value := header.Get("Retry-After")
+	candidates := []string{header.Get("Retry-After-Ms") + "ms", value + "s"}
+	if match := delay.FindSubmatch(body); match != nil {
+		candidates = append(candidates, string(match[1]))
+	}
+	for _, text := range candidates {
+		if wait, err := time.ParseDuration(text); err == nil && wait > 0 {
+			return wait
+		}
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(at))
+	}
+	return 0
+}
+
+// Clean makes a server's words fit to print and store: one short line, with no
+// control codes and no secrets.
+func Clean(message string, secrets ...string) string {
+	for _, secret := range secrets {
+		// Anything shorter is a placeholder, and would blank ordinary words.
+		if len(secret) >= 6 {
+			message = strings.ReplaceAll(message, secret, "[key]")
+		}
+	}
+	message = strings.Join(strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	const longest = 400
+	if len(message) > longest {
+		message = strings.ToValidUTF8(message[:longest], "") + "…"
+	}
+	return message
+}

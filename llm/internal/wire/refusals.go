@@ -1,0 +1,75 @@
+package wire
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"sync/atomic"
+
+	"github.com/haggle/haggle/llm"
+)
+
+// Setting is a set of optional request fields.
+type Setting uint32
+
+// The fields that some servers refuse.
+const (
+	Temperature Setting = 1 << iota
+	TopP
+	Schema
+	// TokenField is the name used for the token limit. The limit itself is never
+	// dropped, since a budget rests on it: the other name is used instead.
+	TokenField
+)
+
+// Refusals remembers which settings a server has refused.
+type Refusals struct{ known atomic.Uint32 }
+
+var unsupported = regexp.MustCompile(`support|deprecated|unknown|unrecognized|not (allowed|permitted)|cannot both|extra inputs`)
+
+// Call runs send, and runs it again without any setting that the server names
+// in refusing it. The refusal is remembered, and reported in Dropped.
+func (r *Refusals) Call(req llm.Request, send func(req llm.Request, otherTokenField bool) (llm.Response, error)) (llm.Response, error) {
+	for {
+		refused, reduced := Setting(r.known.Load()), req
+		var dropped []string
+		if refused&Temperature != 0 && req.Temperature != nil {
+			reduced.Temperature, dropped = nil, append(dropped, "temperature")
+		}
+		if refused&TopP != 0 && req.TopP != nil {
+			reduced.TopP, dropped = nil, append(dropped, "top_p")
+		}
+		if refused&Schema != 0 && req.Schema != "" {
+			reduced.Schema, dropped = "", append(dropped, "response_format")
+		}
+		resp, err := send(reduced, refused&TokenField != 0)
+		if named := blamed(err, reduced) &^ refused; named != 0 {
+			r.known.Or(uint32(named))
+			continue
+		}
+		resp.Dropped = dropped
+		return resp, err
+	}
+}
+
+func blamed(err error, req llm.Request) Setting {
+	failure, ok := errors.AsType[*llm.Error](err)
+	if !ok || (failure.Kind != llm.BadRequest && failure.Kind != llm.Unavailable) || failure.Status == 0 {
+		return 0
+	}
+	words := strings.ToLower(failure.Message)
+	names := func(field string) bool { return strings.Contains(words, field) }
+	switch {
+	case req.Schema != "" && (names("response_format") || names("schema") || names("structured output") || names("json mode")):
+		return Schema
+	case !unsupported.MatchString(words):
+		return 0
+	case req.TopP != nil && names("top_p"):
+		return TopP
+	case req.Temperature != nil && names("temperature"):
+		return Temperature
+	case req.MaxTokens > 0 && (names("max_tokens") || names("max_completion_tokens")):
+		return TokenField
+	}
+	return 0
+}

@@ -1,0 +1,102 @@
+package langchain
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/llm/internal/wire"
+)
+
+// HTTPClient returns a client to give a langchaingo constructor, through which
+// the adapter sees what the server really said. It sends through base, or with
+// nil through a client that keeps a connection for every call in flight.
+func HTTPClient(base *http.Client) *http.Client {
+	if base == nil {
+		base = wire.NewClient()
+	}
+	client := *base
+	if client.Transport == nil {
+		client.Transport = http.DefaultTransport
+	}
+	client.Transport = observer{client.Transport}
+	return &client
+}
+
+type exchangeKey struct{}
+
+// exchange travels with one call, to carry what langchaingo does not.
+type exchange struct {
+	omitTemperature bool
+	secrets         []string
+	failure         *llm.Error
+	broken          error
+
+	Model      string          `json:"model"`
+	StopReason string          `json:"stop_reason"`
+	DoneReason string          `json:"done_reason"`
+	Error      json.RawMessage `json:"error"`
+}
+
+type observer struct{ next http.RoundTripper }
+
+func (o observer) RoundTrip(req *http.Request) (*http.Response, error) {
+	seen, ours := req.Context().Value(exchangeKey{}).(*exchange)
+	if !ours {
+		return o.next.RoundTrip(req)
+	}
+	seen.failure, seen.broken = nil, nil
+	seen.secrets = []string{req.Header.Get("X-Api-Key"), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")}
+	if seen.omitTemperature && req.Body != nil {
+		body, err := io.ReadAll(req.Body)
+		if err := errors.Join(err, req.Body.Close()); err != nil {
+			return nil, err
+		}
+		body = withoutTemperature(body)
+		req = req.Clone(req.Context())
+		req.Body, req.ContentLength, req.GetBody = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	}
+	resp, err := o.next.RoundTrip(req)
+	if err != nil {
+		seen.broken = err
+		return nil, err
+	}
+	body, err := wire.ReadBody(resp)
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	// Ollama's body is a series of values, of which the last says how it ended.
+	var end error
+	for decoder := json.NewDecoder(bytes.NewReader(body)); end == nil; {
+		end = decoder.Decode(seen)
+	}
+	if err == nil && errors.Is(end, io.ErrUnexpectedEOF) {
+		err = errors.New("the reply was cut off")
+	}
+	if resp.StatusCode >= 300 || wire.Present(seen.Error) {
+		seen.failure = wire.Classify(resp.StatusCode, resp.Header, body, seen.secrets...)
+		return resp, nil
+	}
+	if seen.broken = err; err != nil {
+		return nil, err
+	}
+	return resp, nil
+}
+
+// withoutTemperature removes the field from a JSON body, and from Ollama's "options".
+func withoutTemperature(body []byte) []byte {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(body, &fields) != nil {
+		return body
+	}
+	delete(fields, "temperature")
+	if options, ok := fields["options"]; ok {
+		fields["options"] = withoutTemperature(options)
+	}
+	if edited, err := json.Marshal(fields); err == nil {
+		return edited
+	}
+	return body
+}

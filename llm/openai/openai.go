@@ -1,0 +1,100 @@
+// Package openai is an [llm.Model] on openai-go, for OpenAI and any server that
+// speaks its chat completions API: Ollama, llama.cpp, vLLM, OpenRouter, Gemini.
+//
+// It takes nothing from OPENAI_* variables: the key and the address are those in
+// [Config]. It makes one attempt a call; wrap it in [llm.Retry].
+package openai
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/llm/internal/wire"
+)
+
+const official = "https://api.openai.com/v1"
+
+// Config says which model to call, and where.
+type Config struct {
+	Model string
+	// APIKey may be empty for a server that needs none.
+	APIKey string
+	// BaseURL defaults to OpenAI's. It usually ends in /v1.
+	BaseURL string
+	// Timeout bounds one attempt. The default is five minutes.
+	Timeout time.Duration
+	// HTTPClient defaults to one with a connection for every call in flight.
+	HTTPClient *http.Client
+}
+
+type model struct {
+	Config
+	service  sdk.ChatCompletionService
+	refusals wire.Refusals
+}
+
+// New returns a model. It makes no call.
+func New(config Config) (llm.Model, error) {
+	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, official), "/")
+	switch {
+	case config.Model == "":
+		return nil, errors.New("openai: Config.Model is empty; name a model, such as gpt-4o")
+	case config.APIKey == "" && config.BaseURL == official:
+		return nil, errors.New("openai: Config.APIKey is empty; give a key, or the BaseURL of a server that needs none")
+	}
+	if err := wire.CheckURL(config.BaseURL); err != nil {
+		return nil, err
+	}
+	// sdk.NewClient would send the environment's key to whatever address it has.
+	options := []option.RequestOption{
+		option.WithBaseURL(config.BaseURL),
+		option.WithHTTPClient(cmp.Or(config.HTTPClient, wire.NewClient())),
+		option.WithMaxRetries(0),
+	}
+	if config.APIKey != "" {
+		options = append(options, option.WithAPIKey(config.APIKey))
+	}
+	return &model{Config: config, service: sdk.NewChatCompletionService(options...)}, nil
+}
+
+func (m *model) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
+	return m.refusals.Call(req, func(req llm.Request, otherTokenField bool) (llm.Response, error) {
+		// OpenAI's reasoning models take only the new name; Ollama heeds only the old.
+		body, err := json.Marshal(newRequest(m.Model, req, (m.BaseURL == official) != otherTokenField))
+		if err != nil {
+			return llm.Response{}, fmt.Errorf("openai: encoding the request: %w", err)
+		}
+		return m.send(ctx, body)
+	})
+}
+
+// send passes raw bytes both ways. The SDK's typed values cost twice the CPU,
+// and lose the server's message and the fields that other servers add.
+func (m *model) send(ctx context.Context, body []byte) (llm.Response, error) {
+	attempt, cancel := wire.Attempt(ctx, m.Timeout)
+	defer cancel()
+	var raw *http.Response
+	_, err := m.service.New(attempt, sdk.ChatCompletionNewParams{},
+		option.WithRequestBody("application/json", body), option.WithResponseBodyInto(&raw))
+	if raw == nil {
+		return llm.Response{}, wire.Unreachable(ctx, cmp.Or(err, errors.New("no reply")), m.APIKey)
+	}
+	reply, err := wire.ReadBody(raw)
+	if raw.StatusCode >= 300 {
+		return llm.Response{}, wire.Classify(raw.StatusCode, raw.Header, reply, m.APIKey)
+	}
+	if err != nil {
+		return llm.Response{}, wire.Unreachable(ctx, err, m.APIKey)
+	}
+	return readReply(raw.Header, reply, m.APIKey)
+}
