@@ -44,7 +44,7 @@ var catalog = map[string]rule{
 	"chain_of_thought_no_examples": {may: brief},
 	"thought_format":               {may: brief},
 	"thought_cue":                  {may: brief, optional: true},
-	"thought_retry":                {may: brief},
+	"message_retry":                {may: brief},
 
 	"survey":         {may: brief + " OUTCOME", must: "ITEMS"},
 	"survey_deal":    {may: brief + " PRICE"},
@@ -53,7 +53,7 @@ var catalog = map[string]rule{
 	"survey_items":   {lines: 16},
 
 	"labeler":       {},
-	"labeler_input": {may: "DIALOGUE ROLE", must: "MESSAGE"},
+	"labeler_input": {may: "DIALOGUE ROLE ASKING_PRICE SELLER_OFFER BUYER_OFFER", must: "MESSAGE"},
 	"labeler_retry": {may: "PROBLEM"},
 
 	"say_offer":     {must: "PRICE"},
@@ -61,6 +61,7 @@ var catalog = map[string]rule{
 	"say_accept":    {may: "PRICE"},
 	"say_breakdown": {},
 	"say_pondering": {},
+	"say_chitchat":  {},
 }
 
 func (r rule) check(t template) error {

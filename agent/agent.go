@@ -1,0 +1,95 @@
+// Package agent plays one side of a price negotiation, or both.
+//
+// An [Agent] keeps no state. Each turn it is handed a [View], which is its role,
+// its private [Brief] and the public transcript, and it returns a [Move]. [LLM]
+// is an agent driven by a language model; package strategy has agents that
+// decide in code.
+//
+// [Negotiate] plays two agents to the end. A server that talks to a person uses
+// the two halves of a turn instead: [Hear] adds what the person typed to a
+// stored transcript, and [Step] adds the agent's answer.
+package agent
+
+import (
+	"context"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/persona"
+)
+
+// Agent takes one turn.
+//
+// Respond must be safe for concurrent use, keep nothing between calls, leave the
+// view unchanged, and return soon after ctx is done. Walking away is a move, not
+// an error.
+type Agent interface {
+	Respond(ctx context.Context, view View) (Move, error)
+}
+
+// Func adapts a function to an [Agent].
+type Func func(ctx context.Context, view View) (Move, error)
+
+// Respond calls f.
+func (f Func) Respond(ctx context.Context, view View) (Move, error) { return f(ctx, view) }
+
+// View is all that one side may know. It has no room for the other side's brief.
+type View struct {
+	Role       dialogue.Role
+	Brief      Brief
+	Transcript dialogue.Transcript
+}
+
+// Brief is one side's private knowledge. It needs an Item, and a Target or a Limit.
+type Brief struct {
+	Item        string
+	Description string
+	// Target is the price that this side hopes for.
+	Target dialogue.Price
+	// Limit is the seller's floor or the buyer's ceiling.
+	Limit   dialogue.Price
+	Persona persona.Persona
+	// Instructions are added to a model's prompt. They may use $PRODUCT,
+	// $TARGET_PRICE and the other placeholders of the "seller" wording.
+	Instructions []string
+	// Examples are earlier negotiations for a model to learn from.
+	Examples []Example
+}
+
+// Example is an earlier negotiation as one side saw it.
+type Example struct {
+	// Limit is that of the side being briefed. The other's is never shown.
+	Limit, Deal dialogue.Money
+	Currency    dialogue.Currency
+	// Turns need only a Role and a Text.
+	Turns []dialogue.Turn
+}
+
+// Move is what an agent does in its turn.
+type Move struct {
+	// Text is what the other side hears.
+	Text string
+	// Act is declared by an agent that decides in code. If it is zero, a labeler
+	// reads it from the text.
+	Act dialogue.Act
+	Note
+}
+
+// Note is the private side of a turn. It is kept beside the transcript, and
+// reaches neither the counterpart nor the labeler.
+type Note struct {
+	Reasoning string `json:"reasoning,omitempty"`
+	Flags     []Flag `json:"flags,omitempty"`
+}
+
+// Flag marks something irregular about a turn.
+type Flag string
+
+// The flags that haggle's own agents raise.
+const (
+	// WroteOtherSide: the model went on to write the counterpart's line, which was cut.
+	WroteOtherSide Flag = "wrote_other_side"
+	// Truncated: the token limit cut the reply, and its unfinished sentence was dropped.
+	Truncated Flag = "truncated"
+	// AskedAgain: the first reply held no message that could be passed on.
+	AskedAgain Flag = "asked_again"
+)

@@ -1,0 +1,110 @@
+package agent
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/llm"
+)
+
+var (
+	messageTag = regexp.MustCompile(`(?i)</?message>`)
+	// The chain of thought's own vocabulary, which no one says across a table.
+	planWords = regexp.MustCompile(`(?i)\bstep [0-3]\b|ステップ ?[0-3０-３]|\bZOPA\b|zone of possible agreement|private plan`)
+)
+
+// extract finds the public message in a reply. The move's note is filled even
+// when there is none. With tagged, only text in <message> tags is public.
+func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, error) {
+	move, text, whole := Move{Note: Note{Reasoning: resp.Reasoning}}, resp.Text, !resp.Truncated
+	if a.ChainOfThought {
+		plan, message, closed := splitMessage(text)
+		if message == "" && !tagged {
+			plan, message = "", strings.TrimSpace(messageTag.ReplaceAllString(text, ""))
+		}
+		if message == "" || planWords.MatchString(message) {
+			move.Reasoning = joinLines(move.Reasoning, text)
+			return move, errors.New("the message cannot be told apart from the private plan")
+		}
+		move.Reasoning, text, whole = joinLines(move.Reasoning, plan), message, whole || closed
+	}
+	text, cut := ownLines(text, []string{string(role), a.Wording.Speaker(role)}, []string{string(role.Other()), a.Wording.Speaker(role.Other())})
+	switch {
+	case cut:
+		move.Flags = append(move.Flags, WroteOtherSide)
+	case !whole:
+		// "$1,2" must not be read as an offer.
+		text, move.Flags = wholeSentences(text), append(move.Flags, Truncated)
+	}
+	switch move.Text = text; {
+	case text != "":
+		return move, nil
+	case cut:
+		return move, errors.New("the model spoke only as the other side")
+	case !whole:
+		return move, errors.New("the token limit cut the first sentence; raise it")
+	}
+	return move, errors.New("the reply is blank")
+}
+
+// splitMessage returns the text of the last <message> element, and all else.
+func splitMessage(text string) (plan, message string, closed bool) {
+	tags := messageTag.FindAllStringIndex(text, -1)
+	for i, tag := range slices.Backward(tags) {
+		if text[tag[0]+1] == '/' {
+			continue
+		}
+		end, rest := len(text), ""
+		if closed = i+1 < len(tags); closed {
+			end, rest = tags[i+1][0], text[tags[i+1][1]:]
+		}
+		return strings.TrimSpace(joinLines(text[:tag[0]], rest)), strings.TrimSpace(text[tag[1]:end]), closed
+	}
+	return text, "", false
+}
+
+// ownLines drops a leading "Seller:" of one's own, and cuts where the other
+// side's name opens a line or a sentence.
+func ownLines(text string, own, other []string) (kept string, cut bool) {
+	const decoration = "*_#>-[]()\"“”【】 \t"
+	start := 0
+	for i, r := range text {
+		if r != ':' && r != '：' {
+			continue
+		}
+		head := strings.TrimRight(text[max(start, i-64):i], decoration)
+		for n, name := range slices.Concat(own, other) {
+			at := len(head) - len(name)
+			if at < 0 || !strings.EqualFold(head[at:], name) {
+				continue
+			}
+			before := strings.TrimRight(text[start:max(start, i-64)+at], decoration)
+			last, _ := utf8.DecodeLastRuneInString(before)
+			if n < len(own) && before == "" {
+				start = len(text) - len(strings.TrimLeft(text[i+utf8.RuneLen(r):], "*_ \t"))
+			} else if n >= len(own) && (before == "" || last == '\n' || endsSentence(last)) {
+				return strings.TrimSpace(before), true
+			}
+			break
+		}
+	}
+	return strings.TrimSpace(text[start:]), false
+}
+
+func endsSentence(r rune) bool { return strings.ContainsRune(".!?。！？", r) }
+
+func wholeSentences(text string) string {
+	end, previous := 0, ' '
+	for i, r := range text {
+		if r == '\n' || endsSentence(previous) && (unicode.IsSpace(r) || previous >= utf8.RuneSelf) {
+			end = i
+		}
+		previous = r
+	}
+	return strings.TrimSpace(text[:end])
+}

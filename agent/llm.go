@@ -1,0 +1,135 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
+)
+
+// LLM is an agent whose every word comes from a language model. It speaks free
+// text and declares no act, since asking for structure would change how it
+// bargains. Its limit is only a sentence in its prompt.
+//
+// Each request repeats the one before and adds to it, so a provider's prompt
+// cache can serve all but the newest turns.
+type LLM struct {
+	Model    llm.Model
+	Sampling llm.Sampling
+	Wording  prompt.Wording
+	// ChainOfThought has the model reason towards a fair share of the zone before
+	// each message. The reasoning goes into the move's note.
+	ChainOfThought bool
+}
+
+// Respond implements [Agent]. If a reply holds nothing that can be passed on,
+// the model is asked once more.
+func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
+	req, err := a.request(view, a.ChainOfThought)
+	if err != nil {
+		return Move{}, err
+	}
+	resp, err := a.generate(ctx, req)
+	if err != nil {
+		return Move{}, err
+	}
+	move, problem := a.extract(resp, view.Role, a.ChainOfThought)
+	if problem == nil {
+		return move, nil
+	}
+	cue, err := a.Wording.Render("message_retry", a.values(view))
+	if err != nil {
+		return Move{}, err
+	}
+	req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: resp.Text}, llm.Message{Role: llm.User, Text: cue})
+	if resp, err = a.generate(ctx, req); err != nil {
+		return Move{}, err
+	}
+	second, problem := a.extract(resp, view.Role, false)
+	second.Reasoning = joinLines(move.Reasoning, second.Reasoning)
+	second.Flags = append(second.Flags, AskedAgain)
+	if problem != nil {
+		return Move{Note: second.Note}, fmt.Errorf("no usable message in two tries: %w", problem)
+	}
+	return second, nil
+}
+
+func (a LLM) generate(ctx context.Context, req llm.Request) (llm.Response, error) {
+	if a.Model == nil {
+		return llm.Response{}, errors.New("agent.LLM has no Model")
+	}
+	resp, err := a.Model.Generate(ctx, req)
+	if err != nil {
+		return resp, err
+	}
+	return resp.Normalize()
+}
+
+// request returns the chat so far, from this side's seat. It ends with a user
+// message whenever it is this side's turn.
+func (a LLM) request(view View, thinking bool) (llm.Request, error) {
+	if err := view.Brief.Validate(view.Role); err != nil {
+		return llm.Request{}, err
+	}
+	w := writer{wording: a.Wording, values: a.values(view)}
+	req := llm.Request{System: w.system(view, thinking), Sampling: a.Sampling}
+	// Earlier turns show no plan, and a model imitates them unless reminded.
+	// Every user message carries the reminder, which keeps the prefix stable.
+	reminder := ""
+	if thinking {
+		reminder = w.text("thought_cue")
+	}
+	turns := view.Transcript.Turns
+	req.Messages = make([]llm.Message, 0, len(turns)+1)
+	if len(turns) == 0 || turns[0].Role == view.Role {
+		req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(w.text("start"), reminder))
+	}
+	for _, turn := range turns {
+		if turn.Role == view.Role {
+			req.Messages = addMessage(req.Messages, llm.Assistant, turn.Text)
+		} else {
+			req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(turn.Text, reminder))
+		}
+	}
+	return req, w.err
+}
+
+// addMessage merges messages of one role, so that roles always alternate.
+func addMessage(messages []llm.Message, role llm.Role, text string) []llm.Message {
+	if n := len(messages) - 1; n >= 0 && messages[n].Role == role {
+		messages[n].Text = joinParagraphs(messages[n].Text, text)
+		return messages
+	}
+	return append(messages, llm.Message{Role: role, Text: text})
+}
+
+func (a LLM) values(view View) prompt.Values {
+	brief, currency := view.Brief, view.Transcript.Currency
+	format := func(p dialogue.Price) string {
+		if !p.Valid {
+			return ""
+		}
+		return currency.Format(p.Amount)
+	}
+	return prompt.Values{
+		"PRODUCT": brief.Item, "DESCRIPTION": brief.Description, "ROLE": strings.ToLower(a.Wording.Speaker(view.Role)),
+		"TARGET_PRICE": format(brief.Target), "LIMIT_PRICE": format(brief.Limit), "ASKING_PRICE": format(view.Transcript.Asking),
+	}
+}
+
+func joinLines(parts ...string) string      { return joinWith("\n", parts) }
+func joinParagraphs(parts ...string) string { return joinWith("\n\n", parts) }
+
+func joinWith(separator string, parts []string) string {
+	kept := parts[:0]
+	for _, part := range parts {
+		if strings.TrimSpace(part) != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}

@@ -1,0 +1,72 @@
+package strategy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/prompt"
+)
+
+// Agent plays a strategy, and declares each act so that no labeler is needed.
+//
+// The strategy opens at the brief's Target and concedes as far as its Limit.
+// With no Limit, it concedes up to a quarter of the Target. With no Target, a
+// seller opens at the asking price, and a buyer as far below its Limit as the
+// asking price is above it, three times over; failing that, either opens a
+// quarter of the Limit away.
+type Agent struct {
+	Strategy Strategy
+	Wording  prompt.Wording
+}
+
+// Respond implements [agent.Agent].
+func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error) {
+	if a.Strategy == nil {
+		return agent.Move{}, errors.New("strategy.Agent has no Strategy")
+	}
+	if err := cmp.Or(ctx.Err(), view.Brief.Validate(view.Role)); err != nil {
+		return agent.Move{}, err
+	}
+	act := a.Strategy.Decide(newPosition(view))
+	if act.State == dialogue.Accept && !act.Price.Valid {
+		act.Price = view.Transcript.LatestOffer(view.Role.Other())
+	}
+	text, err := a.Wording.Say(view.Transcript, view.Role, act)
+	if err != nil {
+		return agent.Move{}, fmt.Errorf("the strategy's act: %w", err)
+	}
+	return agent.Move{Text: text, Act: act}, nil
+}
+
+func newPosition(view agent.View) Position {
+	t, brief := view.Transcript, view.Brief
+	p := Position{Role: view.Role, Opening: brief.Target.Amount, Limit: brief.Limit.Amount,
+		Mine: t.Offers(view.Role), Theirs: t.Offers(view.Role.Other()), Tick: 1}
+	quarter := func(m dialogue.Money) dialogue.Money { return dialogue.Money(p.favour()) * (m / 4) }
+	switch gap := t.Asking.Amount - p.Limit; {
+	case !brief.Limit.Valid:
+		p.Limit = p.Opening - quarter(p.Opening)
+	case brief.Target.Valid:
+	case t.Asking.Valid && gap >= 0 && view.Role == dialogue.Seller:
+		p.Opening = t.Asking.Amount
+	case t.Asking.Valid && gap > 0 && view.Role == dialogue.Buyer:
+		p.Opening = max(p.Limit-3*gap, p.Limit/2)
+	default:
+		p.Opening = p.Limit + quarter(p.Limit)
+	}
+	// Round to a power of ten that leaves a hundred steps or more to concede in,
+	// and to whole units wherever that leaves ten.
+	room := math.Abs(float64(p.Opening - p.Limit))
+	for float64(p.Tick)*1000 <= room || p.Tick < t.Currency.Unit() && float64(t.Currency.Unit())*10 <= room {
+		p.Tick *= 10
+	}
+	// With no cap, plan as if there were the usual one, and then stay at the limit.
+	after := cmp.Or(t.MaxTurns, max(20, len(t.Turns)+2)) - len(t.Turns) - 1
+	p.TurnsLeft = (after+1)/2 - 1
+	return p
+}

@@ -1,0 +1,49 @@
+package strategy
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/haggle/haggle/dialogue"
+)
+
+// TimeDependent concedes by the clock alone (Faratin et al. 1998). At time t,
+// from 0 to 1, it has conceded K + (1−K)·t^(1/Beta) of the way to its limit.
+// The zero value is linear.
+type TimeDependent struct {
+	// Beta below 1 holds out to the end (Boulware). Above 1 it gives way early
+	// (Conceder). Zero or less means 1.
+	Beta float64
+	// K is the share conceded in the first offer.
+	K float64
+}
+
+// Decide implements [Strategy].
+func (s TimeDependent) Decide(p Position) dialogue.Act {
+	progress := p.Time()
+	if s.Beta > 0 && s.Beta != 1 {
+		progress = math.Pow(progress, 1/s.Beta)
+	}
+	return p.Propose(p.Conceded(s.K + (1-s.K)*progress))
+}
+
+// Anchor opens beyond the side's usual opening, and lets another strategy
+// concede from there.
+type Anchor struct {
+	// Then defaults to linear concession.
+	Then Strategy
+	// By is how far beyond, as a share of the opening price. The default is 0.2.
+	By float64
+}
+
+// Decide implements [Strategy].
+func (s Anchor) Decide(p Position) dialogue.Act {
+	p.Opening = max(1, dialogue.Money(math.Round(float64(p.Opening)*(1+p.favour()*cmp.Or(s.By, 0.2)))))
+	switch {
+	case len(p.Mine) == 0 && p.TurnsLeft > 0:
+		return p.Propose(p.Opening)
+	case s.Then == nil:
+		return TimeDependent{}.Decide(p)
+	}
+	return s.Then.Decide(p)
+}

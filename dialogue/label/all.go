@@ -1,0 +1,54 @@
+package label
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+)
+
+// All labels a finished transcript from its roles and texts alone, ignoring any
+// labels that it has. It takes chats as people have them: one side may speak
+// twice running, a turn may be blank, and talk may go on after the deal.
+//
+// It has hindsight that a live labeler lacks. An ending that the labeler was
+// unsure of becomes pondering if the two go on to agree a price offered later.
+func All(ctx context.Context, labeler Labeler, t dialogue.Transcript) (dialogue.Transcript, error) {
+	given := t.Turns
+	t.Turns = make([]dialogue.Turn, 0, len(given))
+	for i, turn := range given {
+		reading := Reading{Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "rules"}
+		if strings.TrimSpace(turn.Text) != "" {
+			var err error
+			if reading, err = labeler.Label(ctx, t, turn.Role, turn.Text); err != nil {
+				return dialogue.Transcript{}, fmt.Errorf("turn %d: %w", i+1, err)
+			}
+		}
+		t.Turns = append(t.Turns, reading.Turn(turn.Role, turn.Text))
+	}
+	withdrawFalseEndings(t.Turns)
+	return t, nil
+}
+
+func withdrawFalseEndings(turns []dialogue.Turn) {
+	// ending is the first ending that stands so far.
+	ending := -1
+	offeredAt := map[dialogue.Role]int{}
+	for i, turn := range turns {
+		switch {
+		case turn.State == dialogue.Offer:
+			offeredAt[turn.Role] = i
+		case turn.State != dialogue.Accept && turn.State != dialogue.Breakdown:
+		case ending < 0:
+			ending = i
+		case turn.Price.Valid && !turns[ending].Sure && turn.Price != turns[ending].Price && offeredAt[turn.Role.Other()] > ending:
+			for j := ending; j < i; j++ {
+				if turns[j].State == dialogue.Accept || turns[j].State == dialogue.Breakdown {
+					turns[j].Act, turns[j].Sure = dialogue.Act{State: dialogue.Pondering}, false
+				}
+			}
+			ending = i
+		}
+	}
+}

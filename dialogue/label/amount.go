@@ -1,0 +1,160 @@
+package label
+
+import (
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+)
+
+// Amount is a number in a text that could be a sum of money.
+type Amount struct {
+	// Start and End are byte offsets, and take in any currency sign or word.
+	Start, End int
+	// Value is as written, in the currency asked about: a bare "232" is 232.00.
+	Value dialogue.Money
+	// Currency is the one written, or empty for a bare number.
+	Currency dialogue.Currency
+}
+
+// Amounts finds the numbers in text that could be sums of money, such as
+// "$1,250.50", "1.250,50 €", "12k", "two grand" or "23万円". It leaves out
+// percentages, times, model names and numbers with a unit. It does not judge
+// which of them is an offer; a [Labeler] does.
+func Amounts(text string, currency dialogue.Currency) []Amount {
+	var amounts []Amount
+	for _, f := range read(text, currency).figures {
+		if value, err := currency.FromMajor(f.value); err == nil && !f.percent {
+			amounts = append(amounts, Amount{Start: f.start, End: f.end, Value: value, Currency: f.currency})
+		}
+	}
+	return amounts
+}
+
+// figure is an amount or a percentage, with its place among the tokens.
+type figure struct {
+	number
+	start, end  int // bytes
+	first, last int // tokens, inclusive
+	currency    dialogue.Currency
+	percent     bool
+}
+
+type figureReader struct {
+	*lexicon
+	tokens []token
+	home   dialogue.Currency
+	code   string // home, as a token
+}
+
+func (l *lexicon) findFigures(tokens []token, home dialogue.Currency) []figure {
+	r := figureReader{l, tokens, dialogue.Currency(home.String()), strings.ToLower(home.String())}
+	var figures []figure
+	for i, floor := 0, 0; i < len(tokens); i++ {
+		if t := &tokens[i]; t.kind != digitsToken && (t.kind != wordToken || !l.startsNumber[t.text]) {
+			continue
+		}
+		f, ok := r.figureAt(i, floor)
+		if ok {
+			figures = r.withCents(figures, f)
+			floor = f.last + 1
+		}
+		i = max(i, f.last)
+	}
+	return figures
+}
+
+func (r figureReader) token(i int) token {
+	if i < 0 || i >= len(r.tokens) {
+		return token{kind: markToken, spaced: true}
+	}
+	return r.tokens[i]
+}
+
+// currencyAt reads a sign, code or name, and returns it with its length in tokens.
+func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
+	word, length := r.token(i).text, 1
+	// A name in a script without spaces takes several tokens.
+	for n, joined := 2, word; n <= 3 && i >= 0 && i+n <= len(r.tokens) && !r.token(i+n-1).spaced; n++ {
+		if joined += r.token(i + n - 1).text; r.currencies[joined] != "" {
+			word, length = joined, n
+		}
+	}
+	currency := r.currencies[word]
+	switch {
+	case word == r.code:
+		return r.home, 1
+	case currency == dialogue.USD && word != "usd" && strings.HasSuffix(r.code, "d"): // CAD, AUD and other dollars
+		return r.home, length
+	case currency == "":
+		return "", 0
+	}
+	return currency, length
+}
+
+// figureAt reads the figure whose number starts at token i. Tokens before floor are taken.
+func (r figureReader) figureAt(i, floor int) (f figure, ok bool) {
+	f.first = i
+	before := r.token(i - 1)
+	if before.text == "-" && !r.token(i).spaced && i-2 >= floor && r.token(i-2).kind == markToken {
+		before = r.token(i - 2) // "$-5"
+		f.first = i - 1
+	}
+	if currency, n := r.currencyAt(f.first - 1); n == 1 && f.first > floor && (before.kind == markToken || before.text == r.code || before.text == strings.ToLower(string(currency))) {
+		f.currency, f.first = currency, f.first-1
+	} else {
+		f.first = i
+	}
+	var next int
+	f.number, next = r.readNumber(r.tokens, i, f.currency != "", r.home.Unit() == 1000)
+	if f.last = next - 1; next == i {
+		return f, false
+	}
+	after := r.token(next)
+	// In "2 $20 bills" the sign belongs to the next number.
+	if currency, n := r.currencyAt(next); n > 0 && (!after.spaced || r.token(next+n).kind != digitsToken || r.token(next+n).spaced) {
+		f.currency, f.last = currency, f.last+n
+	} else if f.percent = r.percents[after.text] > 0; f.percent {
+		f.value, f.last = f.value*r.percents[after.text], next
+	} else if f.currency == "" && r.partOfSomething(f) {
+		return f, false
+	}
+	if sign := r.token(f.first - 1); r.token(i-1).text == "-" && f.first < i-1 ||
+		f.first > floor && (r.minuses[sign.text] || sign.text == "-" && sign.spaced && !r.token(f.first).spaced && (floor == 0 || f.first-1 > floor)) {
+		f.value = -f.value
+	}
+	f.start, f.end = r.tokens[f.first].start, r.tokens[f.last].end
+	return f, true
+}
+
+// partOfSomething reports a bare number inside a name, time, date or fraction:
+// "F-150", "20v", "10:30", "3/4", "#7".
+func (r figureReader) partOfSomething(f figure) bool {
+	latin := func(t token) bool { return t.kind == wordToken && t.text[0] < 0x80 }
+	first, before, after := r.token(f.first), r.token(f.first-1), r.token(f.last+1)
+	joins := func(mark, beyond token) bool {
+		return (mark.text == ":" || mark.text == "/") && beyond.kind == digitsToken
+	}
+	switch {
+	case !first.spaced && (latin(before) || before.text == "#" || !before.spaced && joins(before, r.token(f.first-2))):
+	case !first.spaced && before.text == "-" && !before.spaced && latin(r.token(f.first-2)) && r.token(f.first-3).kind != digitsToken:
+	case !after.spaced && (latin(after) && !r.suffixes[after.text] || joins(after, r.token(f.last+2)) && !r.token(f.last+2).spaced):
+	case !after.spaced && after.text == "-" && latin(r.token(f.last+2)) && !r.token(f.last+2).spaced:
+	default:
+		return false
+	}
+	return true
+}
+
+// withCents appends f, reading "50 cents" and joining "five dollars and fifty cents".
+func (r figureReader) withCents(figures []figure, f figure) []figure {
+	if !r.cents[r.token(f.last+1).text] || f.currency != "" {
+		return append(figures, f)
+	}
+	f.value, f.currency, f.last, f.end = f.value/100, r.home, f.last+1, r.token(f.last+1).end
+	if n := len(figures) - 1; n >= 0 && figures[n].currency != "" &&
+		(f.first == figures[n].last+1 || f.first == figures[n].last+2 && r.joiners[r.token(f.first-1).text]) {
+		figures[n].value, figures[n].last, figures[n].end = figures[n].value+f.value, f.last, f.end
+		return figures
+	}
+	return append(figures, f)
+}

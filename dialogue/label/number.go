@@ -1,0 +1,185 @@
+package label
+
+import (
+	"strconv"
+	"strings"
+)
+
+// parseDigits reads digits with separators in any common convention. One point
+// before exactly three digits groups thousands, unless pointIsDecimal.
+func parseDigits(text string, pointIsDecimal bool) (float64, bool) {
+	if len(text) > 32 {
+		return 0, false
+	}
+	whole, fraction := text, ""
+	if last := strings.LastIndexAny(text, ".,"); last >= 0 {
+		mark, head, tail := text[last], text[:last], text[last+1:]
+		mixed := strings.ContainsAny(head, ".,'") && strings.IndexByte(head, mark) < 0
+		groups := len(tail) == 3 && strings.Trim(head, "0") != "" && (mark == ',' || !pointIsDecimal && len(head) <= 3)
+		if mixed || !groups && strings.IndexByte(head, mark) < 0 {
+			whole, fraction = head, tail
+			if mark == ',' && len(tail) > 3 {
+				return 0, false
+			}
+		}
+	}
+	digits := whole
+	if strings.ContainsAny(whole, ".,'") {
+		groups := strings.FieldsFunc(whole, func(r rune) bool { return !isDigit(r) })
+		for i, group := range groups {
+			// Groups of two are Indian lakhs and crores.
+			if i > 0 && len(group) != 3 && (len(group) != 2 || i == len(groups)-1) {
+				return 0, false
+			}
+		}
+		digits = strings.Join(groups, "")
+	}
+	if fraction != "" {
+		digits += "." + fraction
+	}
+	value, err := strconv.ParseFloat(digits, 64)
+	return value, err == nil
+}
+
+// number is a quantity in digits, words or both: "1.5k", "two thirty", "1万2千".
+type number struct {
+	value   float64
+	scaled  bool // it has a word such as k, hundred or 万
+	spelled bool // it has no digits
+	short   bool // it is said as in "nine fifty", which may be 950 or 9.50
+}
+
+// numberReader adds up the parts of one number.
+type numberReader struct {
+	number
+	lexicon *lexicon
+	tokens  []token
+	at      int
+	// total has the finished thousands, section the finished hundreds, and
+	// pending what no scale word has multiplied yet.
+	total, section, pending float64
+	small, large            float64 // the latest scale words below and from a thousand up
+	started                 bool
+}
+
+// readNumber reads the number at tokens[i], and returns the index after it, or i if there is none.
+func (l *lexicon) readNumber(tokens []token, i int, marked, pointIsDecimal bool) (number, int) {
+	r := numberReader{lexicon: l, tokens: tokens, at: i, number: number{spelled: true}}
+	for r.at < len(tokens) && (r.digits(pointIsDecimal) || r.numeral() || r.scale(marked) || r.half() || r.joiner()) {
+		r.started = true
+	}
+	r.value = r.total + r.section + r.pending
+	return r.number, r.at
+}
+
+func (r *numberReader) word(offset int) string {
+	if i := r.at + offset; i < len(r.tokens) {
+		return r.tokens[i].text
+	}
+	return ""
+}
+
+// fits reports whether a value can follow the scale words read so far.
+func (r *numberReader) fits(value float64) bool {
+	return r.pending == 0 && (r.small == 0 || value < r.small) && (r.large == 0 || value < r.large)
+}
+
+func (r *numberReader) digits(pointIsDecimal bool) bool {
+	t := r.tokens[r.at]
+	if t.kind != digitsToken || r.started && (t.spaced || !r.scaled) {
+		return false
+	}
+	value, ok := parseDigits(t.text, pointIsDecimal || r.lexicon.scales[r.word(1)] > 0)
+	if !ok || !r.fits(value) {
+		return false
+	}
+	// "2k5" and "1万5" leave the last scale word unsaid.
+	if r.started && len(t.text) == 1 && r.small == 0 && r.lexicon.scales[r.word(1)] == 0 {
+		value *= r.large / 10
+	}
+	r.pending, r.spelled = value, false
+	r.at++
+	return true
+}
+
+func (r *numberReader) numeral() bool {
+	value, ok := r.lexicon.numerals[r.word(0)]
+	tens := int(r.pending) % 100
+	switch {
+	case !ok || !r.spelled && r.tokens[r.at].spaced:
+		return false
+	case r.fits(value):
+		r.pending = value
+	case r.spelled && value < 10 && tens >= 20 && tens%10 == 0:
+		r.pending += value
+	case r.spelled && value >= 10 && r.pending < 100 && !r.scaled:
+		r.pending, r.short = r.pending*100+value, true
+	default:
+		return false
+	}
+	r.at++
+	return true
+}
+
+func (r *numberReader) scale(marked bool) bool {
+	word := r.word(0)
+	scale := r.lexicon.scales[word]
+	abbreviated := len(word) <= 2
+	switch {
+	case scale == 0, abbreviated && r.pending == 0:
+		return false
+	case abbreviated && word != "k" && !marked && r.tokens[r.at].spaced: // "5 m" is a length
+		return false
+	case r.lexicon.innerScales[word] && (r.small == 0 || scale < r.small):
+		r.section, r.small = r.section+orOne(r.pending)*scale, scale
+	case !r.lexicon.innerScales[word] && (r.large == 0 || scale < r.large) && (r.section+r.pending > 0 || !r.started && marked):
+		r.total, r.large = r.total+orOne(r.section+r.pending)*scale, scale
+		r.section, r.small = 0, 0
+	default:
+		return false
+	}
+	r.pending, r.scaled, r.short = 0, true, false
+	r.at++
+	return true
+}
+
+func orOne(value float64) float64 {
+	if value == 0 {
+		return 1
+	}
+	return value
+}
+
+// half reads "a grand", "half a million" and "and a half".
+func (r *numberReader) half() bool {
+	l := r.lexicon
+	scaleAt := func(offset int) bool { return len(r.word(offset)) > 2 && l.scales[r.word(offset)] > 0 }
+	switch {
+	case !r.started && l.articles[r.word(0)] && scaleAt(1):
+		r.pending, r.at = 1, r.at+1
+	case !r.started && l.halves[r.word(0)] && l.articles[r.word(1)] && scaleAt(2):
+		r.pending, r.at = 0.5, r.at+2
+	case r.started && l.joiners[r.word(0)] && l.articles[r.word(1)] && l.halves[r.word(2)]:
+		if r.pending > 0 {
+			r.pending += 0.5
+		} else {
+			r.total += r.large / 2
+		}
+		r.at += 3
+	default:
+		return false
+	}
+	return true
+}
+
+// joiner steps over the hyphen in "thirty-two" and the "and" in "a hundred and ten".
+func (r *numberReader) joiner() bool {
+	next, ok := r.lexicon.numerals[r.word(1)]
+	hyphen := r.word(0) == "-" && next < 10 && int(r.pending)%100 >= 20 && int(r.pending)%10 == 0
+	hyphen = hyphen || r.word(0) == "-" && next >= 20 && r.pending > 0 && r.pending < 10 && !r.scaled
+	if !r.started || !r.spelled || !ok || !hyphen && (!r.lexicon.joiners[r.word(0)] || !r.scaled || !r.fits(next)) {
+		return false
+	}
+	r.at++
+	return true
+}

@@ -1,0 +1,72 @@
+package prompt
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/haggle/haggle/dialogue"
+)
+
+// Speaker returns what the wording calls a role: "Seller" or "Buyer" in English.
+func (w Wording) Speaker(role dialogue.Role) string {
+	if role == dialogue.Seller {
+		return w.Lines("speakers")[0]
+	}
+	return w.Lines("speakers")[1]
+}
+
+// Script writes turns as "Seller: text", one line each. Line breaks inside a
+// turn become spaces, so that no speaker can forge the other's line.
+func (w Wording) Script(turns []dialogue.Turn) string {
+	names := map[dialogue.Role]string{dialogue.Seller: w.Speaker(dialogue.Seller), dialogue.Buyer: w.Speaker(dialogue.Buyer)}
+	lines := make([]string, len(turns))
+	for i, turn := range turns {
+		lines[i] = names[turn.Role] + ": " + strings.Join(strings.Fields(turn.Text), " ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Adjectives writes a persona's adjectives as a list. The "persona_words" text
+// translates them: each of its lines is "word = replacement", for an adjective,
+// a modifier, or the comma between them.
+func (w Wording) Adjectives(adjectives []string) string {
+	glossary := map[string]string{}
+	for _, line := range w.Lines("persona_words") {
+		word, replacement, _ := strings.Cut(line, "=")
+		glossary[strings.TrimSpace(word)] = strings.TrimSpace(replacement)
+	}
+	words := make([]string, len(adjectives))
+	for i, adjective := range adjectives {
+		if space := strings.LastIndexByte(adjective, ' '); space >= 0 {
+			modifier := adjective[:space]
+			words[i], adjective = spaced(cmp.Or(glossary[modifier], modifier)), adjective[space+1:]
+		}
+		words[i] += cmp.Or(glossary[adjective], adjective)
+	}
+	return strings.Join(words, spaced(cmp.Or(glossary[","], ",")))
+}
+
+// spaced adds a space, except after a script that is written without them.
+func spaced(word string) string {
+	if last, _ := utf8.DecodeLastRuneInString(word); unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana) || last == '、' {
+		return word
+	}
+	return word + " "
+}
+
+// Say puts role's next act into a plain sentence.
+func (w Wording) Say(history dialogue.Transcript, role dialogue.Role, act dialogue.Act) (string, error) {
+	if err := act.Validate(); err != nil {
+		return "", err
+	}
+	name := "say_" + string(act.State)
+	if act.State == dialogue.Offer && act.Price == history.LatestOffer(role) {
+		name = "say_hold"
+	}
+	if !act.Price.Valid {
+		return w.Render(name, nil)
+	}
+	return w.Render(name, Values{"PRICE": history.Currency.Format(act.Price.Amount)})
+}
