@@ -85,10 +85,15 @@ func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
 		return r.home, 1
 	case currency == dialogue.USD && word != "usd" && strings.HasSuffix(r.code, "d"): // CAD, AUD and other dollars
 		return r.home, length
-	case currency == "":
+	case currency == "", currency != r.home && r.isUnit(i): // "pounds"
 		return "", 0
 	}
 	return currency, length
+}
+
+func (r figureReader) isUnit(i int) bool {
+	c, _ := r.longestPhrase(r.tokens[i:])
+	return c&measured != 0
 }
 
 // figureAt reads the figure whose number starts at token i. Tokens before floor are taken.

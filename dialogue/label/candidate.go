@@ -1,6 +1,8 @@
 package label
 
 import (
+	"math"
+
 	"github.com/haggle/haggle/dialogue"
 )
 
@@ -26,6 +28,8 @@ type candidate struct {
 	weight int
 	// derived says that price was worked out, not written.
 	derived bool
+	// asked says that it stands in a question.
+	asked bool
 }
 
 // Weights of evidence. A candidate is believed from firmWeight up.
@@ -108,7 +112,7 @@ func (u *utterance) adjacent(a, b span) bool {
 }
 
 func (u *utterance) weigh(i int, s situation) candidate {
-	c := candidate{span: u.spans[i]}
+	c := candidate{span: u.spans[i], asked: u.clauses[u.spans[i].clause].question}
 	f := u.figures[c.figure]
 	lead, touchingBefore := u.before(i)
 	touchingAfter, later := u.after(i)
@@ -116,10 +120,10 @@ func (u *utterance) weigh(i int, s situation) candidate {
 	proposing := lead.cue&proposes != 0 || later&proposed != 0 || bounded && c.negated
 	c.price = f.value
 	if (!marked || proposing) && !f.percent {
-		c.price = s.inScale(f)
+		c.price = s.inScale(f, touchingBefore&proposes != 0)
 	}
-	change := touchingAfter&(reduced|raised) != 0 || touchingBefore&shifts != 0 && (f.percent || !s.onTable(c.price))
-	if change && touchingAfter&reduced == 0 && !marked && !f.percent && !proposing && u.clauses[c.clause].question {
+	change := touchingAfter&(reduced|raised|underAsking) != 0 || touchingBefore&shifts != 0 && (f.percent || !s.onTable(c.price))
+	if change && touchingAfter&reduced == 0 && !marked && !f.percent && !proposing && c.asked {
 		change = false // "the 8 by 10?"
 	}
 	switch {
@@ -129,7 +133,7 @@ func (u *utterance) weigh(i int, s situation) candidate {
 			c.use = citedOnly
 		}
 	case change && lead.cue&(cites|quotes) == 0 && (marked || f.percent || !f.spelled || f.value > 4):
-		return u.change(c, touchingAfter, proposing || touchingBefore&shifts != 0 || u.clauses[c.clause].question, s)
+		return u.change(c, touchingAfter, proposing || touchingBefore&shifts != 0 || c.asked || touchingAfter&reduced != 0 && u.sentence(c.span)&proposes != 0, s)
 	case f.percent, !marked && (touchingBefore&names != 0 || !u.couldBePrice(i, c, touchingBefore&proposes != 0 && touchingBefore&leans == 0, proposing, touchingAfter, s)):
 		c.use = noPrice
 	case later&refused != 0:
@@ -141,7 +145,7 @@ func (u *utterance) weigh(i int, s situation) candidate {
 	case c.negated && touchingAfter&proposed == 0:
 		c.use = turnedDown
 	case lead.cue&quotes != 0 && later&proposed == 0, bounded,
-		u.clauses[c.clause].question && same(c.price, s.theirs) && lead.cue&proposes == 0: // "$150?"
+		c.asked && same(c.price, s.theirs) && lead.cue&proposes == 0: // "$150?"
 		c.use = quotedOnly
 	case lead.cue&budgets != 0:
 		c.weight = -1
@@ -177,7 +181,7 @@ func (u *utterance) couldBePrice(i int, c candidate, proposedOutright, proposing
 	yearLike := !f.scaled && f.value >= 1950 && f.value <= 2040 && len(u.tokens[c.first].text) == 4
 	switch {
 	case f.spelled && !f.scaled && f.value < 10:
-		return proposedOutright && f.value > 1 && !qualifies && s.scale() > 0 && s.plausible(c.price)
+		return (proposedOutright || f.value != math.Trunc(f.value)) && f.value > 1 && !qualifies && s.scale() > 0 && s.plausible(c.price)
 	case s.scale() == 0:
 		return proposing && (!qualifies || f.value >= 20 && !yearLike) || u.clauses[c.clause].words == 0 && !yearLike
 	case !s.plausible(c.price):
@@ -196,6 +200,8 @@ func (u *utterance) change(c candidate, after cue, proposing bool, s situation) 
 	base, _ := s.sides()
 	sign := -1.0
 	switch {
+	case after&underAsking != 0:
+		base = s.asking
 	case after&reduced != 0:
 	case s.role == dialogue.Buyer && s.mine > 0 && u.sentence(c.span)&reduced == 0:
 		base, sign = s.mine, 1
@@ -212,7 +218,7 @@ func (u *utterance) change(c candidate, after cue, proposing bool, s situation) 
 		c.use = turnedDown
 	case proposing:
 		c.weight = firmWeight
-	case after&raised != 0:
+	case after&(raised|underAsking) != 0:
 		c.use = citedOnly
 	default:
 		c.weight = 1

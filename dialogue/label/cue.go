@@ -26,14 +26,15 @@ const (
 	names     // "size", "model": what follows is no price
 
 	// About the amount before.
-	proposed // "is my final offer"
-	cited    // "new", "in repairs"
-	refused  // "is too low"
-	reduced  // "off"
-	raised   // "more"
-	measured // "miles"
-	through  // "to", joining a range
-	besides  // "and", "or", joining a list
+	proposed    // "is my final offer"
+	cited       // "new", "in repairs"
+	refused     // "is too low"
+	reduced     // "off"
+	underAsking // "off the list price"
+	raised      // "more"
+	measured    // "miles"
+	through     // "to", joining a range
+	besides     // "and", "or", joining a list
 
 	// About the utterance.
 	agrees     // "I accept"
@@ -52,6 +53,9 @@ const (
 	inquires   // "how old": the speaker is still shopping
 	arranges   // "when can I": the speaker has moved on to the handover
 	invites    // a yes put as a question: "do we have a deal?"
+	closes     // "send the invoice": a yes, straight after an offer
+	defers     // "I have to ask first": no price in the utterance is a commitment
+	insists    // "only if": a yes with a condition, though no yes is said
 	asksPrice  // "how much"
 	greets     // "hello"
 

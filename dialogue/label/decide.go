@@ -18,6 +18,8 @@ type evidence struct {
 	// conditional says that a yes or a price comes with a condition.
 	conditional bool
 	question    bool
+	// yielded says that a "but" and then a yes follow the best price: "I wanted 700, but I'll take it."
+	yielded bool
 	// hedged says that a "but" follows a yes.
 	hedged bool
 	// stray says that a new price between the two sides is named but not put forward.
@@ -47,6 +49,12 @@ func gather(u *utterance, s situation) evidence {
 		}
 	}
 	e.choosePrice(u)
+	for i, turned := 0, false; i < len(u.spans) && e.best != nil; i++ {
+		if sp := u.spans[i]; sp.first > e.best.last {
+			turned = turned || sp.cue&contrasts != 0
+			e.yielded = e.yielded || turned && u.meaning(i)&agrees != 0
+		}
+	}
 	return e
 }
 
@@ -138,8 +146,10 @@ func decide(u *utterance, s situation) (act dialogue.Act, sure bool) {
 	switch {
 	case best != nil && same(best.price, e.theirs):
 		return e.atTheirPrice()
-	case e.has(agrees) && !e.conditional && e.theirs > 0 && best != nil && best.weight < firmWeight && !e.stray:
+	case e.has(agrees) && !e.conditional && e.theirs > 0 && best != nil && (best.weight < firmWeight && !e.stray || e.yielded && e.fresh):
 		return e.accept(), false
+	case best != nil && e.has(defers) && best.weight < firmWeight+tableBonus+2*markBonus:
+		return dialogue.Act{State: dialogue.Pondering}, false
 	case best != nil && (best.weight >= 2 || best.weight >= 0 && !e.has(leaves|splits) && (!e.has(yes) || !e.fresh) && (e.scale() == 0 || e.plausible(best.price))):
 		return e.offer(best.price, best.weight >= firmWeight && best.weight-e.rival >= 2 && !e.contested && !e.has(leaves|parts) && (!e.has(hesitates) || e.unread > 20) && !e.used(unusable) &&
 			(e.plausible(best.price) || e.uses == 1<<putForward) && !e.has(agrees) && (!best.derived || e.uses == 1<<putForward))
@@ -159,27 +169,30 @@ func (e *evidence) atTheirPrice() (dialogue.Act, bool) {
 		return dialogue.Act{State: dialogue.Breakdown}, false
 	case e.stray && !e.has(agrees):
 		return dialogue.Act{State: dialogue.Pondering}, false
+	case e.has(defers):
+		return dialogue.Act{State: dialogue.Pondering}, false
 	case e.conditional:
 		return e.offer(e.theirs, false)
 	case e.has(agrees):
 		return e.accept(), !doubt && !e.hedged && e.rival < firmWeight
 	case doubt && !e.has(approves) && (e.best.weight < firmWeight+tableBonus || e.has(hesitates) || e.question):
 		return dialogue.Act{State: dialogue.Pondering}, false
-	case e.has(yes) || e.best.weight >= firmWeight+tableBonus && (!e.question || e.unread > 2):
+	case e.has(yes) || e.best.weight >= firmWeight+tableBonus && (!e.best.asked || e.unread > 2):
 		return e.accept(), false
 	}
 	return dialogue.Act{State: dialogue.Pondering}, false
 }
 
 func (e *evidence) withoutPrice() (dialogue.Act, bool) {
-	doubt := e.has(declines|hesitates) || e.used(turnedDown) || e.used(ranged)
+	// Before any price is on the table, a "not" or a "too" is about the item.
+	doubt := (e.has(declines|hesitates|defers) || e.used(turnedDown)) && e.scale() > 0 || e.used(ranged)
 	// "Deal!" after my own later offer confirms mine, not their old one.
 	open := e.theirs > 0 && (!e.answered || e.rebuffed || e.echo)
-	willing := e.has(agrees) || !doubt && !e.stray && !e.has(contrasts|bargains|holds) && e.softYes()
+	willing := e.has(agrees) && !e.has(defers) || !doubt && !e.stray && !e.has(contrasts|bargains|holds) && e.softYes()
 	switch {
 	case e.has(leaves) && !e.has(agrees):
-		return dialogue.Act{State: dialogue.Breakdown}, !e.has(bargains|yes|holds|threatens) && !e.question && e.best == nil && !e.stray && !e.echo
-	case open && e.conditional && (e.has(agrees) || e.has(yes) && e.fresh && !doubt):
+		return dialogue.Act{State: dialogue.Breakdown}, !e.has(bargains|yes|holds|threatens) && !e.question && e.best == nil && !e.stray && !e.echo && (e.has(parts) || e.unread == 0 || e.unread > 6)
+	case open && e.conditional && (e.has(agrees) || e.has(yes) && e.fresh && !doubt), e.has(insists) && e.fresh && !doubt:
 		return e.offer(e.theirs, false)
 	case open && willing && !e.used(turnedDown):
 		return e.accept(), e.has(agrees) && !doubt && !e.stray && !e.hedged && e.best == nil && (e.fresh || e.echo) && !e.has(conditions)
@@ -191,9 +204,10 @@ func (e *evidence) withoutPrice() (dialogue.Act, bool) {
 		return e.offer(e.asking, false)
 	case e.has(agrees) && !doubt && !e.conditional && e.asking == 0:
 		return e.accept(), false
-	case e.has(parts) && doubt && !e.question && !e.has(bargains|hesitates):
+	case e.has(parts) && (doubt || e.theirs > 0 && !e.has(yes|arranges)) && !e.question && !e.has(bargains|hesitates):
 		return dialogue.Act{State: dialogue.Breakdown}, false
-	case doubt || e.has(bargains|splits|holds) || e.has(invites) && e.fresh || e.used(quotedOnly):
+	case doubt || e.has(bargains|splits|holds) || e.has(invites) && e.fresh || e.used(quotedOnly) && e.scale() > 0,
+		e.fresh && !e.question && e.has(negates|conditions) && !e.has(inquires):
 		return dialogue.Act{State: dialogue.Pondering}, doubt && (e.question || e.has(hesitates) || e.used(turnedDown) && e.unread <= 6) && !e.has(yes|agreesSolo|parts|holds|splits|asksPrice) && e.best == nil && !e.stray && !e.used(citedOnly) && !e.has(refersBack) && e.theirs > 0
 	}
 	// Once an offer stands, words that we do not know may well be a yes or a no.
@@ -205,8 +219,10 @@ func (e *evidence) softYes() bool {
 	switch {
 	case e.has(approves):
 		return e.fresh && !e.has(inquires) && (!e.question || e.mine > 0 || e.unread <= 4 || e.has(arranges)) || e.echo || !e.quizzed && e.unread <= 6 && !e.question
-	case e.question || !e.fresh:
+	case !e.fresh || e.question && (!e.has(closes) || e.has(inquires)):
 		return false
+	case e.has(closes):
+		return true
 	case same(e.mine, e.theirs): // only a condition stood between them
 		return e.has(nods) || !e.has(negates) && e.unread <= 8
 	}

@@ -11,8 +11,9 @@ import (
 // language is everything that the rules know of one language. To add one, write
 // its table and list it in loadLexicon; the decision itself knows no words.
 type language struct {
-	numerals map[string]float64
-	scales   map[string]float64
+	numerals  map[string]float64
+	scales    map[string]float64
+	fractions map[string]float64
 	// percents gives each word's worth in percent.
 	percents   map[string]float64
 	currencies map[string]dialogue.Currency
@@ -20,7 +21,7 @@ type language struct {
 	// These are lists of words, separated by spaces.
 	innerScales string // scales that count within a larger one: "two hundred thousand"
 	articles    string // "a" in "a grand"
-	halves      string
+	points      string // "point" in "seven point four"
 	joiners     string // "and" in "a hundred and ten"
 	cents       string
 	minuses     string
@@ -34,10 +35,10 @@ type language struct {
 
 // lexicon is all the languages, merged and indexed.
 type lexicon struct {
-	numerals, scales, percents map[string]float64
-	currencies                 map[string]dialogue.Currency
+	numerals, scales, fractions, percents map[string]float64
+	currencies                            map[string]dialogue.Currency
 
-	innerScales, articles, halves, joiners, cents, minuses, suffixes, fillers, startsNumber map[string]bool
+	innerScales, articles, points, joiners, cents, minuses, suffixes, fillers, startsNumber map[string]bool
 
 	phrases phraseNode
 }
@@ -61,25 +62,28 @@ func newLexicon(languages ...language) *lexicon {
 		return all
 	}
 	l := &lexicon{
-		numerals: map[string]float64{}, scales: map[string]float64{}, percents: map[string]float64{},
+		numerals: map[string]float64{}, scales: map[string]float64{}, fractions: map[string]float64{}, percents: map[string]float64{},
 		currencies:   map[string]dialogue.Currency{},
 		innerScales:  set(func(l language) string { return l.innerScales }),
 		articles:     set(func(l language) string { return l.articles }),
-		halves:       set(func(l language) string { return l.halves }),
+		points:       set(func(l language) string { return l.points }),
 		joiners:      set(func(l language) string { return l.joiners }),
 		cents:        set(func(l language) string { return l.cents }),
 		minuses:      set(func(l language) string { return l.minuses }),
 		suffixes:     set(func(l language) string { return l.suffixes }),
 		fillers:      set(func(l language) string { return l.fillers }),
-		startsNumber: set(func(l language) string { return l.articles + " " + l.halves + " " + l.innerScales }),
+		startsNumber: set(func(l language) string { return l.articles + " " + l.innerScales }),
 	}
 	for _, lang := range languages {
 		maps.Copy(l.numerals, lang.numerals)
 		maps.Copy(l.scales, lang.scales)
 		maps.Copy(l.percents, lang.percents)
 		maps.Copy(l.currencies, lang.currencies)
-		for word := range lang.numerals {
-			l.startsNumber[word] = true
+		maps.Copy(l.fractions, lang.fractions)
+		for _, words := range []map[string]float64{lang.numerals, lang.fractions} {
+			for word := range words {
+				l.startsNumber[word] = true
+			}
 		}
 		for cue, list := range lang.phrases {
 			for pattern := range strings.SplitSeq(list, ",") {

@@ -133,7 +133,7 @@ func grounded(price float64, u *utterance, s situation) bool {
 		if f.currency != "" && f.currency.String() != s.currency.String() {
 			continue
 		}
-		if !f.percent && (near(f.value, minor/2) || near(s.inScale(f), minor/2) || s.scale() == 0 && !f.scaled && near(f.value*1000, minor/2)) {
+		if !f.percent && (near(f.value, minor/2) || near(s.inScale(f, true), minor/2) || s.scale() == 0 && !f.scaled && near(f.value*1000, minor/2)) {
 			return true
 		}
 		for _, base := range [...]float64{s.mine, s.theirs, s.asking} {

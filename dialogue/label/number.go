@@ -65,7 +65,7 @@ type numberReader struct {
 // readNumber reads the number at tokens[i], and returns the index after it, or i if there is none.
 func (l *lexicon) readNumber(tokens []token, i int, marked, pointIsDecimal bool) (number, int) {
 	r := numberReader{lexicon: l, tokens: tokens, at: i, number: number{spelled: true}}
-	for r.at < len(tokens) && (r.digits(pointIsDecimal) || r.numeral() || r.scale(marked) || r.half() || r.joiner()) {
+	for r.at < len(tokens) && (r.digits(pointIsDecimal) || r.numeral() || r.scale(marked) || r.half() || r.point() || r.joiner()) {
 		r.started = true
 	}
 	r.value = r.total + r.section + r.pending
@@ -157,17 +157,32 @@ func (r *numberReader) half() bool {
 	switch {
 	case !r.started && l.articles[r.word(0)] && scaleAt(1):
 		r.pending, r.at = 1, r.at+1
-	case !r.started && l.halves[r.word(0)] && l.articles[r.word(1)] && scaleAt(2):
-		r.pending, r.at = 0.5, r.at+2
-	case r.started && l.joiners[r.word(0)] && l.articles[r.word(1)] && l.halves[r.word(2)]:
+	case !r.started && l.fractions[r.word(0)] > 0 && l.articles[r.word(1)] && scaleAt(2):
+		r.pending, r.at = l.fractions[r.word(0)], r.at+2
+	case r.started && l.joiners[r.word(0)] && l.articles[r.word(1)] && l.fractions[r.word(2)] > 0:
 		if r.pending > 0 {
-			r.pending += 0.5
+			r.pending += l.fractions[r.word(2)]
 		} else {
-			r.total += r.large / 2
+			r.total += r.large * l.fractions[r.word(2)]
 		}
 		r.at += 3
 	default:
 		return false
+	}
+	return true
+}
+
+// point reads the spelled decimals in "seven point four million".
+func (r *numberReader) point() bool {
+	digit, ok := r.lexicon.numerals[r.word(1)]
+	if !ok || digit > 9 || r.pending == 0 || !r.lexicon.points[r.word(0)] {
+		return false
+	}
+	r.at++
+	for place := 0.1; ok && digit <= 9; place /= 10 {
+		r.pending += digit * place
+		r.at++
+		digit, ok = r.lexicon.numerals[r.word(0)]
 	}
 	return true
 }

@@ -85,15 +85,16 @@ func (s situation) plausible(price float64) bool {
 }
 
 // inScale returns what a figure means here: "232" is 232,000 in a house sale.
-func (s situation) inScale(f figure) float64 {
+func (s situation) inScale(f figure, proposed bool) float64 {
 	if f.scaled || s.plausible(f.value) {
 		return f.value
 	}
-	for _, factor := range [...]float64{1e3, 1e4, 1e6, 0.01} {
+	for _, factor := range [...]float64{1e3, 1e4, 1e6, 100, 0.01} {
 		price, scale := f.value*factor, s.scale()
 		switch {
 		case factor == 0.01 && !f.short, factor == 1e4 && s.currency.Unit() != 1:
-		case factor == 1e3 && f.value < 10 && f.value == math.Trunc(f.value): // "2" is a count, not 2,000
+		case factor == 100 && (!proposed || f.currency != "" || f.value < 10 || s.mine == 0 || !s.onTable(price)):
+		case factor > 1 && f.value < 10 && f.value == math.Trunc(f.value) && (!proposed || f.currency != ""): // "2" is a count, not 2,000
 		case s.onTable(price) || price >= 0.7*scale && price <= 1.15*scale:
 			return price
 		}

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -72,6 +73,10 @@ func tokenize(text string) []token {
 	spaced := true
 	for i := 0; i < len(text); {
 		r, size := runeAt(text, i)
+		if n := stageDirection(text, i); n > 0 {
+			spaced, i = true, i+n
+			continue
+		}
 		if blank := r != '\n' && unicode.IsSpace(r); blank || isIgnored(r) {
 			spaced, i = spaced || blank, i+size
 			continue
@@ -99,6 +104,19 @@ func tokenize(text string) []token {
 		tokens[i].text, start = all[start:end], end
 	}
 	return tokens
+}
+
+// stageDirection returns the length of a gesture such as *shakes head* at i, or 0.
+// Emphasis is told apart by its double stars, its single word or its digits.
+func stageDirection(text string, i int) int {
+	if text[i] != '*' || i > 0 && text[i-1] == '*' {
+		return 0
+	}
+	inside, _, closed := strings.Cut(text[i+1:min(len(text), i+120)], "*")
+	if !closed || !strings.Contains(strings.TrimSpace(inside), " ") || strings.ContainsFunc(inside, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune(".!?\n", r) }) {
+		return 0
+	}
+	return len(inside) + 2
 }
 
 func scanWord(folded []byte, text string, i int) ([]byte, int) {
