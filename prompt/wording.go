@@ -21,7 +21,7 @@ import (
 	"unicode/utf8"
 )
 
-//go:embed en/*.txt
+//go:embed en/*.txt ja/*.txt
 var files embed.FS
 
 var english = sync.OnceValue(func() map[string]template { return builtin("en") })
@@ -47,6 +47,14 @@ func (w Wording) all() map[string]template {
 		return english()
 	}
 	return w.texts
+}
+
+// Builtin returns a wording that ships with haggle: "en" or "ja".
+func Builtin(language string) (Wording, error) {
+	if language != "en" && language != "ja" {
+		return Wording{}, fmt.Errorf("there is no built-in wording %q; use en or ja", language)
+	}
+	return Wording{texts: builtin(language)}, nil
 }
 
 // With returns the wording with some texts replaced, by name. It checks each

@@ -1,0 +1,182 @@
+package dataset
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/haggle/haggle/dialogue"
+)
+
+type field int
+
+const (
+	idField field = iota
+	titleField
+	nameField
+	descriptionField
+	currencyField
+	sellerTargetField
+	buyerTargetField
+	sellerLimitField
+	buyerLimitField
+	askingField
+	fieldCount
+)
+
+// headings lists each field's names, with only their letters and digits. The
+// first is the documented one, and an earlier one wins over a later.
+var headings = [fieldCount][]string{
+	idField:           {"id", "listing_id", "item_id", "product_id", "post_id", "uuid", "sku"},
+	titleField:        {"title", "listing_title", "item_title", "product_title", "item_name", "product_name", "item", "product", "listing", "name", "タイトル", "商品名", "商品"},
+	nameField:         {"short_name"},
+	descriptionField:  {"description", "item_description", "product_description", "desc", "details", "商品説明", "説明"},
+	currencyField:     {"currency", "currency_code", "通貨"},
+	sellerTargetField: {"seller_target", "seller_target_price", "seller_price", "sellers_target", "sellers_price", "売り手目標価格", "売り手目標", "売り手価格"},
+	buyerTargetField:  {"buyer_target", "buyer_target_price", "buyer_price", "buyers_target", "buyers_price", "買い手目標価格", "買い手目標", "買い手価格"},
+	sellerLimitField:  {"seller_limit", "seller_floor", "seller_reservation", "seller_reservation_price", "売り手限界価格"},
+	buyerLimitField:   {"buyer_limit", "buyer_ceiling", "buyer_reservation", "buyer_reservation_price", "買い手限界価格"},
+	askingField:       {"asking", "asking_price", "list_price", "listing_price", "price", "価格"},
+}
+
+// cell is a value as the file has it.
+type cell struct {
+	text string
+	// exact marks a number from JSON or Parquet, whose point is always decimal.
+	exact bool
+	// unit is a currency named in the heading, as in "Price (EUR)".
+	unit string
+}
+
+// row is one listing before its prices are read.
+type row struct {
+	place string
+	cells [fieldCount]cell
+}
+
+// layout says which column holds each field.
+type layout struct {
+	column [fieldCount]int // -1 for none
+	unit   [fieldCount]string
+}
+
+var unitInHeading = regexp.MustCompile(`(?i)(?:[(\[]\s*(?:in )?([^)\]]*)[)\]]|[ _](usd|eur|gbp|jpy|[$€£¥]))\s*$`)
+
+func simplify(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+}
+
+var headingIndex = func() map[string][2]int {
+	index := map[string][2]int{}
+	for f, names := range headings {
+		for rank, name := range names {
+			index[simplify(name)] = [2]int{f, rank}
+		}
+	}
+	return index
+}()
+
+// newLayout matches a header's names to fields. Two columns of one name are an error.
+func newLayout(header []string) (layout, error) {
+	var l layout
+	var ranks [fieldCount]int
+	for f := range l.column {
+		l.column[f] = -1
+	}
+	var err error
+	for i, heading := range header {
+		heading, unit := norm.NFKC.String(heading), ""
+		if match := unitInHeading.FindStringSubmatch(heading); match != nil {
+			heading, unit = strings.TrimSuffix(heading, match[0]), strings.TrimSpace(match[1]+match[2])
+		}
+		entry, known := headingIndex[simplify(heading)]
+		switch f, rank := entry[0], entry[1]; {
+		case !known:
+		case l.column[f] < 0 || rank < ranks[f]:
+			l.column[f], l.unit[f], ranks[f] = i, unit, rank
+		case rank == ranks[f]:
+			err = fmt.Errorf("columns %d and %d are both %q; remove or rename one", l.column[f]+1, i+1, headings[f][0])
+		}
+	}
+	// A list price beside a buyer's target is the seller's target. It is shown to
+	// both sides only in a file of limits, since it would anchor a baseline.
+	if l.has(buyerTargetField) && !l.has(sellerTargetField) {
+		l.column[sellerTargetField], l.unit[sellerTargetField], l.column[askingField] = l.column[askingField], l.unit[askingField], -1
+	} else if !l.has(sellerLimitField) {
+		l.column[askingField] = -1
+	}
+	if !l.has(titleField) {
+		l.column[titleField] = l.column[nameField]
+	}
+	return l, err
+}
+
+func (l layout) has(f field) bool { return l.column[f] >= 0 }
+
+// missing names the columns that a usable header still needs.
+func (l layout) missing() []string {
+	needed := []field{titleField, sellerTargetField, buyerTargetField}
+	if l.has(sellerLimitField) || l.has(buyerLimitField) {
+		needed = []field{titleField, sellerLimitField, buyerLimitField}
+	}
+	var names []string
+	for _, f := range needed {
+		if !l.has(f) {
+			names = append(names, headings[f][0])
+		}
+	}
+	return names
+}
+
+func (l layout) row(place string, cells []cell) row {
+	r := row{place: place}
+	for f, column := range l.column {
+		if column >= 0 && column < len(cells) {
+			r.cells[f] = cells[column]
+			r.cells[f].text, r.cells[f].unit = strings.TrimSpace(norm.NFC.String(cells[column].text)), l.unit[f]
+		}
+	}
+	return r
+}
+
+// blank reports an empty cell, or one of the words that tools write for one.
+func (c cell) blank() bool {
+	return slices.Contains([]string{"", "none", "null", "nan", "na", "n/a", "#n/a", "<na>", "-"}, strings.ToLower(c.text))
+}
+
+func (r row) text(f field) string {
+	if r.cells[f].blank() {
+		return ""
+	}
+	return r.cells[f].text
+}
+
+// scenario reads a row. unusable is a reason to skip it, and err one to stop.
+func (r row) scenario(prices priceReader) (s Scenario, unusable, err error) {
+	s = Scenario{ID: r.text(idField), Title: r.text(titleField), Name: r.text(nameField), Description: r.text(descriptionField)}
+	if s.Currency, err = prices.currencyOf(r); err != nil {
+		return s, nil, err
+	}
+	for i, price := range []*dialogue.Price{&s.SellerTarget, &s.BuyerTarget, &s.SellerLimit, &s.BuyerLimit, &s.Asking} {
+		f := sellerTargetField + field(i)
+		if r.cells[f].blank() {
+			continue
+		}
+		if *price, err = prices.read(r.cells[f], s.Currency); err != nil {
+			return s, nil, fmt.Errorf("%s: %w", headings[f][0], err)
+		}
+		if !price.Valid && unusable == nil {
+			unusable = fmt.Errorf("its %s is not a price", headings[f][0])
+		}
+	}
+	return s, unusable, nil
+}

@@ -1,0 +1,141 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/textfile"
+)
+
+// exampleRecord is one dialogue of our own format, in major units.
+type exampleRecord struct {
+	ID          string  `json:"id"`
+	Currency    string  `json:"currency"`
+	SellerLimit float64 `json:"seller_limit"`
+	BuyerLimit  float64 `json:"buyer_limit"`
+	Deal        float64 `json:"deal"`
+	Turns       []Line  `json:"turns"`
+}
+
+// ReadExamples reads example dialogues from JSON Lines or JSON, one object a dialogue:
+//
+//	{"id":"a","seller_limit":90,"buyer_limit":110,"deal":100,"turns":[{"role":"seller","text":"{120}?"}]}
+//
+// In a dialogue with no slots, every amount near its zone is made one. With no
+// "deal", the rule labeler finds it. name stands in for a missing ID.
+//
+// It also reads one file of Language of Bargaining, in either format, and gives
+// no example for one that reached no deal. Limits are those of [ReadListings].
+func ReadExamples(r io.Reader, name string) ([]Example, error) {
+	data, err := textfile.ReadAll(r, maxFile)
+	if err == nil {
+		data, _, err = textfile.Decode(data, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	values, err := textfile.Values(data)
+	if err != nil {
+		return nil, err
+	}
+	if len(values) == 0 {
+		return nil, errors.New("the file holds no dialogue")
+	}
+	if example, recognised, err := readBargaining(values, name); recognised {
+		if err != nil || example.Deal == 0 {
+			return nil, err
+		}
+		return []Example{example}, nil
+	}
+	examples := make([]Example, len(values))
+	for i, value := range values {
+		record := exampleRecord{ID: fmt.Sprintf("%s-%d", name, i+1)}
+		if err = textfile.Unmarshal(value.JSON, &record); err == nil {
+			examples[i], err = record.example()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", value.Line, err)
+		}
+	}
+	return examples, nil
+}
+
+func (r exampleRecord) example() (Example, error) {
+	currency, err := dialogue.ParseCurrency(r.Currency)
+	amount := func(major float64) dialogue.Money {
+		m, tooLarge := currency.FromMajor(major)
+		err = cmp.Or(err, tooLarge)
+		return m
+	}
+	e := Example{ID: r.ID, Currency: currency, SellerLimit: amount(r.SellerLimit), BuyerLimit: amount(r.BuyerLimit), Deal: amount(r.Deal), Lines: r.Turns}
+	switch {
+	case err != nil:
+		return e, err
+	case e.SellerLimit <= 0 || e.BuyerLimit <= e.SellerLimit:
+		return e, errors.New(`an example needs a "seller_limit" above 0 and a higher "buyer_limit"`)
+	case len(e.Lines) == 0:
+		return e, errors.New(`an example needs "turns", each with a "role" and a "text"`)
+	}
+	if err := e.finish(); err != nil {
+		return e, err
+	}
+	if e.Deal <= 0 {
+		return e, errors.New(`no deal could be read from the turns; give its price as "deal"`)
+	}
+	return e, nil
+}
+
+// finish checks the lines, and supplies the slots and the deal if they are missing.
+func (e *Example) finish() error {
+	for i := range e.Lines {
+		line := &e.Lines[i]
+		line.Role = dialogue.Role(strings.ToLower(strings.TrimSpace(string(line.Role))))
+		if line.Role != dialogue.Seller && line.Role != dialogue.Buyer || strings.TrimSpace(line.Text) == "" {
+			return fmt.Errorf("turn %d needs the role seller or buyer, and some text", i+1)
+		}
+	}
+	if !slices.ContainsFunc(e.Lines, func(l Line) bool { return slot.MatchString(l.Text) }) {
+		for i := range e.Lines {
+			e.Lines[i].Text = e.markSlots(e.Lines[i].Text)
+		}
+	}
+	if e.Deal != 0 {
+		return nil
+	}
+	read, err := label.All(context.Background(), label.Rules{},
+		dialogue.Transcript{Currency: e.Currency, Asking: dialogue.PriceOf(e.BuyerLimit), Turns: e.For(dialogue.Seller).Turns})
+	e.Deal = read.Outcome().Deal.Amount
+	return err
+}
+
+// nearZone returns the price that an amount stands for, or 0: "232" is 232,000 in a house sale.
+func (e Example) nearZone(amount dialogue.Money) dialogue.Money {
+	switch {
+	case amount >= e.SellerLimit/2 && amount <= e.BuyerLimit*3/2:
+		return amount
+	case amount >= e.SellerLimit*3/4/1000 && amount <= e.BuyerLimit*5/4/1000 && amount >= 10*e.Currency.Unit():
+		return amount * 1000
+	}
+	return 0
+}
+
+func (e Example) markSlots(text string) string {
+	var marked strings.Builder
+	end := 0
+	for _, amount := range label.Amounts(text, e.Currency) {
+		written := text[amount.Start:amount.End]
+		year := len(written) == 4 && written >= "1800" && written <= "2099" && strings.Trim(written, "0123456789") == ""
+		if price := e.nearZone(amount.Value); price > 0 && !year {
+			marked.WriteString(text[end:amount.Start] + writeSlot(e.Currency, price))
+			end = amount.End
+		}
+	}
+	return marked.String() + text[end:]
+}
