@@ -1,0 +1,70 @@
+package experiment
+
+import (
+	"sync"
+
+	"github.com/haggle/haggle/llm"
+)
+
+// Journal keeps a run so that it can resume. Package store has one on SQLite.
+//
+// After Begin, its methods are called concurrently, though never for one trial.
+// A save must survive the death of the process once it returns.
+type Journal interface {
+	// Begin records the design, or checks it against the one recorded. It returns
+	// the progress so far, in which faulted trials count as not yet played.
+	Begin(d Design) (Progress, error)
+	// Load returns whether a trial is finished, and if not, its calls in order.
+	Load(key Key) (calls []Call, finished bool, err error)
+	// SaveCall stores a call, replacing any of the trial's with the same Seq.
+	SaveCall(key Key, call Call) error
+	// SaveResult stores a result, replacing a faulted one.
+	SaveResult(result Result) error
+}
+
+// Call is one attempt at a request to a model.
+type Call struct {
+	// Seq numbers a trial's attempts from 0.
+	Seq int
+	// Purpose is "seller", "buyer", "labeler", "seller survey" or "buyer survey".
+	Purpose string
+	// Model is the name in the design.
+	Model string
+	// Request is a digest. The request itself can be rebuilt from the design.
+	Request  string
+	Response llm.Response
+	// Error is empty for a call that was answered.
+	Error string
+	// Bound is the most that the call could have used, where it may have been
+	// billed but gave no usage. It counts against a budget.
+	Bound llm.Usage
+	// Discarded marks a reply that was paid for but will not be used again.
+	Discarded bool
+}
+
+// Progress counts a run's trials, over all its sittings.
+type Progress struct {
+	Planned int
+	// Done counts finished trials, of which Deals ended in one.
+	Done, Deals int
+	// Faults counts trials that faulted in this sitting. The next retries them.
+	Faults int
+	Bill   Bill
+}
+
+// memory is the journal of a run that is not kept.
+type memory struct {
+	mu      sync.Mutex
+	results map[Key]Result
+}
+
+func (*memory) Begin(Design) (Progress, error) { return Progress{}, nil }
+func (*memory) Load(Key) ([]Call, bool, error) { return nil, false, nil }
+func (*memory) SaveCall(Key, Call) error       { return nil }
+
+func (m *memory) SaveResult(r Result) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.results[r.Key] = r
+	return nil
+}

@@ -1,0 +1,120 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
+)
+
+// stage is what it takes to play a trial, whether for real or in rehearsal.
+type stage struct {
+	design     *Design
+	condition  *Condition
+	strategies map[string]strategy.Strategy
+	// model returns the named model, to be used for one purpose.
+	model func(purpose, name string) llm.Model
+	// beginStep is called before each utterance, label and survey.
+	beginStep func()
+}
+
+func (s stage) side(role dialogue.Role) *Side {
+	if role == dialogue.Seller {
+		return &s.condition.Seller
+	}
+	return &s.condition.Buyer
+}
+
+func (s stage) play(ctx context.Context, result *Result) (err error) {
+	if result.Transcript, err = s.opening(result.Trial); err != nil {
+		return err
+	}
+	seller, buyer := s.party(result.Trial, dialogue.Seller), s.party(result.Trial, dialogue.Buyer)
+	if result.Record, err = agent.Negotiate(ctx, result.Transcript, seller, buyer, s.labeler()); err != nil {
+		return err
+	}
+	if result.SellerSurvey, err = s.survey(ctx, agent.View{Role: dialogue.Seller, Brief: seller.Brief, Transcript: result.Transcript}); err != nil {
+		return err
+	}
+	result.BuyerSurvey, err = s.survey(ctx, agent.View{Role: dialogue.Buyer, Brief: buyer.Brief, Transcript: result.Transcript})
+	return err
+}
+
+func (s stage) opening(trial Trial) (dialogue.Transcript, error) {
+	scenario := trial.Scenario
+	t := dialogue.Transcript{Currency: scenario.Currency, Asking: scenario.Asking, MaxTurns: s.design.MaxTurns}
+	if !s.design.Opening {
+		return t, nil
+	}
+	values := prompt.Values{"PRODUCT": scenario.Brief(dialogue.Buyer).Item}
+	if t.Asking.Valid {
+		values["ASKING_PRICE"] = t.Currency.Format(t.Asking.Amount)
+	}
+	for _, role := range []dialogue.Role{dialogue.Seller, dialogue.Buyer} {
+		text, err := s.design.Wording.Render("opening_"+string(role), values)
+		if err != nil {
+			return t, err
+		}
+		t.Turns = append(t.Turns, dialogue.Turn{Role: role, Text: text, Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "speaker", Sure: true})
+	}
+	return t, nil
+}
+
+func (s stage) party(trial Trial, role dialogue.Role) agent.Party {
+	side, brief := s.side(role), trial.Scenario.Brief(role)
+	if brief.Instructions, brief.Persona = side.Instructions, trial.SellerPersona; role == dialogue.Buyer {
+		brief.Persona = trial.BuyerPersona
+	}
+	for _, example := range side.Examples {
+		brief.Examples = append(brief.Examples, example.For(role))
+	}
+	var player agent.Agent = strategy.Agent{Strategy: s.strategies[side.Strategy], Wording: s.design.Wording}
+	if side.Strategy == "" {
+		player = s.modelAgent(string(role), side)
+	}
+	return agent.Party{Brief: brief, Agent: agent.Func(func(ctx context.Context, view agent.View) (agent.Move, error) {
+		s.beginStep()
+		return player.Respond(ctx, view)
+	})}
+}
+
+func (s stage) modelAgent(purpose string, side *Side) agent.LLM {
+	return agent.LLM{Model: s.model(purpose, side.Model), Sampling: side.Sampling, Wording: s.design.Wording, ChainOfThought: side.ChainOfThought}
+}
+
+func (s stage) labeler() label.Labeler {
+	config := s.design.Labeler
+	if !config.usesModel() {
+		return label.Rules{}
+	}
+	byModel := label.Model{Model: s.model("labeler", config.Model), Sampling: config.Sampling, Wording: s.design.Wording}
+	stepped := label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+		s.beginStep()
+		return byModel.Label(ctx, history, role, text)
+	})
+	if config.Kind == "auto" {
+		return label.Auto(stepped)
+	}
+	return stepped
+}
+
+func (s stage) survey(ctx context.Context, view agent.View) (*[16]int, error) {
+	side := s.side(view.Role)
+	if !s.design.Survey || side.Strategy != "" {
+		return nil, nil
+	}
+	s.beginStep()
+	purpose := string(view.Role) + " survey"
+	answers, err := s.modelAgent(purpose, side).Survey(ctx, view)
+	// Declining to answer leaves the answers missing. The deal still stands.
+	if failure, ok := errors.AsType[*llm.Error](err); err == nil || ok && failure.Kind == llm.Refused {
+		return &answers, nil
+	}
+	return nil, fmt.Errorf("%s: %w", purpose, err)
+}

@@ -1,0 +1,206 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/llm"
+)
+
+// Runner plays designs. The zero Runner can play any scripted one.
+//
+// A failed call is retried; a whole negotiation never is, since that would
+// select outcomes. A trial that still fails is recorded as faulted. The run
+// itself stops, with an error, when its context is done, the budget is spent,
+// the journal fails, or a model cannot be used at all.
+type Runner struct {
+	// Models has each model that the design names. The runner adds the retries.
+	Models map[string]llm.Model
+	// Strategies adds to the built-in strategies.
+	Strategies map[string]strategy.Strategy
+
+	// Concurrency is the most trials in play at once. The default is 8. Calls
+	// to a model are held below it for a while after a rate limit.
+	Concurrency int
+	// RequestsPerMinute and TokensPerMinute pace each model. Zero is no cap.
+	RequestsPerMinute, TokensPerMinute int
+	// Attempts and RetryWait are those of [llm.Retry].
+	Attempts  int
+	RetryWait time.Duration
+	// Budget caps the dollars spent over all of a run's sittings. Zero is no cap.
+	// It needs a price for every model, and limits a reply to 4,096 tokens where
+	// the design sets no limit.
+	Budget float64
+	// Grace is how long calls in flight may still take after the run is stopped,
+	// so that their replies, which are paid for, can be kept.
+	Grace time.Duration
+
+	// OnProgress is called at the start and after each trial, and OnWarning once
+	// for each thing that the user should know. Neither is called concurrently.
+	OnProgress func(Progress)
+	OnWarning  func(message string)
+}
+
+// Run plays a design in memory and returns the results in the order of
+// [Design.Trials]. With an error come the results of the trials that had ended.
+func (r Runner) Run(ctx context.Context, d Design) ([]Result, error) {
+	kept := &memory{results: map[Key]Result{}}
+	_, err := r.Record(ctx, d, kept)
+	results := make([]Result, 0, len(kept.results))
+	for i := 0; len(results) < len(kept.results); i++ {
+		key, _, _ := d.place(i)
+		if result, ok := kept.results[key]; ok {
+			results = append(results, result)
+		}
+	}
+	return results, err
+}
+
+// Record plays whatever the journal does not hold yet. Memory does not grow with
+// the number of trials.
+func (r Runner) Record(ctx context.Context, d Design, journal Journal) (Progress, error) {
+	return r.record(ctx, d, journal, (*session).play)
+}
+
+// run is one sitting.
+type run struct {
+	Runner
+	design     Design
+	journal    Journal
+	strategies map[string]strategy.Strategy
+	throttles  map[string]*throttle
+	budget     *budget // nil for none
+	// lasting outlives the run's context by the grace period.
+	lasting context.Context
+	stop    context.CancelCauseFunc
+
+	mu       sync.Mutex
+	progress Progress
+	warned   map[string]bool
+	// unanswered counts each model's requests that failed for good since its last reply.
+	unanswered map[string]int
+}
+
+func (r Runner) record(ctx context.Context, d Design, journal Journal, play func(*session, context.Context, *Result) error) (Progress, error) {
+	sitting := &run{Runner: r, design: d, journal: journal, throttles: map[string]*throttle{}, warned: map[string]bool{}, unanswered: map[string]int{}}
+	if err := sitting.prepare(); err != nil {
+		return Progress{}, err
+	}
+	ctx, sitting.stop = context.WithCancelCause(ctx)
+	lasting, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	sitting.lasting = lasting
+	defer sitting.stop(nil)
+	defer abandon()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(r.Grace, abandon) })()
+
+	sitting.update(func(*Progress) {})
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(sitting.Concurrency, d.Planned()) {
+		workers.Go(func() {
+			for i := int(next.Add(1) - 1); i < d.Planned() && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+				if err := sitting.attend(ctx, i, play); err != nil {
+					sitting.stop(err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	if p := sitting.progress; p.Done+p.Faults == p.Planned {
+		return p, nil
+	}
+	return sitting.progress, context.Cause(ctx)
+}
+
+// prepare finds every fault that can be found before anything is stored or paid.
+func (r *run) prepare() (err error) {
+	if r.Concurrency < 0 || r.RequestsPerMinute < 0 || r.TokensPerMinute < 0 || r.Attempts < 0 || !(r.Budget >= 0) {
+		return errors.New("concurrency, attempts, caps by the minute and the budget cannot be negative")
+	}
+	r.Concurrency = cmp.Or(r.Concurrency, 8)
+	if r.strategies, err = r.check(r.design); err != nil {
+		return err
+	}
+	for _, name := range r.design.Models() {
+		if r.Models[name] == nil {
+			return fmt.Errorf("the design uses the model %q; add it to Runner.Models", name)
+		}
+		if _, priced := r.design.Prices[name]; r.Budget > 0 && !priced {
+			return fmt.Errorf("a budget needs the price of %s; add it to Design.Prices", name)
+		}
+		r.throttles[name] = newThrottle(r.Concurrency, r.RequestsPerMinute, r.TokensPerMinute)
+	}
+	if r.progress, err = r.journal.Begin(r.design); err != nil {
+		return err
+	}
+	if r.progress.Planned = r.design.Planned(); r.progress.Bill == nil {
+		r.progress.Bill = Bill{}
+	}
+	if r.Budget > 0 {
+		r.budget = newBudget(r.Budget, r.design.Prices, r.progress.Bill)
+	}
+	return nil
+}
+
+// attend plays trial i unless it is finished. Its error stops the run.
+func (r *run) attend(ctx context.Context, i int, play func(*session, context.Context, *Result) error) error {
+	key, condition, _ := r.design.place(i)
+	stored, finished, err := r.journal.Load(key)
+	if finished || err != nil {
+		return err
+	}
+	s := newSession(r, i, key, condition, stored)
+	result := Result{Trial: r.design.trial(i)}
+	if err := play(s, ctx, &result); err != nil {
+		if ctx.Err() != nil || errors.Is(err, errNotPlayed) {
+			return nil // interrupted, which is no fault
+		}
+		result.Fault = err.Error()
+		if err := s.discardUnusable(); err != nil {
+			return err
+		}
+		r.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", key, err))
+	}
+	result.Bill = s.bill
+	if err := r.journal.SaveResult(result); err != nil {
+		return err
+	}
+	r.update(func(p *Progress) {
+		if result.Fault != "" {
+			p.Faults++
+		} else if p.Done++; result.Outcome().Deal.Valid {
+			p.Deals++
+		}
+	})
+	return nil
+}
+
+// errNotPlayed leaves a trial with no result and no fault.
+var errNotPlayed = errors.New("not played")
+
+func (r *run) update(change func(*Progress)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.progress)
+	if r.OnProgress != nil {
+		snapshot := r.progress
+		snapshot.Bill = maps.Clone(snapshot.Bill)
+		r.OnProgress(snapshot)
+	}
+}
+
+func (r *run) warnOnce(topic, message string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.OnWarning != nil && !r.warned[topic] {
+		r.warned[topic] = true
+		r.OnWarning(message)
+	}
+}

@@ -1,0 +1,129 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/experiment"
+)
+
+// DesignError refuses a design that is not the stored one or an extension of it.
+type DesignError struct {
+	Path string
+	// Differences has a line for each, such as "seed: was 1, now 2".
+	Differences []string
+}
+
+func (e *DesignError) Error() string {
+	const most = 8
+	lines := e.Differences
+	if len(lines) > most {
+		lines = append(slices.Clip(lines[:most]), fmt.Sprintf("and %d more", len(lines)-most))
+	}
+	return fmt.Sprintf("%s holds a different design:\n  %s\nA run can only gain repeats or conditions. Undo the change, or write to a new file.",
+		e.Path, strings.Join(lines, "\n  "))
+}
+
+// extend returns the design to store, which keeps the stored order of scenarios and conditions.
+func extend(path string, stored, given experiment.Design) (experiment.Design, error) {
+	var d diff
+	settings := func(d experiment.Design) experiment.Design {
+		d.Conditions, d.Scenarios, d.Repeats, d.Prices = nil, nil, 0, nil
+		return d
+	}
+	d.compare("", settings(stored), settings(given))
+	if given.Repeats < stored.Repeats {
+		d.add("repeats: was %d, now %d", stored.Repeats, given.Repeats)
+	}
+	if len(given.Scenarios) != len(stored.Scenarios) {
+		d.add("scenarios: were %d, now %d", len(stored.Scenarios), len(given.Scenarios))
+	} else {
+		compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, func(s dataset.Scenario) string { return s.ID })
+	}
+	added := compareByName(&d, "condition", stored.Conditions, given.Conditions, func(c experiment.Condition) string { return c.Name })
+	if len(d) > 0 {
+		return stored, &DesignError{Path: path, Differences: d}
+	}
+	stored.Conditions, stored.Repeats = append(stored.Conditions, added...), given.Repeats
+	if stored.Prices == nil {
+		stored.Prices = map[string]experiment.Price{}
+	}
+	maps.Copy(stored.Prices, given.Prices)
+	return stored, nil
+}
+
+type diff []string
+
+func (d *diff) add(format string, args ...any) { *d = append(*d, fmt.Sprintf(format, args...)) }
+
+// compareByName reports stored items that are gone or changed, and returns the new ones.
+func compareByName[T any](d *diff, kind string, stored, given []T, name func(T) string) (added []T) {
+	unmatched := make(map[string]int, len(given))
+	for i, item := range given {
+		unmatched[name(item)] = i
+	}
+	for _, was := range stored {
+		if i, kept := unmatched[name(was)]; kept {
+			d.compare(kind+" "+name(was), was, given[i])
+		} else {
+			d.add("%s %s: was there, now missing", kind, name(was))
+		}
+		delete(unmatched, name(was))
+	}
+	for _, i := range slices.Sorted(maps.Values(unmatched)) {
+		added = append(added, given[i])
+	}
+	return added
+}
+
+// compare goes by JSON, so that no field can be forgotten.
+func (d *diff) compare(where string, was, now any) {
+	before, _ := json.Marshal(was) // a valid design always encodes
+	after, _ := json.Marshal(now)
+	d.compareJSON(where, before, after)
+}
+
+func (d *diff) compareJSON(where string, was, now json.RawMessage) {
+	if bytes.Equal(was, now) {
+		return
+	}
+	var before, after map[string]json.RawMessage
+	if json.Unmarshal(orEmpty(was), &before) != nil || json.Unmarshal(orEmpty(now), &after) != nil {
+		common := 0
+		for common < min(len(was), len(now)) && was[common] == now[common] {
+			common++
+		}
+		d.add("%s: was %s, now %s", where, excerpt(was, common), excerpt(now, common))
+		return
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		d.compareJSON(strings.TrimSpace(where+" "+key), before[key], after[key])
+	}
+}
+
+func orEmpty(value json.RawMessage) json.RawMessage {
+	if value == nil {
+		return json.RawMessage("{}")
+	}
+	return value
+}
+
+// excerpt shows a value from just before the place where it starts to differ.
+func excerpt(value json.RawMessage, at int) string {
+	const width = 60
+	switch from := max(0, at-width/3); {
+	case value == nil:
+		return "unset"
+	case len(value) <= width:
+		return string(value)
+	default:
+		return "…" + strings.ToValidUTF8(string(value[from:min(len(value), from+width)]), "") + "…"
+	}
+}

@@ -1,0 +1,119 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/haggle/haggle/experiment"
+)
+
+// Reader reads a run file as it stood when it was opened. It changes nothing.
+type Reader struct {
+	path    string
+	db      *sql.DB
+	view    *sql.Tx
+	index   index
+	version string
+}
+
+// OpenReader opens a run file, finished or not.
+func OpenReader(path string) (*Reader, error) {
+	exists, err := inspect(path)
+	if err != nil {
+		return nil, err
+	}
+	if !exists {
+		return nil, fmt.Errorf("there is no run at %s", path)
+	}
+	r := &Reader{path: path}
+	// Not mode=ro: that could neither recover from a crash nor tidy its log files away.
+	if r.db, err = connect(path, "mode=rw&_pragma=query_only(1)"); err != nil {
+		return nil, err
+	}
+	if _, err = checkFormat(r.db, path); err != nil {
+		return nil, errors.Join(err, r.db.Close())
+	}
+	if r.view, err = r.db.Begin(); err != nil {
+		return nil, errors.Join(explain(path, err), r.db.Close())
+	}
+	design, version, err := readDesign(r.view)
+	if err != nil {
+		return nil, errors.Join(explain(path, err), r.Close())
+	}
+	r.index, r.version = newIndex(&design), version
+	return r, nil
+}
+
+// Design returns the stored design.
+func (r *Reader) Design() experiment.Design { return *r.index.design }
+
+// Version returns the version of haggle that began the run.
+func (r *Reader) Version() string { return r.version }
+
+// Progress returns how the run stands. Its bill includes unfinished trials.
+func (r *Reader) Progress() (experiment.Progress, error) {
+	c, err := takeCensus(r.view, r.index)
+	if err == nil {
+		err = r.view.QueryRow("SELECT count(*) FROM trials").Scan(&c.Faults)
+		c.Faults -= c.Done
+	}
+	return c.Progress, explain(r.path, err)
+}
+
+// Results yields the finished and the faulted trials one at a time, by repeat,
+// then scenario, then condition. An error ends the sequence.
+func (r *Reader) Results() iter.Seq2[experiment.Result, error] {
+	return func(yield func(experiment.Result, error) bool) {
+		enough := errors.New("enough")
+		err := each(r.view, func(rows *sql.Rows) error {
+			var p place
+			var data sql.RawBytes
+			if err := rows.Scan(&p.repeat, &p.scenario, &p.condition, &data); err != nil {
+				return err
+			}
+			result, err := r.index.result(p, data)
+			if err == nil && !yield(result, nil) {
+				return enough
+			}
+			return err
+		}, "SELECT repeat, scenario, condition, result FROM trials ORDER BY repeat, scenario, condition")
+		if err != nil && !errors.Is(err, enough) {
+			yield(experiment.Result{}, explain(r.path, err))
+		}
+	}
+}
+
+// Result returns one trial, and whether it has been played. It is safe for concurrent use.
+func (r *Reader) Result(key experiment.Key) (result experiment.Result, played bool, err error) {
+	p, err := r.index.place(key)
+	if err != nil {
+		return result, false, err
+	}
+	var data []byte
+	err = r.view.QueryRow("SELECT result FROM trials WHERE "+atPlace, p.repeat, p.scenario, p.condition).Scan(&data)
+	if errors.Is(err, sql.ErrNoRows) {
+		return result, false, nil
+	}
+	if err == nil {
+		result, err = r.index.result(p, data)
+	}
+	return result, err == nil, explain(r.path, err)
+}
+
+// Calls returns every attempt made for a trial, in order.
+func (r *Reader) Calls(key experiment.Key) ([]experiment.Call, error) {
+	p, err := r.index.place(key)
+	if err != nil {
+		return nil, err
+	}
+	calls, err := readCalls(r.view, p)
+	return calls, explain(r.path, err)
+}
+
+// Close releases the file.
+func (r *Reader) Close() error {
+	_ = r.view.Rollback() // nothing was written
+	return r.db.Close()
+}

@@ -1,0 +1,182 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/persona"
+)
+
+// resultRow is the JSON in trials.result.
+type resultRow struct {
+	SellerPersona persona.Persona `json:"seller_persona,omitzero"`
+	BuyerPersona  persona.Persona `json:"buyer_persona,omitzero"`
+	agent.Record
+	SellerSurvey *[16]int        `json:"seller_survey,omitempty"`
+	BuyerSurvey  *[16]int        `json:"buyer_survey,omitempty"`
+	Fault        string          `json:"fault,omitempty"`
+	Bill         experiment.Bill `json:"bill,omitempty"`
+}
+
+// callRow is the JSON in calls.call.
+type callRow struct {
+	Seq       int          `json:"-"`
+	Purpose   string       `json:"purpose"`
+	Model     string       `json:"model"`
+	Request   string       `json:"request"`
+	Response  llm.Response `json:"response"`
+	Error     string       `json:"error,omitempty"`
+	Bound     llm.Usage    `json:"bound,omitzero"`
+	Discarded bool         `json:"discarded,omitempty"`
+}
+
+// place is a trial's key in the tables.
+type place struct{ repeat, scenario, condition int }
+
+// index turns keys into places and back.
+type index struct {
+	design                *experiment.Design
+	scenarios, conditions map[string]int
+}
+
+func newIndex(d *experiment.Design) index {
+	x := index{d, make(map[string]int, len(d.Scenarios)), map[string]int{}}
+	for i, s := range d.Scenarios {
+		x.scenarios[s.ID] = i
+	}
+	for i, c := range d.Conditions {
+		x.conditions[c.Name] = i
+	}
+	return x
+}
+
+func (x index) place(key experiment.Key) (place, error) {
+	scenario, knownScenario := x.scenarios[key.ScenarioID]
+	condition, knownCondition := x.conditions[key.Condition]
+	if p := (place{key.Repeat, scenario, condition}); knownScenario && knownCondition && x.holds(p) {
+		return p, nil
+	}
+	return place{}, fmt.Errorf("trial %s is not in the run's design", key)
+}
+
+func (x index) holds(p place) bool {
+	return p.repeat >= 1 && p.repeat <= x.design.Repeats &&
+		p.scenario >= 0 && p.scenario < len(x.design.Scenarios) && p.condition >= 0 && p.condition < len(x.design.Conditions)
+}
+
+// ordinal numbers the design's trials from 0.
+func (x index) ordinal(p place) int {
+	return ((p.repeat-1)*len(x.design.Scenarios)+p.scenario)*len(x.design.Conditions) + p.condition
+}
+
+func (x index) result(p place, data []byte) (experiment.Result, error) {
+	var row resultRow
+	if err := json.Unmarshal(data, &row); err != nil || !x.holds(p) {
+		return experiment.Result{}, errors.Join(errors.New("a stored trial is damaged"), err)
+	}
+	scenario := x.design.Scenarios[p.scenario]
+	return experiment.Result{
+		Trial: experiment.Trial{Key: experiment.Key{Condition: x.design.Conditions[p.condition].Name, ScenarioID: scenario.ID, Repeat: p.repeat},
+			Scenario: scenario, SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona},
+		Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey, Fault: row.Fault, Bill: row.Bill,
+	}, nil
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+	QueryRow(query string, args ...any) *sql.Row
+}
+
+// each runs a query and calls visit on every row.
+func each(db querier, visit func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func readDesign(db querier) (d experiment.Design, version string, err error) {
+	var data []byte
+	if err := db.QueryRow("SELECT design, version FROM run").Scan(&data, &version); err != nil {
+		return d, "", err
+	}
+	if err := errors.Join(json.Unmarshal(data, &d), d.Validate()); err != nil {
+		return d, "", fmt.Errorf("the stored design is damaged: %w", err)
+	}
+	return d, version, nil
+}
+
+const atPlace = "repeat = ? AND scenario = ? AND condition = ?"
+
+func readCalls(db querier, p place) (calls []experiment.Call, err error) {
+	err = each(db, func(rows *sql.Rows) error {
+		var row callRow
+		var data []byte
+		if err := rows.Scan(&row.Seq, &data); err != nil {
+			return err
+		}
+		err := json.Unmarshal(data, &row)
+		calls = append(calls, experiment.Call(row))
+		return err
+	}, "SELECT seq, call FROM calls WHERE "+atPlace+" ORDER BY seq", p.repeat, p.scenario, p.condition)
+	return calls, err
+}
+
+// census is how a run stands.
+type census struct {
+	experiment.Progress
+	// finished and begun are by ordinal. A begun trial has calls but is not finished.
+	finished, begun []bool
+}
+
+// takeCensus bills finished trials from their results, and the others from their calls.
+func takeCensus(db querier, x index) (census, error) {
+	planned := x.design.Planned()
+	c := census{experiment.Progress{Planned: planned, Bill: experiment.Bill{}}, make([]bool, planned), make([]bool, planned)}
+	err := each(db, func(rows *sql.Rows) error {
+		var p place
+		var agreed bool
+		var data []byte
+		var bill experiment.Bill
+		if err := rows.Scan(&p.repeat, &p.scenario, &p.condition, &agreed, &data); err != nil || !x.holds(p) {
+			return errors.Join(errors.New("a stored trial is damaged"), err)
+		}
+		if c.finished[x.ordinal(p)], c.Done = true, c.Done+1; agreed {
+			c.Deals++
+		}
+		err := json.Unmarshal(data, &bill)
+		c.Bill.Add(bill)
+		return err
+	}, "SELECT repeat, scenario, condition, ending = 'agreed', coalesce(result -> 'bill', '{}') FROM trials WHERE ending != 'fault'")
+	if err != nil {
+		return c, err
+	}
+	var begun []place
+	err = each(db, func(rows *sql.Rows) error {
+		var p place
+		err := rows.Scan(&p.repeat, &p.scenario, &p.condition)
+		if err == nil && x.holds(p) && !c.finished[x.ordinal(p)] {
+			c.begun[x.ordinal(p)], begun = true, append(begun, p)
+		}
+		return err
+	}, "SELECT repeat, scenario, condition FROM calls WHERE seq = 0")
+	for _, p := range begun {
+		calls, readErr := readCalls(db, p)
+		c.Bill.Add(experiment.BillOf(calls...))
+		err = errors.Join(err, readErr)
+	}
+	return c, err
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/version"
+)
+
+// Writer is an [experiment.Journal] on a run file. A file has one at a time.
+//
+// Every save is committed before it returns, so killing the process loses only
+// the calls in flight. A power cut may lose the last moments too, and leaves the
+// file sound.
+type Writer struct {
+	path   string
+	unlock func() error
+	db     *sql.DB
+	index  index
+	census census
+	commits
+}
+
+var _ experiment.Journal = (*Writer)(nil)
+
+// OpenWriter opens a run file, which is created when a design is first recorded.
+// It refuses, without changing it, a file that is being written, is of a newer
+// format, or is not a run file.
+func OpenWriter(path string) (*Writer, error) {
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s: there is no folder %s; create it first", path, filepath.Dir(path))
+	}
+	unlock, err := lock(path)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{path: path, unlock: unlock}
+	if _, err = inspect(path); err == nil {
+		w.db, err = connect(path, "_txlock=immediate")
+	}
+	if err != nil {
+		return nil, errors.Join(err, unlock())
+	}
+	return w, nil
+}
+
+// Begin implements [experiment.Journal]. A design may add repeats or conditions
+// to the stored one, and change prices. Any other difference is a [*DesignError].
+func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
+	holdsRun, err := checkFormat(w.db, w.path)
+	if err != nil {
+		return experiment.Progress{}, err
+	}
+	if holdsRun {
+		stored, _, err := readDesign(w.db)
+		if err != nil {
+			return experiment.Progress{}, explain(w.path, err)
+		}
+		if d, err = extend(w.path, stored, d); err != nil {
+			return experiment.Progress{}, err
+		}
+	}
+	w.index = newIndex(&d)
+	if err = w.saveDesign(d, holdsRun); err == nil {
+		w.census, err = takeCensus(w.db, w.index)
+	}
+	if err == nil {
+		err = w.start(w.db)
+	}
+	return w.census.Progress, explain(w.path, err)
+}
+
+// saveDesign creates a file whole or not at all, and before the switch to a
+// write-ahead log, so that the file alone shows whose it is.
+func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
+	data, err := json.Marshal(d)
+	if err != nil {
+		return err
+	}
+	return transact(w.db, func(tx *sql.Tx) error {
+		if exists {
+			_, err := tx.Exec("UPDATE run SET design = ?1 WHERE design != ?1", string(data))
+			return err
+		}
+		if _, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, formatVersion, schema)); err != nil {
+			return err
+		}
+		_, err := tx.Exec("INSERT INTO run VALUES (?, ?)", string(data), version.String())
+		return err
+	})
+}
+
+// Load implements [experiment.Journal].
+func (w *Writer) Load(key experiment.Key) (calls []experiment.Call, finished bool, err error) {
+	p, err := w.index.place(key)
+	if err != nil {
+		return nil, false, err
+	}
+	if n := w.index.ordinal(p); !w.census.begun[n] {
+		return nil, w.census.finished[n], nil
+	}
+	calls, err = readCalls(w.db, p)
+	return calls, false, explain(w.path, err)
+}
+
+// SaveCall implements [experiment.Journal].
+func (w *Writer) SaveCall(key experiment.Key, call experiment.Call) error {
+	return w.save(key, w.insertCall, call.Seq, callRow(call))
+}
+
+// SaveResult implements [experiment.Journal].
+func (w *Writer) SaveResult(r experiment.Result) error {
+	return w.save(r.Key, w.insertTrial, string(r.Outcome().End), resultRow{SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona,
+		Record: r.Record, SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey, Fault: r.Fault, Bill: r.Bill})
+}
+
+func (w *Writer) save(key experiment.Key, insert *sql.Stmt, column, row any) error {
+	p, err := w.index.place(key)
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(row)
+	if err == nil {
+		err = w.commit(insert, p.repeat, p.scenario, p.condition, column, string(data))
+	}
+	return explain(w.path, err)
+}
+
+// Close folds the write-ahead log into the file, and lets another writer in.
+func (w *Writer) Close() error {
+	if w.unlock == nil {
+		return nil
+	}
+	if w.stop() {
+		// Without a log the file is readable even from a read-only folder. This
+		// fails while a reader has it open or the disk is full, and loses nothing.
+		_, _ = w.db.Exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+	}
+	err := errors.Join(explain(w.path, w.db.Close()), w.unlock())
+	w.unlock = nil
+	return err
+}

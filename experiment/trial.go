@@ -1,0 +1,116 @@
+package experiment
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/persona"
+)
+
+// Key identifies a trial for good, however the design grows.
+type Key struct {
+	Condition  string
+	ScenarioID string
+	// Repeat counts from 1.
+	Repeat int
+}
+
+// String returns "condition/scenario/repeat".
+func (k Key) String() string { return fmt.Sprintf("%s/%s/%d", k.Condition, k.ScenarioID, k.Repeat) }
+
+// Trial is one negotiation to play.
+type Trial struct {
+	Key
+	Scenario                    dataset.Scenario
+	SellerPersona, BuyerPersona persona.Persona
+}
+
+// Trials yields every trial of a valid design. Conditions vary fastest, so that
+// a run stopped anywhere is still balanced.
+func (d Design) Trials() iter.Seq[Trial] {
+	return func(yield func(Trial) bool) {
+		for i := range d.Planned() {
+			if !yield(d.trial(i)) {
+				return
+			}
+		}
+	}
+}
+
+func (d Design) place(i int) (Key, *Condition, *dataset.Scenario) {
+	pair := i / len(d.Conditions)
+	c, s := &d.Conditions[i%len(d.Conditions)], &d.Scenarios[pair%len(d.Scenarios)]
+	return Key{Condition: c.Name, ScenarioID: s.ID, Repeat: pair/len(d.Scenarios) + 1}, c, s
+}
+
+func (d Design) trial(i int) Trial {
+	key, c, scenario := d.place(i)
+	t := Trial{Key: key, Scenario: *scenario}
+	// Validate has shown that both can be drawn.
+	t.SellerPersona, _ = c.Seller.drawPersona(key, d.Seed, dialogue.Seller)
+	t.BuyerPersona, _ = c.Buyer.drawPersona(key, d.Seed, dialogue.Buyer)
+	return t
+}
+
+// drawPersona leaves the condition out of the seed: that is what pairs trials.
+func (s Side) drawPersona(key Key, seed uint64, role dialogue.Role) (persona.Persona, error) {
+	var fixed persona.Levels
+	switch {
+	case s.Persona == "" || strings.Contains(s.Persona, ":"):
+		return persona.Parse(s.Persona)
+	case s.Persona != RandomPersona:
+		var err error
+		if fixed, err = persona.ParseLevels(s.Persona); err != nil {
+			return persona.Persona{}, fmt.Errorf("persona: %w", err)
+		}
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %s %s", seed, key.Repeat, role, key.ScenarioID))
+	return persona.Draw(rand.NewPCG(binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])), fixed)
+}
+
+// Result is a played trial.
+type Result struct {
+	Trial
+	agent.Record
+	// The survey answers are 0 where missing, and nil for a side that took none.
+	SellerSurvey, BuyerSurvey *[16]int
+	// Fault says why the trial could not be finished, and is empty if it was. A
+	// faulted trial has no outcome: it is not a no-deal.
+	Fault string
+	// Bill covers every call made for the trial, in any sitting.
+	Bill Bill
+}
+
+// Faulted is the ending of a trial with a [Result.Fault].
+const Faulted dialogue.End = "fault"
+
+// Outcome returns the transcript's outcome, or [Faulted].
+func (r Result) Outcome() dialogue.Outcome {
+	if r.Fault != "" {
+		return dialogue.Outcome{End: Faulted}
+	}
+	return r.Transcript.Outcome()
+}
+
+// BeyondLimit reports a deal that is worse for role than its limit: its own, or
+// the 3:4:3 scoring limit where the scenario gives it none.
+func (r Result) BeyondLimit(role dialogue.Role) bool {
+	deal := r.Outcome().Deal
+	scale, err := r.Scenario.Scale()
+	if !deal.Valid || err != nil {
+		return false
+	}
+	const rounding = 1e-6
+	price := r.Scenario.Currency.Major(deal.Amount)
+	if role == dialogue.Seller {
+		return price < scale.Floor-rounding
+	}
+	return price > scale.Ceiling+rounding
+}
