@@ -1,0 +1,128 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/llm"
+)
+
+// RunFlags say how a design is played. None of them is part of the design.
+type RunFlags struct {
+	ModelFlags
+	Out         string   `group:"Run" placeholder:"RUN.db" help:"Keep the run in this file. The same command then resumes it."`
+	Concurrency int      `group:"Run" default:"8" help:"Trials in play at once."`
+	Budget      *float64 `group:"Run" placeholder:"USD" help:"Hard cap on the whole run's cost, resumes included."`
+	Price       string   `group:"Run" placeholder:"IN,OUT" help:"Dollars per million input and output tokens, and optionally cached ones."`
+	RPM         int      `group:"Run" name:"rpm" placeholder:"N" help:"Cap on each model's requests a minute."`
+	TPM         int      `group:"Run" name:"tpm" placeholder:"N" help:"Cap on each model's tokens a minute."`
+	DryRun      bool     `group:"Run" help:"Print the trials, the likely cost and the prompts. Call nothing."`
+
+	// Servers has the models that a study file names, by their name in the design.
+	Servers map[string]Server `kong:"-"`
+}
+
+// Flags are the run flags, and those that adjust any design.
+type Flags struct {
+	RunFlags
+	WordingFlag
+	Repeats   *int    `group:"Design" placeholder:"N" help:"Times to play each scenario in each condition."`
+	Seed      *uint64 `group:"Design" placeholder:"N" help:"Seed for personas and samples (default 1)."`
+	Labeler   *string `group:"Design" enum:"rules,model,auto" placeholder:"rules|model|auto" help:"Who reads free text (default auto with a model)."`
+	NoSurvey  bool    `group:"Design" help:"Skip the satisfaction survey."`
+	MaxTurns  *int    `group:"Design" placeholder:"N" help:"Cap on utterances (default 20)."`
+	MaxTokens *int    `group:"Design" placeholder:"N" help:"Cap on the tokens of each side's reply."`
+}
+
+// Adjust applies the flags that were given to a design.
+func (f *Flags) Adjust(d *experiment.Design) {
+	d.Repeats, d.Seed, d.MaxTurns = *cmp.Or(f.Repeats, &d.Repeats), *cmp.Or(f.Seed, &d.Seed), *cmp.Or(f.MaxTurns, &d.MaxTurns)
+	d.Survey = d.Survey && !f.NoSurvey
+	switch {
+	case f.Labeler == nil:
+	case *f.Labeler == "rules":
+		d.Labeler = experiment.Labeler{}
+	case d.Labeler.Model == "":
+		d.Labeler = experiment.AutoLabeler(cmp.Or(append([]string{f.Model}, d.Models()...)...))
+		fallthrough
+	default:
+		d.Labeler.Kind = *f.Labeler
+	}
+	if f.MaxTokens == nil {
+		return
+	}
+	d.Conditions = slices.Clone(d.Conditions)
+	for i := range d.Conditions {
+		for _, side := range []*experiment.Side{&d.Conditions[i].Seller, &d.Conditions[i].Buyer} {
+			if side.Model != "" {
+				side.Sampling.MaxTokens = *f.MaxTokens
+			}
+		}
+	}
+}
+
+// Runner opens the design's models and fills in their prices.
+func (f *RunFlags) Runner(d *experiment.Design) (experiment.Runner, error) {
+	r := experiment.Runner{Models: map[string]llm.Model{}, Concurrency: f.Concurrency, RequestsPerMinute: f.RPM, TokensPerMinute: f.TPM}
+	switch {
+	case f.Concurrency < 1:
+		return r, errors.New("--concurrency must be at least 1")
+	case f.Budget != nil && !(*f.Budget > 0):
+		return r, errors.New("--budget must be above 0; --dry-run spends nothing")
+	case f.Budget != nil:
+		r.Budget = *f.Budget
+	}
+	if err := cmp.Or(d.Validate(), f.setPrices(d)); err != nil {
+		return r, err
+	}
+	getenv := os.Getenv
+	if f.DryRun {
+		getenv = func(string) string { return "no key is needed to call nothing" }
+	}
+	for _, name := range d.Models() {
+		server, named := f.Servers[name]
+		if !named {
+			server.Model = name
+		}
+		if name == f.Model {
+			server.BaseURL = cmp.Or(f.BaseURL, server.BaseURL)
+		}
+		var err error
+		if r.Models[name], err = f.open(server, getenv); err != nil {
+			return r, err
+		}
+	}
+	if f.Model != "" && r.Models[f.Model] == nil {
+		return r, fmt.Errorf("--model %s would not be used: every side already has its own model or strategy", f.Model)
+	}
+	return r, nil
+}
+
+// setPrices gives --price to the model of --model, and to any with no other price.
+func (f *RunFlags) setPrices(d *experiment.Design) error {
+	flagged, err := parsePrice(cmp.Or(f.Price, "0,0"))
+	if err != nil {
+		return err
+	}
+	prices, models := map[string]experiment.Price{}, d.Models()
+	for _, name := range models {
+		price, known := d.Prices[name]
+		if !known {
+			price, known = listPrices[name]
+		}
+		switch {
+		case f.Price != "" && (!known || name == f.Model || len(models) == 1):
+			prices[name] = flagged
+		case known:
+			prices[name] = price
+		case f.Budget != nil:
+			return fmt.Errorf("the price of %s is unknown, so --budget needs --price IN,OUT (dollars per million tokens)", name)
+		}
+	}
+	d.Prices = prices
+	return nil
+}

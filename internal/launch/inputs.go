@@ -1,0 +1,121 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/midpoint"
+	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/prompt"
+)
+
+// WordingFlag replaces texts.
+type WordingFlag struct {
+	Wording string `group:"Design" placeholder:"DIR" help:"Folder of texts that replace the built-in ones, or ja for the Japanese set."`
+}
+
+// LoadWording returns the wording asked for.
+func (f *WordingFlag) LoadWording() (prompt.Wording, error) { return load.Wording(f.Wording) }
+
+// TableFlags settle what a listings file leaves open.
+type TableFlags struct {
+	Currency string `group:"Listings" placeholder:"CODE" help:"Currency of prices that name none (default USD)."`
+	Encoding string `group:"Listings" placeholder:"NAME" help:"Encoding of the file, such as shift_jis (default: detect)."`
+	Decimal  string `group:"Listings" placeholder:".|," help:"Decimal mark, where a price such as 1.250 could be read two ways."`
+}
+
+// ReadListings reads a file, and warns of what it skipped or guessed.
+func (f *TableFlags) ReadListings(path string) ([]dataset.Scenario, error) {
+	options := dataset.ReadOptions{Encoding: f.Encoding, Decimal: f.Decimal}
+	if f.Currency != "" {
+		var err error
+		if options.Currency, err = dialogue.ParseCurrency(f.Currency); err != nil {
+			return nil, err
+		}
+	}
+	return load.Listings(path, options, Warn)
+}
+
+// ListingFlags choose the scenarios.
+type ListingFlags struct {
+	Listings string `group:"Listings" placeholder:"FILE" help:"CSV, TSV, JSON, JSON Lines or Parquet (default: 40 built-in listings)."`
+	Sample   *int   `group:"Listings" placeholder:"N" help:"Draw this many listings, by the seed."`
+	TableFlags
+}
+
+// Choose replaces or samples a design's scenarios, by its seed.
+func (f *ListingFlags) Choose(d *experiment.Design) (err error) {
+	if f.Listings != "" {
+		if d.Scenarios, err = f.ReadListings(f.Listings); err != nil {
+			return err
+		}
+	} else if f.TableFlags != (TableFlags{}) {
+		return errors.New("--currency, --encoding and --decimal describe a file; name it with --listings")
+	}
+	switch {
+	case f.Sample != nil && *f.Sample < 1:
+		return errors.New("--sample must be at least 1")
+	case f.Sample != nil || f.Listings != "":
+		d.Scenarios, err = load.Sample(d.Scenarios, *cmp.Or(f.Sample, new(0)), d.Seed, Warn)
+	}
+	return err
+}
+
+// CellFlags choose cells of the midpoint study, and its examples.
+type CellFlags struct {
+	Setting  []string `group:"Midpoint study" placeholder:"NAME" help:"Only these price settings: same_band, same_ratio_same_zopa, same_ratio_varied_zopa, varied_ratio_same_zopa, varied_ratio_varied_zopa."`
+	Method   []string `group:"Midpoint study" enum:"zero_shot,few_shot,few_shot_cot" placeholder:"NAME" help:"Only these methods: ${enum}."`
+	Shots    []int    `group:"Midpoint study" placeholder:"N" help:"Only these numbers of examples, 1 to 5."`
+	Examples string   `group:"Midpoint study" placeholder:"PATH" help:"File or folder of example dialogues (default: five built-in ones)."`
+	ClosedAt float64  `group:"Midpoint study" placeholder:"PRICE" help:"Only the examples that closed at this price."`
+}
+
+// Given reports whether any of the flags was.
+func (f *CellFlags) Given() bool {
+	return len(f.Setting)+len(f.Method)+len(f.Shots) > 0 || f.Examples != "" || f.ClosedAt != 0
+}
+
+// Cells returns the chosen cells. Zero-shot, the baseline, stays unless --method leaves it out.
+func (f *CellFlags) Cells() ([]midpoint.Cell, error) {
+	for _, setting := range f.Setting {
+		if _, err := midpoint.Rescale(nil, setting); err != nil {
+			return nil, err
+		}
+	}
+	for _, shots := range f.Shots {
+		if !slices.ContainsFunc(midpoint.Cells(), func(c midpoint.Cell) bool { return c.Shots == shots }) {
+			return nil, fmt.Errorf("--shots %d is outside 1 to 5", shots)
+		}
+	}
+	return slices.DeleteFunc(midpoint.Cells(), func(c midpoint.Cell) bool {
+		return !among(f.Method, c.Method) || c.Method != midpoint.ZeroShot && (!among(f.Setting, c.Setting) || !among(f.Shots, c.Shots))
+	}), nil
+}
+
+func among[T comparable](chosen []T, value T) bool {
+	return len(chosen) == 0 || slices.Contains(chosen, value)
+}
+
+// Design returns the midpoint study for a model, or its scripted stand-in for none.
+func (f *CellFlags) Design(model string, wording prompt.Wording) (experiment.Design, error) {
+	if model == "" && f.Given() {
+		return experiment.Design{}, errors.New("scripted agents read no examples, so choosing cells needs --model")
+	}
+	if model == "" {
+		return midpoint.Scripted(wording), nil
+	}
+	cells, err := f.Cells()
+	if err != nil {
+		return experiment.Design{}, err
+	}
+	examples, err := load.Examples(f.Examples, f.ClosedAt)
+	if err != nil {
+		return experiment.Design{}, err
+	}
+	return midpoint.Design(model, cells, examples, wording)
+}

@@ -1,0 +1,126 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/haggle/haggle/experiment"
+)
+
+// meter shows progress on standard error: a bar on a terminal, and elsewhere a
+// plain line now and then.
+type meter struct {
+	prices   map[string]experiment.Price
+	terminal bool
+	finish   chan struct{}
+	ticking  sync.WaitGroup
+
+	mu      sync.Mutex
+	latest  experiment.Progress
+	started time.Time
+	before  int // trials done in earlier sittings
+	drawn   bool
+}
+
+func startMeter(ctx context.Context, prices map[string]experiment.Price) *meter {
+	m := &meter{prices: prices, terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb", finish: make(chan struct{})}
+	every := 15 * time.Second
+	if m.terminal {
+		every = 200 * time.Millisecond
+	}
+	m.ticking.Go(func() {
+		for tick, interrupted := time.Tick(every), ctx.Done(); ; {
+			select {
+			case <-tick:
+				m.draw()
+			case <-interrupted:
+				interrupted = nil
+				m.say("stopping: keeping the replies in flight (Ctrl-C again to quit now)")
+			case <-m.finish:
+				return
+			}
+		}
+	})
+	return m
+}
+
+func (m *meter) update(p experiment.Progress) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.latest = p; m.started.IsZero() {
+		m.started, m.before = time.Now(), p.Done
+		if p.Done > 0 {
+			fmt.Fprintf(os.Stderr, "resuming: %d of %d trials are already done\n", p.Done, p.Planned)
+		}
+	}
+}
+
+func (m *meter) warn(message string) { m.say("warning: " + Printable(message)) }
+
+func (m *meter) say(line string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.drawn {
+		line, m.drawn = "\r\x1b[K"+line, false
+	}
+	fmt.Fprintln(os.Stderr, line)
+}
+
+func (m *meter) draw() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	p := m.latest
+	if p.Planned == 0 {
+		return
+	}
+	line, ended := m.status(), p.Done+p.Faults
+	if n := ended - m.before; n > 0 {
+		line += fmt.Sprintf(", %v left", (time.Since(m.started) / time.Duration(n) * time.Duration(p.Planned-ended)).Round(time.Second))
+	}
+	if !m.terminal {
+		fmt.Fprintln(os.Stderr, line)
+		return
+	}
+	const barWidth = 20
+	filled := barWidth * ended / p.Planned
+	line = "[" + strings.Repeat("#", filled) + strings.Repeat(".", barWidth-filled) + "] " + line
+	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 && len(line) >= width {
+		line = line[:width-1]
+	}
+	m.drawn = true
+	fmt.Fprint(os.Stderr, "\r\x1b[K", line)
+}
+
+func (m *meter) status() string {
+	p := m.latest
+	line := fmt.Sprintf("%d/%d done, %d deals, %d faults", p.Done, p.Planned, p.Deals, p.Faults)
+	if cost, known := p.Bill.Cost(m.prices); known && len(p.Bill) > 0 {
+		line += ", " + dollars(cost) + " spent"
+	}
+	return line
+}
+
+// stop prints the totals of a run that called a model, and returns the last progress.
+func (m *meter) stop() experiment.Progress {
+	close(m.finish)
+	m.ticking.Wait()
+	if total := m.latest.Bill.Total(); total.Calls > 0 {
+		m.say(fmt.Sprintf("%s; %d calls, %d tokens in (%d cached), %d out", m.status(), total.Calls, total.Input, total.Cached, total.Output))
+	} else if m.drawn {
+		m.say(m.status())
+	}
+	return m.latest
+}
+
+func dollars(amount float64) string {
+	if amount < 1 {
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
+}

@@ -1,0 +1,109 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/llm"
+)
+
+// Replies in flight at Ctrl-C are paid for, and worth a short wait.
+const grace = 5 * time.Second
+
+// Play runs a design as the flags say, and hands show the results, even of a run
+// that stopped early. It returns an error unless every trial finished.
+func (f *RunFlags) Play(ctx context.Context, d experiment.Design, show func([]experiment.Result) error) error {
+	var results []experiment.Result
+	_, err := f.Watch(ctx, &d, func(r experiment.Runner) (err error) {
+		if f.Out == "" {
+			results, err = r.Run(ctx, d)
+			return err
+		}
+		err = f.WithJournal(func(journal experiment.Journal) error {
+			_, err := r.Record(ctx, d, journal)
+			return err
+		})
+		if _, refused := errors.AsType[*store.DesignError](err); !refused {
+			results = storedResults(f.Out)
+		}
+		return err
+	})
+	if len(results) > 0 {
+		err = errors.Join(show(results), err)
+	}
+	return err
+}
+
+// storedResults gives none if the file cannot be read, which the run has then reported.
+func storedResults(path string) (results []experiment.Result) {
+	reader, err := store.OpenReader(path)
+	if err != nil {
+		return nil
+	}
+	defer reader.Close()
+	for result, err := range reader.Results() {
+		if err != nil {
+			Warn("%v", err)
+			return nil
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+// WithJournal calls work with the file of --out open.
+func (f *RunFlags) WithJournal(work func(experiment.Journal) error) error {
+	writer, err := store.OpenWriter(f.Out)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(writer), writer.Close())
+}
+
+// Watch prepares a runner for the design, and shows its progress while play uses
+// it. If the run does not finish, the error says how to go on. With --dry-run it
+// prints the estimate instead.
+func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(experiment.Runner) error) (experiment.Progress, error) {
+	runner, err := f.Runner(d)
+	if err != nil {
+		return experiment.Progress{}, err
+	}
+	if f.DryRun {
+		return experiment.Progress{}, f.printEstimate(runner, *d)
+	}
+	meter := startMeter(ctx, d.Prices)
+	runner.Grace, runner.OnProgress, runner.OnWarning = grace, meter.update, meter.warn
+	err = play(runner)
+	p := meter.stop()
+	if p.Planned == 0 || err == nil && p.Faults == 0 {
+		return p, err
+	}
+	return p, f.unfinished(p, err)
+}
+
+func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
+	next := "Run the same command to go on"
+	failure, _ := errors.AsType[*llm.Error](cause)
+	switch {
+	case f.Out == "":
+		next = "Nothing was kept: with --out RUN.db a run can resume"
+	case cause == nil:
+		next = "Run the same command to retry them"
+	case errors.Is(cause, experiment.ErrBudget):
+		next = "Run the same command with a larger --budget to go on"
+	case failure != nil:
+		next = "Mend that, then run the same command to go on"
+	}
+	if failure != nil && failure.Kind == llm.Unauthorized && f.BaseURL != "" && os.Getenv("HAGGLE_API_KEY") == "" {
+		next = "A server named by --base-url gets the key in HAGGLE_API_KEY, which is not set. " + next
+	}
+	if cause == nil {
+		return fmt.Errorf("%d of %d trials faulted. %s", p.Faults, p.Planned, next)
+	}
+	return fmt.Errorf("stopped with %d of %d trials done: %w\n%s", p.Done, p.Planned, cause, next)
+}

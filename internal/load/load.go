@@ -1,0 +1,105 @@
+// Package load reads the files that flags and study files name.
+package load
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/dataset"
+)
+
+// Warn receives a warning for the user.
+type Warn func(format string, args ...any)
+
+// Open opens a file, or standard input for "-".
+func Open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(os.Stdin), nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a file", path)
+	}
+	return os.Open(path)
+}
+
+// Listings reads scenarios, and warns of what was skipped or guessed.
+func Listings(path string, options dataset.ReadOptions, warn Warn) ([]dataset.Scenario, error) {
+	r, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	file, err := dataset.ReadListings(r, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, skip := range file.Skipped {
+		warn("%s: %s", path, skip)
+	}
+	for _, warning := range file.Warnings {
+		warn("%s: %s", path, warning)
+	}
+	return file.Scenarios, nil
+}
+
+// Sample draws n listings, or all for 0, and says if that sets any rows aside.
+func Sample(scenarios []dataset.Scenario, n int, seed uint64, warn Warn) ([]dataset.Scenario, error) {
+	drawn, err := dataset.Sample(scenarios, n, seed)
+	if err == nil && n == 0 && len(drawn) < len(scenarios) {
+		warn("%d rows repeat a listing and are set aside, leaving %d listings", len(scenarios)-len(drawn), len(drawn))
+	}
+	return drawn, err
+}
+
+// Examples reads the dialogues in a file or under a folder, or gives the
+// built-in ones for "". If closedAt is not 0, it keeps those with that deal.
+func Examples(path string, closedAt float64) ([]dataset.Example, error) {
+	examples := dataset.Examples()
+	if path != "" {
+		var err error
+		if examples, err = examplesUnder(path); err != nil {
+			return nil, err
+		}
+	}
+	found := len(examples)
+	if found == 0 {
+		return nil, fmt.Errorf("%s has no dialogue that ends in a deal", path)
+	}
+	examples = slices.DeleteFunc(examples, func(e dataset.Example) bool { return closedAt != 0 && e.Currency.Major(e.Deal) != closedAt })
+	if len(examples) == 0 {
+		return nil, fmt.Errorf("none of the %d example dialogues closed at %.15g", found, closedAt)
+	}
+	return examples, nil
+}
+
+func examplesUnder(root string) (examples []dataset.Example, err error) {
+	if target, err := filepath.EvalSymlinks(root); err == nil {
+		root = target
+	}
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := strings.TrimSuffix(entry.Name(), ".gz")
+		extension := filepath.Ext(name)
+		if entry.IsDir() || path != root && (strings.HasPrefix(name, ".") || !strings.HasPrefix(strings.ToLower(extension), ".json")) {
+			return nil
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		more, err := dataset.ReadExamples(file, strings.TrimSuffix(name, extension))
+		if examples = append(examples, more...); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	})
+	return examples, err
+}

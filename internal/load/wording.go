@@ -1,0 +1,74 @@
+package load
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/prompt"
+)
+
+// Text reads a small text file in any usual encoding.
+func Text(path string) (string, error) {
+	file, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := textfile.ReadAll(file, 1<<20)
+	if err == nil {
+		data, _, err = textfile.Decode(data, "")
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return string(data), nil
+}
+
+// Wording returns the English wording with the NAME.txt files of a folder in
+// place of its texts. Where there is no such folder, dir may name a built-in set.
+func Wording(dir string) (prompt.Wording, error) {
+	var wording prompt.Wording
+	if dir == "" {
+		return wording, nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		if builtin, unknown := prompt.Builtin(dir); unknown == nil {
+			return builtin, nil
+		}
+		return wording, fmt.Errorf("wording is a folder of texts, or en or ja: %w", err)
+	}
+	names, replaced := slices.Sorted(maps.Keys(wording.Texts())), 0
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		name, isText := strings.CutSuffix(strings.ToLower(entry.Name()), ".txt")
+		switch stem, _, _ := strings.Cut(name, "."); {
+		case entry.IsDir() || stem == "" || stem == "readme" || strings.HasSuffix(name, "~"):
+			continue
+		case !isText && slices.Contains(names, stem) && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == stem+".txt" }):
+			return wording, fmt.Errorf("%s would be ignored; name it %s.txt", path, stem)
+		case !isText:
+			continue
+		case !slices.Contains(names, name):
+			return wording, fmt.Errorf("%s: %w", path, suggest.Unknown("text", name, names))
+		}
+		text, err := Text(path)
+		if err != nil {
+			return wording, err
+		}
+		if wording, err = wording.With(map[string]string{name: strings.TrimRight(text, "\n")}); err != nil {
+			return wording, fmt.Errorf("%s: %w", path, err)
+		}
+		replaced++
+	}
+	if replaced == 0 {
+		return wording, fmt.Errorf("%s has no .txt files; \"haggle wording DIR\" writes the defaults out to edit", dir)
+	}
+	return wording, nil
+}
