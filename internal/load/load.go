@@ -2,6 +2,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/experiment/midpoint"
 )
 
 // Warn receives a warning for the user.
@@ -102,4 +104,22 @@ func examplesUnder(root string) (examples []dataset.Example, err error) {
 		return nil
 	})
 	return examples, err
+}
+
+// Shape takes the first shots examples, moves their deals to a share of the
+// zone, and rescales them to a price setting. A zero argument skips its step.
+func Shape(examples []dataset.Example, shots int, setting string, sellerShare float64) (_ []dataset.Example, err error) {
+	if shots < 0 || shots > len(examples) {
+		return nil, fmt.Errorf("%d shots were asked for, and there are %d examples", shots, len(examples))
+	}
+	examples = slices.Clone(examples[:cmp.Or(shots, len(examples))])
+	for i := 0; i < len(examples) && sellerShare != 0; i++ {
+		if examples[i], err = examples[i].CloseAt(sellerShare); err != nil {
+			return nil, err
+		}
+	}
+	if setting == "" {
+		return examples, nil
+	}
+	return midpoint.Rescale(examples, setting)
 }

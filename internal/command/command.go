@@ -1,0 +1,70 @@
+// Package command is the haggle command, one subcommand a file.
+package command
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/version"
+)
+
+type commands struct {
+	Run      runCommand      `cmd:"" help:"Play a study into a run file, or resume it."`
+	Export   exportCommand   `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
+	Label    labelCommand    `cmd:"" help:"Read the states and prices of your own transcripts."`
+	Listings listingsCommand `cmd:"" help:"Show what is read from a listings file."`
+	Examples examplesCommand `cmd:"" help:"Preview example dialogues, picked and rescaled."`
+	Wording  wordingCommand  `cmd:"" help:"Write the prompts out to edit."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// Main runs the command and exits.
+func Main() {
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	launch.Main(&commands{}, kong.Name("haggle"), kong.Vars{"version": "haggle " + version.String()},
+		kong.Description("Price negotiation between language-model agents.\n\n"+
+			example("haggle run anchoring --out run.db", "haggle report run.db --html run.html")))
+}
+
+func example(lines ...string) string {
+	text := "Example:\n"
+	for _, line := range lines {
+		text += "\n    " + line
+	}
+	return text
+}
+
+// toStdout buffers write's output, and reports a failure to deliver it.
+func toStdout(write func(io.Writer) error) error {
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	if err := write(out); err != nil {
+		_ = out.Flush() // err may be this very failure
+		return err
+	}
+	return out.Flush()
+}
+
+// toFile replaces a file only once its new content is whole.
+func toFile(path string, write func(io.Writer) error) error {
+	draft := path + ".part"
+	file, err := os.Create(draft)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(file)
+	if err = errors.Join(write(out), out.Flush(), file.Close()); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package command
+
+import (
+	"io"
+
+	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/record"
+)
+
+type listingsCommand struct {
+	File   string `arg:"" name:"FILE" help:"CSV, TSV, JSON, JSON Lines or Parquet, gzipped or not; - for standard input."`
+	Sample int    `placeholder:"N" help:"Show only the listings that a run with this --sample would draw."`
+	Seed   uint64 `default:"1" help:"Seed for --sample."`
+	launch.TableFlags
+}
+
+func (*listingsCommand) Help() string {
+	return "A file needs a title, a seller_target and a buyer_target for each row. The output is JSON Lines.\n\n" +
+		example("haggle listings ads.csv --sample 20")
+}
+
+type listingLine struct {
+	ID           string   `json:"id"`
+	Title        string   `json:"title"`
+	Description  string   `json:"description"`
+	SellerTarget *float64 `json:"seller_target"`
+	BuyerTarget  *float64 `json:"buyer_target"`
+	Currency     string   `json:"currency"`
+	ShortName    string   `json:"short_name,omitempty"`
+	SellerLimit  *float64 `json:"seller_limit,omitempty"`
+	BuyerLimit   *float64 `json:"buyer_limit,omitempty"`
+	Asking       *float64 `json:"asking,omitempty"`
+}
+
+func (c *listingsCommand) Run() error {
+	scenarios, err := c.ReadListings(c.File)
+	if err == nil && c.Sample != 0 {
+		scenarios, err = load.Sample(scenarios, c.Sample, c.Seed, launch.Warn)
+	}
+	if err != nil {
+		return err
+	}
+	return toStdout(func(out io.Writer) error {
+		lines := record.NewEncoder(out)
+		for _, s := range scenarios {
+			if err := lines.Encode(listingLine{ID: s.ID, Title: s.Title, Description: s.Description, Currency: s.Currency.String(), ShortName: s.Name,
+				SellerTarget: record.Major(s.Currency, s.SellerTarget), BuyerTarget: record.Major(s.Currency, s.BuyerTarget),
+				SellerLimit: record.Major(s.Currency, s.SellerLimit), BuyerLimit: record.Major(s.Currency, s.BuyerLimit),
+				Asking: record.Major(s.Currency, s.Asking)}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,62 @@
+package command
+
+import (
+	"context"
+	"errors"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/anchoring"
+	"github.com/haggle/haggle/internal/launch"
+)
+
+type runCommand struct {
+	Study string `arg:"" name:"STUDY" help:"anchoring, zopa, or a YAML study file."`
+	launch.Flags
+	launch.ListingFlags
+	launch.CellFlags
+}
+
+func (*runCommand) Help() string {
+	return "With no --model, scripted agents play. The same command resumes a run, and retries its faulted trials.\n\n" +
+		example("haggle run anchoring --model openai:gpt-4o-2024-08-06 --sample 20 --budget 5 --out run.db")
+}
+
+func (c *runCommand) design() (d experiment.Design, err error) {
+	wording, err := c.LoadWording()
+	switch {
+	case err != nil:
+	case c.Study == "zopa":
+		d, err = c.Design(c.Model, wording)
+	case c.Given():
+		err = errors.New("--setting, --method, --shots, --examples and --closed-at belong to the zopa study")
+	case c.Study == "anchoring":
+		d = anchoring.Design(c.Model, wording)
+	}
+	if err != nil {
+		return d, err
+	}
+	c.Adjust(&d)
+	return d, c.Choose(&d)
+}
+
+func (c *runCommand) Run(ctx context.Context) error {
+	design, err := c.design()
+	if err != nil {
+		return err
+	}
+	return recordRun(ctx, &c.RunFlags, design)
+}
+
+// recordRun plays a design into the file of --out.
+func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.Design) error {
+	if flags.Out == "" && !flags.DryRun {
+		return errors.New("name the file to keep the run in, such as --out run.db")
+	}
+	_, err := flags.Watch(ctx, &design, func(runner experiment.Runner) error {
+		return flags.WithJournal(func(journal experiment.Journal) error {
+			_, err := runner.Record(ctx, design, journal)
+			return err
+		})
+	})
+	return err
+}
