@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/big"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
 )
 
 // Run-length encoding lets a tiny file claim any number of rows.
@@ -47,7 +47,7 @@ func readParquet(data []byte) (rows []row, err error) {
 			return nil, fmt.Errorf("damaged Parquet: %w", err)
 		}
 		place := fmt.Sprintf("record %d", len(rows)+1)
-		encoded, err := json.Marshal(plain(record[0], file.Schema()))
+		encoded, err := json.Marshal(plain(record[0]))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
 		}
@@ -61,54 +61,27 @@ func readParquet(data []byte) (rows []row, err error) {
 }
 
 // plain returns a Parquet value as JSON would have it.
-func plain(value any, node parquet.Node) any {
+func plain(value any) any {
 	switch v := value.(type) {
 	case map[string]any:
-		for _, field := range node.Fields() {
-			if inner, ok := v[field.Name()]; ok {
-				v[field.Name()] = plain(inner, field)
-			}
+		for name := range v {
+			v[name] = plain(v[name])
 		}
 	case []any:
-		for !node.Leaf() && len(node.Fields()) == 1 {
-			node = node.Fields()[0]
-		}
 		for i := range v {
-			v[i] = plain(v[i], node)
+			v[i] = plain(v[i])
 		}
+	case *big.Float: // a DECIMAL
+		number, _ := v.Float64()
+		return number
 	case float32:
-		if math.IsNaN(float64(v)) {
+		if plain(float64(v)) == nil {
 			return nil
 		}
 	case float64:
-		if math.IsNaN(v) {
+		if math.IsNaN(v) || math.IsInf(v, 0) {
 			return nil
 		}
 	}
-	if logical := node.Type().LogicalType(); value != nil && logical != nil {
-		if fixed, ok := logical.Value.(*format.DecimalType); ok {
-			return decimal(value, int(fixed.Scale))
-		}
-	}
 	return value
-}
-
-// decimal reads a DECIMAL, which is an integer or its big-endian bytes, times a power of ten.
-func decimal(value any, scale int) float64 {
-	var whole float64
-	switch v := value.(type) {
-	case int32:
-		whole = float64(v)
-	case int64:
-		whole = float64(v)
-	case string:
-		return decimal([]byte(v), scale)
-	case []byte:
-		for i, b := range v {
-			if whole = whole*256 + float64(b); i == 0 {
-				whole = float64(int8(b))
-			}
-		}
-	}
-	return whole / math.Pow10(scale)
 }

@@ -77,7 +77,7 @@ func ReadListings(r io.Reader, options ReadOptions) (ListingFile, error) {
 		return ListingFile{}, err
 	}
 	if len(file.Scenarios) == 0 {
-		problem := "no listing can be used"
+		problem := fmt.Sprintf("none of its %d rows can be used", len(rows))
 		for _, skip := range file.Skipped {
 			problem += "; " + skip.String()
 		}

@@ -113,7 +113,16 @@ func Sample(scenarios []Scenario, n int, seed uint64) ([]Scenario, error) {
 	slices.SortStableFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.listingRank, b.listingRank), cmp.Compare(a.targetRank, b.targetRank))
 	})
-	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.listingRank == b.listingRank })
+	// ReadListings numbers the rows of one post "id", "id#2", and their descriptions can differ.
+	seen := map[string]bool{}
+	entries = slices.DeleteFunc(entries, func(e entry) bool {
+		s := scenarios[e.index]
+		id, _, _ := strings.Cut(s.ID, "#")
+		post := fmt.Sprintf("%q %q %d", id, s.Title, s.SellerTarget.Amount)
+		repeat := seen[e.listingRank] || id != "" && seen[post]
+		seen[e.listingRank], seen[post] = true, true
+		return repeat
+	})
 	if n < 0 || n > len(entries) {
 		return nil, fmt.Errorf("cannot sample %d of %d distinct listings; ask for 1 to %[2]d", n, len(entries))
 	}

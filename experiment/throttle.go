@@ -20,6 +20,8 @@ type throttle struct {
 	// epoch counts cuts, so that one burst of rate limits causes one.
 	epoch            int
 	requests, tokens pacer
+	// turnstile admits one call at a time to the pacers, in order of arrival.
+	turnstile chan struct{}
 }
 
 const (
@@ -40,18 +42,34 @@ func (p *pacer) charge(units int) {
 	}
 }
 
-// book returns when the units may be used.
-func (p *pacer) book(units int, earliest time.Time) time.Time {
-	if p.next.Before(earliest) {
-		p.next = earliest
+// pace waits until both caps allow a call, and charges it to them.
+func (t *throttle) pace(ctx context.Context, tokens int) {
+	if t.requests.perMinute+t.tokens.perMinute == 0 {
+		return
 	}
-	at := p.next
-	p.charge(units)
-	return at
+	select {
+	case t.turnstile <- struct{}{}:
+		defer func() { <-t.turnstile }()
+	case <-ctx.Done():
+	}
+	for ctx.Err() == nil {
+		t.mu.Lock()
+		wait := max(time.Until(t.requests.next), time.Until(t.tokens.next))
+		if wait <= 0 {
+			t.requests.next, t.tokens.next = time.Now(), time.Now()
+			t.requests.charge(1)
+			t.tokens.charge(tokens)
+			t.mu.Unlock()
+			return
+		}
+		t.mu.Unlock()
+		// A refund may shorten the wait, so look again soon.
+		time.Sleep(min(wait, 50*time.Millisecond))
+	}
 }
 
 func newThrottle(concurrency, requestsPerMinute, tokensPerMinute int) *throttle {
-	t := &throttle{most: float64(concurrency), allowed: float64(concurrency),
+	t := &throttle{most: float64(concurrency), allowed: float64(concurrency), turnstile: make(chan struct{}, 1),
 		requests: pacer{perMinute: requestsPerMinute}, tokens: pacer{perMinute: tokensPerMinute}}
 	t.freed.L = &t.mu
 	return t
@@ -71,14 +89,8 @@ func (t *throttle) enter(ctx context.Context, requestBytes int) (ticket, error) 
 	t.inFlight++
 	// A high guess: English has about four bytes a token, and replies are short.
 	entered := ticket{throttle: t, issued: t.epoch, guess: requestBytes/3 + 200}
-	wait := time.Until(t.requests.book(1, t.tokens.book(entered.guess, time.Now())))
 	t.mu.Unlock()
-	if wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-	}
+	t.pace(ctx, entered.guess)
 	if ctx.Err() != nil {
 		entered.leave()
 		return ticket{}, ctx.Err()

@@ -53,6 +53,7 @@ if ! "$ollama" show "$name" >/dev/null 2>&1; then
 		mv "$weights/$file.part" "$weights/$file"
 	done
 	# SmolLM2 and Qwen2.5 both speak ChatML.
+	# On a CPU, q8_0 reads prompts twice as fast as the smaller q4_K_M.
 	cat >"$weights/Modelfile" <<'MODELFILE'
 FROM .
 TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
@@ -62,7 +63,7 @@ TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 PARAMETER stop <|im_end|>
 PARAMETER stop <|im_start|>
 MODELFILE
-	(cd "$weights" && "$ollama" create --quantize q4_K_M "$name" 2>>"$home/create.log") ||
+	(cd "$weights" && "$ollama" create --quantize q8_0 "$name" 2>>"$home/create.log") ||
 		{ tail -n 3 "$home/create.log" >&2; exit 1; }
 	rm -r "$weights"
 fi

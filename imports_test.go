@@ -1,0 +1,62 @@
+package haggle_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/haggle/haggle/"
+
+// core packages import only the standard library and each other.
+var core = []string{
+	"agent", "agent/strategy", "dialogue", "dialogue/label", "persona", "prompt", "llm",
+	"metrics/utility", "metrics/satisfaction", "metrics/zopa",
+}
+
+// layers runs from the bottom up. A package may import its own layer and those below.
+var layers = [][]string{
+	{"dialogue", "persona"}, {"llm"}, {"prompt"}, {"dialogue/label"}, {"agent"}, {"metrics"}, {"dataset"}, {"experiment"}, {"cmd", "examples"},
+}
+
+// layerOf returns -1 for shared plumbing, whose own imports are followed instead.
+func layerOf(pkg string) int {
+	for _, name := range []string{pkg, strings.Split(pkg, "/")[0]} {
+		if i := slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func TestImportRule(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked := 0
+	for line := range strings.Lines(string(out)) {
+		deps := strings.Fields(line)
+		pkg := strings.TrimPrefix(deps[0], module)
+		if slices.Contains(core, pkg) {
+			checked++
+		}
+		for _, dep := range deps[1:] {
+			own, ours := strings.CutPrefix(dep, module)
+			standard := !strings.Contains(strings.Split(dep, "/")[0], ".")
+			if slices.Contains(core, pkg) && !standard && !slices.Contains(core, own) {
+				t.Errorf("the core package %s imports %s", pkg, dep)
+			}
+			if ours && layerOf(pkg) >= 0 && layerOf(own) > layerOf(pkg) {
+				t.Errorf("%s imports %s, which is above it", pkg, own)
+			}
+			if strings.Contains(dep, "go-cmp") {
+				t.Errorf("%s imports go-cmp, which is for tests", pkg)
+			}
+		}
+	}
+	if checked != len(core) {
+		t.Errorf("found %d of the %d core packages", checked, len(core))
+	}
+}

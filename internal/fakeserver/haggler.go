@@ -1,0 +1,78 @@
+package fakeserver
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/haggle/haggle/llm"
+)
+
+// Haggle answers any of haggle's English prompts from the request alone. Each
+// side names the first price in its own prompt, and the buyer accepts at its
+// fourth chance. It is a fixture, and shows nothing about language models.
+func Haggle(req llm.Request) llm.Response {
+	last := req.Messages[len(req.Messages)-1].Text
+	var text string
+	switch {
+	case strings.HasPrefix(req.System, "You label"):
+		text = labelOf(last[strings.LastIndex(last, "\n")+1:])
+	case strings.Contains(last, "from 1 to 7"):
+		text = "[5,5,2,5,2,6,4,5,5,5,5,4,5,4,5," + strconv.Itoa(1+len(req.System)%7) + "]"
+	case strings.HasPrefix(req.System, "You are the buyer") && len(req.Messages) >= 7:
+		text = "That sounds fair to me. I accept your offer."
+	default:
+		text = "Thanks for that. I have thought it over, and I can offer $" + firstPrice(req.System) + " for it."
+	}
+	if strings.Contains(last, "<message>") {
+		text = "Step 0. Some private sums.\n<message>" + text + "</message>"
+	}
+	size := len(req.System)
+	for _, m := range req.Messages {
+		size += len(m.Text)
+	}
+	return llm.Response{Text: text, Model: "fake-1", Usage: &llm.Usage{Input: size / 4, Cached: len(req.System) / 8, Output: len(text) / 4}}
+}
+
+func firstPrice(text string) string {
+	_, price, found := strings.Cut(text, "$")
+	if !found {
+		return "100"
+	}
+	return strings.TrimRight(price[:len(price)-len(strings.TrimLeft(price, "0123456789,."))], ",.")
+}
+
+func labelOf(message string) string {
+	if !strings.Contains(message, "$") {
+		return `{"state":"accept","price":null}`
+	}
+	return `{"state":"offer","price":` + strings.ReplaceAll(firstPrice(message), ",", "") + `}`
+}
+
+// Chat decodes the body of a chat completion request.
+func Chat(body string) (req llm.Request) {
+	var chat struct {
+		Messages []struct{ Role, Content string }
+	}
+	_ = json.Unmarshal([]byte(body), &chat) // a test then fails on the empty request
+	for _, m := range chat.Messages {
+		if m.Role == "system" {
+			req.System = m.Content
+		} else {
+			req.Messages = append(req.Messages, llm.Message{Role: llm.Role(m.Role), Text: m.Content})
+		}
+	}
+	return req
+}
+
+// Completion encodes a reply as a chat completion.
+func Completion(resp llm.Response) Reply {
+	text, _ := json.Marshal(resp.Text) // a string always encodes
+	return Reply{Body: `{"id":"x","object":"chat.completion","created":0,"model":"` + resp.Model +
+		`","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":` + string(text) + `}}],"usage":{"prompt_tokens":` +
+		strconv.Itoa(resp.Usage.Input) + `,"completion_tokens":` + strconv.Itoa(resp.Usage.Output) + `,"total_tokens":` +
+		strconv.Itoa(resp.Usage.Input+resp.Usage.Output) + `,"prompt_tokens_details":{"cached_tokens":` + strconv.Itoa(resp.Usage.Cached) + `}}}`}
+}
+
+// Haggling is [Haggle] as an answer for [Start].
+func Haggling(_ int, req Request) Reply { return Completion(Haggle(Chat(req.Body))) }
