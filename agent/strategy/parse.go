@@ -5,23 +5,33 @@ import (
 	"strings"
 )
 
-// Parse returns a built-in strategy by name: boulware, linear or conceder, or
-// any of them after "anchor:" to open with an [Anchor].
+var builtin = []struct {
+	name     string
+	strategy Strategy
+}{
+	{"boulware", TimeDependent{Beta: 0.25}},
+	{"linear", TimeDependent{}},
+	{"conceder", TimeDependent{Beta: 4}},
+}
+
+// Names returns the names of the built-in strategies.
+func Names() []string {
+	names := make([]string, len(builtin))
+	for i, b := range builtin {
+		names[i] = b.name
+	}
+	return names
+}
+
+// Parse returns a built-in strategy by name. After "anchor:" it opens with an [Anchor].
 func Parse(name string) (Strategy, error) {
-	if inner, anchored := strings.CutPrefix(name, "anchor:"); anchored && !strings.HasPrefix(inner, "anchor:") {
-		then, err := Parse(inner)
-		if err != nil {
-			return nil, err
+	plain, anchored := strings.CutPrefix(name, "anchor:")
+	for _, b := range builtin {
+		if b.name == plain && anchored {
+			return Anchor{Then: b.strategy}, nil
+		} else if b.name == plain {
+			return b.strategy, nil
 		}
-		return Anchor{Then: then}, nil
 	}
-	switch name {
-	case "boulware":
-		return TimeDependent{Beta: 0.25}, nil
-	case "linear":
-		return TimeDependent{}, nil
-	case "conceder":
-		return TimeDependent{Beta: 4}, nil
-	}
-	return nil, fmt.Errorf("strategy %q is none of boulware, linear, conceder, or anchor:NAME", name)
+	return nil, fmt.Errorf("strategy %q is none of %s, or anchor:NAME", name, strings.Join(Names(), ", "))
 }

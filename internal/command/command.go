@@ -17,6 +17,7 @@ type commands struct {
 	Run      runCommand      `cmd:"" help:"Play a study into a run file, or resume it."`
 	Export   exportCommand   `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
 	Label    labelCommand    `cmd:"" help:"Read the states and prices of your own transcripts."`
+	Init     initCommand     `cmd:"" help:"Print a study file to edit."`
 	Listings listingsCommand `cmd:"" help:"Show what is read from a listings file."`
 	Examples examplesCommand `cmd:"" help:"Preview example dialogues, picked and rescaled."`
 	Wording  wordingCommand  `cmd:"" help:"Write the prompts out to edit."`

@@ -3,10 +3,13 @@ package command
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/study"
 )
 
 type runCommand struct {
@@ -31,12 +34,29 @@ func (c *runCommand) design() (d experiment.Design, err error) {
 		err = errors.New("--setting, --method, --shots, --examples and --closed-at belong to the zopa study")
 	case c.Study == "anchoring":
 		d = anchoring.Design(c.Model, wording)
+	default:
+		d, err = c.fromFile()
 	}
 	if err != nil {
 		return d, err
 	}
 	c.Adjust(&d)
 	return d, c.Choose(&d)
+}
+
+func (c *runCommand) fromFile() (experiment.Design, error) {
+	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
+		return experiment.Design{}, fmt.Errorf("a study is anchoring, zopa or a YAML file: %w", err)
+	}
+	file, err := study.Load(c.Study, study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Wording: c.Wording, Seed: c.Seed,
+		OwnListings: c.Listings != "", OwnSample: c.Sample != nil}, launch.Warn)
+	c.Servers = file.Servers
+	for _, name := range file.Models() {
+		if url := file.Servers[name].BaseURL; url != "" && url != c.BaseURL {
+			fmt.Fprint(os.Stderr, launch.Printable(fmt.Sprintf("%s sends the prompts for %s to %s\n", c.Study, name, url)))
+		}
+	}
+	return file.Design, err
 }
 
 func (c *runCommand) Run(ctx context.Context) error {

@@ -110,9 +110,10 @@ func (f *RunFlags) setPrices(d *experiment.Design) error {
 	}
 	prices, models := map[string]experiment.Price{}, d.Models()
 	for _, name := range models {
-		price, known := d.Prices[name]
+		// A study file cannot talk a known price down, and so void the budget.
+		price, known := listPrices[cmp.Or(f.Servers[name].Model, name)]
 		if !known {
-			price, known = listPrices[name]
+			price, known = d.Prices[name]
 		}
 		switch {
 		case f.Price != "" && (!known || name == f.Model || len(models) == 1):

@@ -1,0 +1,28 @@
+package command
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/haggle/haggle/examples/studies"
+	"github.com/haggle/haggle/internal/suggest"
+)
+
+type initCommand struct {
+	Study string `arg:"" name:"STUDY" help:"anchoring or zopa, or a follow-up: buyer-anchors, buyer-warned, thought-only, off-midpoint, no-zone."`
+}
+
+func (*initCommand) Help() string {
+	return example("haggle init anchoring > study.yaml", "haggle run study.yaml --out run.db")
+}
+
+func (c *initCommand) Run() error {
+	text, err := studies.Files.ReadFile(c.Study + ".yaml")
+	if err != nil {
+		names, _ := fs.Glob(studies.Files, "*.yaml") // the pattern is well formed
+		return suggest.Unknown("study", c.Study, strings.Fields(strings.ReplaceAll(strings.Join(names, " "), ".yaml", "")))
+	}
+	_, err = os.Stdout.Write(text)
+	return err
+}

@@ -1,0 +1,221 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/midpoint"
+	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/llm/provider"
+	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/prompt"
+)
+
+type server struct {
+	name, baseURL string
+	price         *experiment.Price
+	place         *yaml.Node
+}
+
+// player is the part of a side that the labeler has too.
+type player struct {
+	server
+	sampling llm.Sampling
+}
+
+func (p *player) keys() keys {
+	return keys{
+		"model": text(&p.name), "base_url": text(&p.baseURL),
+		"temperature": optional(&p.sampling.Temperature, 0, 2), "top_p": optional(&p.sampling.TopP, 0.001, 1),
+		"max_tokens": whole(&p.sampling.MaxTokens, 0, 1_000_000),
+		"price": func(n *yaml.Node) error {
+			if p.price = (&experiment.Price{}); len(items(n)) != 2 {
+				return wrongType(n, "dollars per million input and output tokens, such as [2.5, 10]")
+			}
+			return cmp.Or(number(&p.price.Input, 0, 1e6)(n.Content[0]), number(&p.price.Output, 0, 1e6)(n.Content[1]))
+		},
+	}
+}
+
+// read applies a mapping. A new model does not inherit the old one's server or price.
+func (p *player) read(known keys, n *yaml.Node) error {
+	if n != nil && n.Kind == yaml.MappingNode {
+		all, _ := pairs(n) // known.read reports the error
+		if i := slices.IndexFunc(all, func(pair [2]*yaml.Node) bool { return pair[0].Value == "model" }); i >= 0 {
+			p.server = server{place: all[i][1]}
+		}
+	}
+	return known.read(n)
+}
+
+// register returns the design's name for a model: its own, numbered if another server has it.
+func (r *reader) register(s server) (string, error) {
+	options := provider.Options{BaseURL: s.baseURL, Getenv: func(string) string { return "only the name is checked" }}
+	where, name := launch.Server{Model: s.name, BaseURL: s.baseURL}, s.name
+	for n := 2; r.Servers[name] != where && r.Servers[name] != (launch.Server{}); n++ {
+		name = fmt.Sprintf("%s#%d", s.name, n)
+	}
+	if _, known := r.Servers[name]; !known {
+		if _, err := provider.Open(s.name, options); err != nil {
+			return "", at(s.place, err)
+		}
+	}
+	if r.Servers[name] = where; s.price != nil {
+		r.Prices[name] = *s.price
+	}
+	return name, nil
+}
+
+type exampleSource struct {
+	path     string
+	closedAt float64
+}
+
+// side is a side as the file has described it so far.
+type side struct {
+	player
+	strategy, standIn string
+	persona           string
+	instructions      []string
+	chainOfThought    bool
+
+	source      exampleSource
+	shots       int
+	setting     string
+	sellerShare float64
+}
+
+func (r *reader) sideKeys(s *side) keys {
+	known := s.keys()
+	maps.Copy(known, keys{
+		"strategy": strategyName(&s.strategy), "stand_in": strategyName(&s.standIn),
+		"chain_of_thought": flag(&s.chainOfThought), "shots": whole(&s.shots, 0, 1000),
+		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
+		"closed_at": number(&s.source.closedAt, 0, 1e13), "seller_share": number(&s.sellerShare, 0.01, 0.99),
+		"persona": s.readPersona,
+		"examples": func(n *yaml.Node) (err error) {
+			if err := text(&s.source.path)(n); err != nil || s.source.path == "" {
+				return err
+			}
+			s.source.path, err = r.existing(s.source.path)
+			return err
+		},
+		"instructions": func(n *yaml.Node) error {
+			for _, item := range items(n) {
+				instruction, err := r.instruction(item)
+				if err != nil {
+					return at(item, err)
+				}
+				s.instructions = append(slices.Clip(s.instructions), instruction)
+			}
+			return nil
+		},
+	})
+	return known
+}
+
+func strategyName(into *string) func(*yaml.Node) error {
+	return func(n *yaml.Node) error {
+		if err := text(into)(n); err != nil || *into == "" {
+			return err
+		}
+		if _, err := strategy.Parse(*into); err != nil {
+			return fmt.Errorf("%w; did you mean %q?", err, suggest.Nearest(strings.TrimPrefix(*into, "anchor:"), strategy.Names()))
+		}
+		return nil
+	}
+}
+
+func (s *side) readPersona(n *yaml.Node) (err error) {
+	if err := text(&s.persona)(n); err != nil {
+		return err
+	}
+	switch word := strings.ToLower(s.persona); {
+	case word == "none" || word == "":
+		s.persona = ""
+	case word == experiment.RandomPersona:
+		s.persona = word
+	case strings.Contains(word, ":"):
+		_, err = persona.Parse(s.persona)
+	case !strings.ContainsAny(word, "0123456789"):
+		err = fmt.Errorf(`%w; or give levels, such as "AGR-3 EXT+2"`, suggest.Unknown("persona", s.persona, []string{"none", experiment.RandomPersona}))
+	default:
+		_, err = persona.ParseLevels(s.persona)
+	}
+	return err
+}
+
+// instruction reads a text, or {wording: NAME} for one of the wording's.
+func (r *reader) instruction(n *yaml.Node) (instruction string, err error) {
+	if n.Kind == yaml.MappingNode && len(n.Content) == 2 && !strings.Contains(n.Content[0].Value, " ") {
+		var name string
+		texts := r.Wording.Texts()
+		err = keys{"wording": oneOf(&name, "text", slices.Sorted(maps.Keys(texts))...)}.read(n)
+		instruction = texts[name]
+	} else {
+		err = text(&instruction)(n)
+	}
+	if err != nil {
+		return "", err
+	}
+	// An instruction takes the placeholders that the seller's own text does.
+	if _, err := (prompt.Wording{}).With(map[string]string{"seller": instruction}); err != nil {
+		return "", fmt.Errorf("in this instruction, %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	return instruction, nil
+}
+
+// finish turns a described side into the design's.
+func (r *reader) finish(s side) (experiment.Side, error) {
+	examples, err := r.examplesFor(s)
+	if err != nil {
+		return experiment.Side{}, err
+	}
+	if s.strategy != "" || s.name == "" {
+		r.stoodIn = r.stoodIn || s.strategy == "" && (len(s.instructions)+len(examples) > 0 || s.chainOfThought)
+		return experiment.Side{Strategy: cmp.Or(s.strategy, s.standIn, "linear"), Persona: s.persona}, nil
+	}
+	name, err := r.register(s.server)
+	return experiment.Side{Model: name, Sampling: s.sampling, Persona: s.persona,
+		Instructions: s.instructions, Examples: examples, ChainOfThought: s.chainOfThought}, err
+}
+
+const maxDesignText = 64 << 20
+
+func (r *reader) examplesFor(s side) (examples []dataset.Example, err error) {
+	r.shapesExamples = r.shapesExamples || s.source != exampleSource{} || s.sellerShare != 0 || s.setting != ""
+	if s.shots > 0 {
+		if r.examples[s.source] == nil {
+			if r.examples[s.source], err = load.Examples(s.source.path, s.source.closedAt); err != nil {
+				return nil, err
+			}
+		}
+		if examples, err = load.Shape(r.examples[s.source], s.shots, s.setting, s.sellerShare); err != nil {
+			return nil, err
+		}
+	}
+	for _, instruction := range s.instructions {
+		r.textSize += len(instruction)
+	}
+	for _, example := range examples {
+		for _, line := range example.Lines {
+			r.textSize += len(line.Text)
+		}
+	}
+	if r.textSize > maxDesignText {
+		return nil, fmt.Errorf("the conditions' instructions and examples pass the limit of %d MiB in all", maxDesignText>>20)
+	}
+	return examples, nil
+}

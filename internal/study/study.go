@@ -1,0 +1,214 @@
+// Package study reads YAML study files into designs.
+//
+// A file may be a stranger's. It can name servers, but never a key or a
+// variable that holds one, and nothing in it is expanded or run.
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/suggest"
+)
+
+// Overrides are the flags that change how a file is read.
+type Overrides struct {
+	// Model and BaseURL replace those under "both".
+	Model, BaseURL string
+	Wording        string
+	Seed           *uint64
+	// OwnListings and OwnSample say that the caller will replace or sample the scenarios.
+	OwnListings, OwnSample bool
+}
+
+// Study is a design, and where its models are.
+type Study struct {
+	experiment.Design
+	Servers map[string]launch.Server
+}
+
+type reader struct {
+	Study
+	overrides Overrides
+	dir       string
+	warn      load.Warn
+	examples  map[exampleSource][]dataset.Example
+	// textSize counts the instructions and examples of all conditions so far.
+	textSize int
+	// stoodIn says that some side's prompt went unused, for want of a model.
+	stoodIn bool
+	// shapesExamples says that some side has a key about examples.
+	shapesExamples bool
+}
+
+// Load reads a study file. Paths in it are relative to the file.
+func Load(path string, overrides Overrides, warn load.Warn) (Study, error) {
+	source, err := load.Text(path)
+	if err != nil {
+		return Study{}, err
+	}
+	r := reader{overrides: overrides, dir: filepath.Dir(path), warn: warn, examples: map[exampleSource][]dataset.Example{}}
+	r.Servers = map[string]launch.Server{}
+	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.Price{}}
+	root, err := parse(source)
+	if err == nil {
+		err = r.read(root)
+	}
+	if err != nil {
+		return Study{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if r.stoodIn {
+		warn("no model is named, so scripted stand-ins play; they ignore instructions and examples (add --model)")
+	}
+	if r.shapesExamples && len(r.examples) == 0 {
+		warn(`no side has "shots", so no example is shown`)
+	}
+	return r.Study, nil
+}
+
+func (r *reader) read(root *yaml.Node) error {
+	var wording, scenarios, labeler, conditions, withoutModel *yaml.Node
+	var layers layer
+	top := keys{
+		"name": text(&r.Name), "seed": whole(&r.Seed, 0, math.MaxUint64), "repeats": whole(&r.Repeats, 1, 1_000_000),
+		"max_turns": whole(&r.MaxTurns, 2, 1000), "opening": flag(&r.Opening), "survey": flag(&r.Survey),
+		"wording": keep(&wording), "scenarios": keep(&scenarios), "labeler": keep(&labeler),
+		"conditions": keep(&conditions), "without_model": keep(&withoutModel),
+	}
+	if err := layers.addKeys(top).read(root); err != nil {
+		return err
+	}
+	r.Seed = *cmp.Or(r.overrides.Seed, &r.Seed)
+	if err := r.readWording(wording); err != nil {
+		return err
+	}
+	if err := r.readScenarios(scenarios); err != nil {
+		return err
+	}
+	shared, err := r.sharedSides(layers)
+	if err != nil {
+		return err
+	}
+	if err := r.readConditions(conditions, shared); err != nil {
+		return err
+	}
+	if err := r.readWithoutModel(withoutModel, shared); err != nil {
+		return err
+	}
+	if len(r.Conditions) == 0 {
+		return at(cmp.Or(conditions, root), errors.New(`a study needs "conditions", a list in which each has a "name"`))
+	}
+	r.Survey = r.Survey && len(r.Models()) > 0
+	return r.readLabeler(labeler, shared)
+}
+
+// sharedSides returns the sides that every condition starts from.
+func (r *reader) sharedSides(l layer) (s sides, err error) {
+	if s, err = r.apply(s, layer{both: l.both}); err != nil {
+		return s, err
+	}
+	if o := r.overrides; o.Model != "" {
+		if o.Model != s[0].name {
+			s[0].server = server{name: o.Model, place: &yaml.Node{}}
+		}
+		s[0].baseURL = cmp.Or(o.BaseURL, s[0].baseURL)
+		s[1].server = s[0].server
+		// It must have the plain name, which --base-url and --price go by.
+		if _, err = r.register(s[0].server); err != nil {
+			return s, errors.Unwrap(err)
+		}
+	}
+	return r.apply(s, layer{seller: l.seller, buyer: l.buyer})
+}
+
+// readWithoutModel swaps in the conditions meant for a run with no model. They
+// are checked either way.
+func (r *reader) readWithoutModel(n *yaml.Node, shared sides) error {
+	var conditions *yaml.Node
+	other := *r
+	other.Conditions, other.stoodIn = nil, false
+	err := keys{"repeats": whole(&other.Repeats, 1, 1_000_000), "conditions": keep(&conditions)}.read(n)
+	if err == nil {
+		err = other.readConditions(conditions, shared)
+	}
+	if err == nil && len(r.Models()) == 0 {
+		if r.Repeats = other.Repeats; conditions != nil {
+			r.Conditions, r.stoodIn = other.Conditions, other.stoodIn
+		}
+	}
+	return err
+}
+
+func (r *reader) readWording(n *yaml.Node) (err error) {
+	dir := r.overrides.Wording
+	if dir != "" || n == nil {
+		r.Wording, err = load.Wording(dir)
+		return err
+	}
+	if err := text(&dir)(n); err != nil || dir == "" {
+		return err
+	}
+	if path, missing := r.existing(dir); missing == nil {
+		dir = path
+	} else if dir != "en" && dir != "ja" {
+		return at(n, missing)
+	}
+	r.Wording, err = load.Wording(dir)
+	return at(n, err)
+}
+
+func (r *reader) readLabeler(n *yaml.Node, shared sides) error {
+	var kind string
+	p := player{server: cmp.Or(shared[0].server, shared[1].server), sampling: experiment.AutoLabeler("").Sampling}
+	known := p.keys()
+	known["kind"] = oneOf(&kind, "labeler", "rules", "model", "auto")
+	var err error
+	if n != nil && n.Kind == yaml.ScalarNode && !isNull(n) {
+		err = known.readOne(n, "kind", n)
+	} else {
+		err = p.read(known, n)
+	}
+	if models := r.Models(); err != nil || kind == "rules" || len(models) == 0 {
+		return err
+	} else if p.name == "" {
+		p.server = server{name: r.Servers[models[0]].Model, baseURL: r.Servers[models[0]].BaseURL}
+	}
+	r.Labeler = experiment.Labeler{Kind: cmp.Or(kind, "auto"), Sampling: p.sampling}
+	r.Labeler.Model, err = r.register(p.server)
+	return err
+}
+
+// existing returns where a path in the file points, or an error that names the nearest file.
+func (r *reader) existing(name string) (string, error) {
+	path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.dir, path)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && !info.IsDir() && !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s is neither a file nor a folder", path)
+	case err == nil:
+		return path, nil
+	}
+	var neighbours []string
+	entries, _ := os.ReadDir(filepath.Dir(path)) // with none, nothing is suggested
+	for _, entry := range entries {
+		neighbours = append(neighbours, entry.Name())
+	}
+	if len(neighbours) == 0 {
+		return "", err
+	}
+	return "", fmt.Errorf("there is no %s; did you mean %q?", path, suggest.Nearest(filepath.Base(path), neighbours))
+}
