@@ -16,6 +16,8 @@ var (
 	messageTag = regexp.MustCompile(`(?i)</?message>`)
 	// The chain of thought's own vocabulary, which no one says across a table.
 	planWords = regexp.MustCompile(`(?i)\bstep [0-3]\b|ステップ ?[0-3０-３]|\bZOPA\b|zone of possible agreement|private plan`)
+	// Outside <message> tags, less than that marks a text as more planning.
+	planHints = regexp.MustCompile(`(?i)\b(zone|true limit|my (target|share|gain|plan))\b|取り分|作戦`)
 )
 
 // extract finds the public message in a reply. The move's note is filled even
@@ -24,8 +26,8 @@ func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, 
 	move, text, whole := Move{Note: Note{Reasoning: resp.Reasoning}}, resp.Text, !resp.Truncated
 	if a.ChainOfThought {
 		plan, message, closed := splitMessage(text)
-		if message == "" && !tagged {
-			plan, message = "", strings.TrimSpace(messageTag.ReplaceAllString(text, ""))
+		if !tagged && !messageTag.MatchString(text) && !planHints.MatchString(text) {
+			plan, message = "", text
 		}
 		if message == "" || planWords.MatchString(message) {
 			move.Reasoning = joinLines(move.Reasoning, text)

@@ -232,6 +232,9 @@ func (u *utterance) link(a, b *candidate, i int, s situation) {
 		return
 	}
 	joint := u.spans[i-1].cue
+	if joint&through != 0 && b.derived && a.use != quotedOnly { // "10-15% off"
+		b.use = ranged
+	}
 	if joint&(through|besides) == 0 || a.derived || b.derived {
 		return
 	}

@@ -1,6 +1,10 @@
 package label
 
-import "github.com/haggle/haggle/dialogue"
+import (
+	"slices"
+
+	"github.com/haggle/haggle/dialogue"
+)
 
 // evidence is what an utterance says, once negation, questions and conditions are applied.
 type evidence struct {
@@ -92,6 +96,8 @@ func (u *utterance) meaning(i int) cue {
 func (e *evidence) choosePrice(u *utterance) {
 	all := u.candidates(e.situation)
 	refusesTheirs := false
+	// A price that is put forward in so many words outranks one that has to be worked out.
+	written := slices.ContainsFunc(all, func(c candidate) bool { return c.use == putForward && !c.derived && c.weight > firmWeight })
 	for i := range all {
 		c := &all[i]
 		e.uses |= 1 << c.use
@@ -99,6 +105,9 @@ func (e *evidence) choosePrice(u *utterance) {
 		refusesTheirs = refusesTheirs || theirs && c.use == turnedDown
 		e.stray = e.stray || !theirs && c.use != noPrice && !same(c.price, e.mine) && !same(c.price, e.asking) && e.onTable(c.price)
 		e.echo = e.echo || theirs && (c.use == putForward || c.use == quotedOnly)
+		if c.derived && written {
+			c.weight -= firmWeight
+		}
 		// With a new price beside it, an old one is more likely being recalled.
 		if theirs {
 			c.weight -= 3

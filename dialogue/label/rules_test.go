@@ -109,6 +109,8 @@ func TestABuyerFacing500(t *testing.T) {
 		pondering | Is $500 really the best you can do?
 		pondering | I was thinking somewhere between $420 and $460.
 		pondering | Maybe 420-450?
+		pondering | There is a case for 10-15% off.
+		460 | A $25 discount would help, I suppose. Could you do $460?
 		pondering | Let me think about it.
 		pondering | Sounds good, but I need to ask my partner first.
 		pondering | That's not a bad deal. I'm just not sure yet.
