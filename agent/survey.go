@@ -11,6 +11,9 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
+// A limit meant to keep utterances short must not cut off 16 answers.
+const surveyTokens = 300
+
 // Survey has the model, still in persona, rate the finished negotiation on the
 // 16 items of the "survey_items" wording. Each answer is from 1 to 7. Items
 // that get no such answer are asked again once, and then left at 0: missing,
@@ -24,6 +27,9 @@ func (a LLM) Survey(ctx context.Context, view View) ([16]int, error) {
 	req, err := a.request(view, false)
 	if err != nil {
 		return answers, err
+	}
+	if req.MaxTokens > 0 {
+		req.MaxTokens = max(req.MaxTokens, surveyTokens)
 	}
 	w := writer{wording: a.Wording, values: a.values(view)}
 	w.values["PRICE"] = view.Transcript.Currency.Format(outcome.Deal.Amount)

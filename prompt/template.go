@@ -10,8 +10,8 @@ import (
 type Values map[string]string
 
 // A name has three or more capitals so that "$5" and formulas like "$A - B$"
-// stay text. A backslash before it is what copying from Markdown leaves behind.
-var placeholder = regexp.MustCompile(`[\\$]?\$[A-Z]{3,}(?:_[A-Z]+)*`)
+// stay text. Backslashes before "$" and "_" are what copying from Markdown leaves behind.
+var placeholder = regexp.MustCompile(`[\\$]?\$[A-Z]{3,}(?:\\?_[A-Z]+)*`)
 
 // template is literal text and placeholder names, alternating.
 type template struct {
@@ -29,7 +29,7 @@ func parse(source string) template {
 		if found := source[match[0]:end]; strings.HasPrefix(found, "$$") {
 			literal += found[1:]
 		} else {
-			t.parts = append(t.parts, literal, strings.TrimLeft(found, `\$`))
+			t.parts = append(t.parts, literal, strings.ReplaceAll(strings.TrimLeft(found, `\$`), `\`, ""))
 			literal = ""
 		}
 	}

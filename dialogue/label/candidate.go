@@ -122,7 +122,7 @@ func (u *utterance) weigh(i int, s situation) candidate {
 	if (!marked || proposing) && !f.percent {
 		c.price = s.inScale(f, touchingBefore&proposes != 0)
 	}
-	change := touchingAfter&(reduced|raised|underAsking) != 0 || touchingBefore&shifts != 0 && (f.percent || !s.onTable(c.price))
+	change := touchingAfter&(reduced|raised|underAsking) != 0 || touchingBefore&shifts != 0 && touchingAfter&cited == 0 && (f.percent || !s.onTable(c.price))
 	if change && touchingAfter&reduced == 0 && !marked && !f.percent && !proposing && c.asked {
 		change = false // "the 8 by 10?"
 	}

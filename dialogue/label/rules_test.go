@@ -132,6 +132,7 @@ func TestABuyerFacing500(t *testing.T) {
 		breakdown | Forget it, I'm out.
 		chitchat | Does it come with the 2 spare batteries?
 		chitchat | Is it the 2021 model with 512 GB?
+		chitchat | There is an extra $40 in fees to register it.
 		chitchat | Okay. How old is it?
 		chitchat | Great, and does the remote still work?
 		chitchat | I could come by at 4:30 on 12/28 to see it.

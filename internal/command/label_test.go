@@ -1,0 +1,55 @@
+package command
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/record"
+)
+
+const chats = `{"id":"a1","currency":"USD","asking":1200,"deal":1050,"turns":[{"role":"seller","text":"$1,050, final.","state":"offer","price":1050},{"role":"Buyer","text":"Fine.","state":"breakdown","price":"x"}]}
+
+{"id":7,"currency":"JPY","turns":[{"role":"buyer","text":"23万円でどうですか"}]}
+`
+
+func TestLabel(t *testing.T) {
+	s := newShell(t)
+	s.stdin = chats
+	want := `{"id":"a1","currency":"USD","asking":1200,"end":"agreed","deal":1050,"turns":[` +
+		`{"role":"seller","text":"$1,050, final.","state":"offer","price":1050,"sure":true,"labeler":"rules"},` +
+		`{"role":"buyer","text":"Fine.","state":"accept","price":1050,"sure":false,"labeler":"rules"}]}` + "\n" +
+		`{"id":"7","currency":"JPY","end":"open","deal":null,"turns":[{"role":"buyer","text":"23万円でどうですか","state":"offer","price":230000,"sure":true,"labeler":"rules"}]}` + "\n"
+	if got := s.run("label -"); got != want {
+		t.Errorf("got  %swant %s", got, want)
+	}
+	s.contains(strings.Join(strings.Fields(s.run("label - --compare")), " "), "same state and price 50.0% (1 of 2)", "breakdown 0 1 0 0 0")
+
+	server := fakeserver.Start(t, fakeserver.Haggling)
+	auto := decodeLines[record.Dialogue](s, s.run("label - --model compat:m --base-url "+server.URL))
+	if turns := auto[0].Turns; turns[0].Labeler != "rules" || turns[1].Labeler != "model" || len(server.Requests()) != 1 {
+		t.Errorf("%+v", turns)
+	}
+	useless := fakeserver.Canned(t, fakeserver.Reply{Body: `{"choices":[{"message":{"content":"?"}}]}`})
+	faulted := decodeLines[record.Dialogue](s, s.fails("label - --model compat:m --base-url "+useless.URL, "1 of 2 dialogues could not be labelled"))
+	if faulted[0].End != "fault" || faulted[0].Turns[1].State != "" || faulted[1].End != "open" {
+		t.Errorf("%+v", faulted)
+	}
+
+	s.stdin = chats + `{"turns":[{"role":"agent","text":"hi"}]}`
+	s.fails("label -", `line 4: turn 1: role "agent"`)
+}
+
+func TestListingsAndExamples(t *testing.T) {
+	s := newShell(t)
+	s.stdin = "Title;Seller Target;Buyer Target\nSofa;1.250,50;900\n"
+	s.contains(s.run("listings -"), `{"id":"1","title":"Sofa","description":"","seller_target":1250.5,"buyer_target":900,"currency":"USD"}`)
+	for name, deal := range map[string]string{"ao/1.jsonl": "231000", "ao/2.jsonl": "230000"} {
+		s.write(name, `{"role":"seller","message":`+deal+"}\n"+`{"role":"buyer","message":`+deal+"}")
+	}
+	if got, want := s.run("examples ao --closed-at 230000 --setting varied_ratio_varied_zopa"),
+		"2: limits $98 and $105, closed at $101.50\nSeller: $101.50\nBuyer: I accept $101.50.\n\n"; got != want {
+		t.Errorf("got %q", got)
+	}
+	s.fails("examples ao --closed-at 5", "none of the 2 example dialogues closed at 5")
+}
