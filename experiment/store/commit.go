@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"runtime"
 )
 
 // commits gathers the saves that are waiting into one transaction, so that the
@@ -23,7 +24,7 @@ const largestBatch = 1024
 
 func (c *commits) start(db *sql.DB) (err error) {
 	c.stop()
-	if _, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"); err != nil {
+	if _, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000"); err != nil {
 		return err
 	}
 	if c.insertCall, err = db.Prepare("INSERT OR REPLACE INTO calls VALUES (?, ?, ?, ?, ?)"); err != nil {
@@ -61,9 +62,7 @@ func (c *commits) drain(db *sql.DB) {
 	defer close(c.drained)
 	var batch []write
 	for first := range c.queue {
-		for batch = append(batch[:0], first); len(c.queue) > 0 && len(batch) < largestBatch; {
-			batch = append(batch, <-c.queue)
-		}
+		batch = c.gather(append(batch[:0], first))
 		err := transact(db, func(tx *sql.Tx) error {
 			for _, w := range batch {
 				if _, err := tx.Stmt(w.insert).Exec(w.args...); err != nil {
@@ -76,6 +75,16 @@ func (c *commits) drain(db *sql.DB) {
 			w.done <- err
 		}
 	}
+}
+
+// gather adds the waiting saves, and lets trials that are about to save catch up.
+func (c *commits) gather(batch []write) []write {
+	for runtime.Gosched(); len(c.queue) > 0 && len(batch) < largestBatch; {
+		if batch = append(batch, <-c.queue); len(c.queue) == 0 {
+			runtime.Gosched()
+		}
+	}
+	return batch
 }
 
 func transact(db *sql.DB, work func(*sql.Tx) error) error {

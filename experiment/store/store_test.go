@@ -297,7 +297,8 @@ func TestTheBudgetIsAHardCapOverResumes(t *testing.T) {
 			b.runner.Budget = budget
 			p, err := b.record(t.Context())
 			billed, _ := p.Bill.Cost(b.design.Prices)
-			if !errors.Is(err, experiment.ErrBudget) || b.spent > budget || b.spent < budget-0.01 || !cmp.Equal(billed, b.spent, cmpopts.EquateApprox(1e-9, 0)) {
+			// What is left is less than one call's worst case, which for a survey is 1.2 cents.
+			if !errors.Is(err, experiment.ErrBudget) || b.spent > budget || b.spent < budget-0.012 || !cmp.Equal(billed, b.spent, cmpopts.EquateApprox(1e-9, 0)) {
 				t.Fatalf("%d at once: spent %v of %v, billed %v: %v", concurrency, b.spent, budget, billed, err)
 			}
 		}

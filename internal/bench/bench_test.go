@@ -77,6 +77,17 @@ func record(b *testing.B, s *server, d experiment.Design, concurrency int) {
 	}
 }
 
+func build(b *testing.B) string {
+	haggle := filepath.Join(b.TempDir(), "haggle.exe")
+	check(b, exec.Command("go", "build", "-o", haggle, "../../cmd/haggle").Run())
+	return haggle
+}
+
+func runArguments(s *server, file string, listings, repeats int) []string {
+	return []string{"run", "anchoring", "--out", file, "--sample", strconv.Itoa(listings), "--repeats", strconv.Itoa(repeats),
+		"--model", "compat:m", "--base-url", s.url, "--labeler", "rules", "--no-survey", "--concurrency", strconv.Itoa(inFlight)}
+}
+
 // requests returns what the benchmark design sends, in order.
 func requests(b *testing.B) (sent []llm.Request) {
 	model := llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) {
@@ -144,7 +155,11 @@ func BenchmarkCalls(b *testing.B) {
 		}
 		workers.Wait()
 	})
-	measure("haggle", func(b *testing.B) { record(b, s, design(repeats), inFlight) })
+	measure("library", func(b *testing.B) { record(b, s, design(repeats), inFlight) })
+	haggle := build(b)
+	measure("command", func(b *testing.B) {
+		check(b, exec.Command(haggle, runArguments(s, filepath.Join(b.TempDir(), "run.db"), 40, repeats)...).Run())
+	})
 }
 
 // BenchmarkInspect needs HAGGLE_INSPECT_PYTHON, a Python with inspect-ai and openai installed.
@@ -168,7 +183,7 @@ func BenchmarkInspect(b *testing.B) {
 				out, err := solver.Output()
 				seconds, parseErr := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
 				check(b, err, parseErr)
-				b.ReportMetric(float64(s.calls.Load())/seconds, "calls/s")
+				b.ReportMetric(float64(s.calls.Load()-callsPerTrial)/seconds, "calls/s")
 			}
 		})
 	}

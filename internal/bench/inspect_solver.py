@@ -1,7 +1,7 @@
 """Plays the benchmark's dialogues in Inspect AI, and prints the seconds that eval() took.
 
 BenchmarkInspect runs this with each dialogue's two opening prompts on standard input.
-Start-up and imports are not timed, and one small evaluation warms it up first.
+Start-up and imports are not timed, and one dialogue warms it up first.
 """
 import json
 import sys
@@ -35,7 +35,8 @@ def two_agents():
     return solve
 
 
-def play(samples):
+def play(dialogues):
+    samples = [Sample(input="negotiate", metadata={"sides": sides}) for sides in dialogues]
     start = time.perf_counter()
     [log] = eval(Task(dataset=samples, solver=two_agents()), model="openai-api/local/m", model_base_url=url,
                  model_args={"api_key": "none"}, max_connections=concurrency, max_samples=concurrency,
@@ -44,6 +45,6 @@ def play(samples):
     return time.perf_counter() - start
 
 
-samples = [Sample(input="negotiate", metadata={"sides": sides}) for sides in json.load(sys.stdin)]
-play(samples[:1])
-print(play([sample.model_copy() for sample in samples * 3]))
+dialogues = json.load(sys.stdin)
+play(dialogues[:1])
+print(play(dialogues * 3))

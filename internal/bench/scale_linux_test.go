@@ -1,37 +1,53 @@
 package bench_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"syscall"
+	"strings"
 	"testing"
+	"time"
 )
 
 // BenchmarkScale times the built command, and reports its peak memory. Run it with -benchtime 1x.
 func BenchmarkScale(b *testing.B) {
-	s, dir := serve(b, 0), b.TempDir()
-	haggle := filepath.Join(dir, "haggle")
-	check(b, exec.Command("go", "build", "-o", haggle, "../../cmd/haggle").Run())
+	s, haggle := serve(b, 0), build(b)
 	for _, trials := range []int{1_020, 10_020, 100_020} {
-		file := filepath.Join(dir, strconv.Itoa(trials)+".db")
-		run := []string{"run", "anchoring", "--out", file, "--sample", "20", "--repeats", strconv.Itoa(trials / 60),
-			"--model", "compat:m", "--base-url", s.url, "--labeler", "rules", "--concurrency", strconv.Itoa(inFlight)}
+		file := filepath.Join(b.TempDir(), "run.db")
+		run := runArguments(s, file, 20, trials/60)
 		for _, step := range [][]string{
 			append([]string{"run"}, run...), append([]string{"resume"}, run...),
-			{"export", "export", file, "--format", "csv"},
+			{"export", "export", file, "--format", "csv"}, {"report", "report", file, "--html", file + ".html"},
 		} {
 			b.Run(strconv.Itoa(trials)+"/"+step[0], func(b *testing.B) {
 				for b.Loop() {
-					command := exec.Command(haggle, step[1:]...)
-					check(b, command.Run())
-					b.ReportMetric(float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MB")
+					b.ReportMetric(peakMegabytes(b, exec.Command(haggle, step[1:]...)), "peak-MB")
 				}
 				info, err := os.Stat(file)
 				check(b, err)
 				b.ReportMetric(float64(info.Size())/(1<<20), "file-MB")
 			})
+		}
+	}
+}
+
+// peakMegabytes runs a command and watches its high-water mark. The rusage that
+// Wait returns would include this process's own memory at the fork.
+func peakMegabytes(b *testing.B, command *exec.Cmd) float64 {
+	check(b, command.Start())
+	done := make(chan error)
+	go func() { done <- command.Wait() }()
+	for kilobytes := 0.0; ; {
+		select {
+		case err := <-done:
+			check(b, err)
+			return kilobytes / 1024
+		case <-time.After(10 * time.Millisecond):
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
+			_, line, _ := strings.Cut(string(status), "VmHWM:")
+			_, _ = fmt.Sscan(line, &kilobytes) // a process that has just ended has no such line
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/haggle/haggle/experiment"
@@ -75,6 +76,11 @@ func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(ex
 	}
 	if f.DryRun {
 		return experiment.Progress{}, f.printEstimate(runner, *d)
+	}
+	// A run's live heap is a few megabytes, so by default the collector would run
+	// all the time. This trades about 50 MB for a fifth of the CPU.
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	meter := startMeter(ctx, d.Prices)
 	runner.Grace, runner.OnProgress, runner.OnWarning = grace, meter.update, meter.warn

@@ -74,6 +74,10 @@ type text string
 func (t *text) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"':
+		if bytes.IndexByte(data, '\\') < 0 {
+			*t = text(data[1 : len(data)-1])
+			return nil
+		}
 		return json.Unmarshal(data, (*string)(t))
 	case '[':
 		var parts []struct{ Type, Text string }

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -39,7 +40,7 @@ type Config struct {
 
 type model struct {
 	Config
-	service  sdk.ChatCompletionService
+	client   sdk.Client
 	refusals wire.Refusals
 }
 
@@ -60,11 +61,25 @@ func New(config Config) (llm.Model, error) {
 		option.WithBaseURL(config.BaseURL),
 		option.WithHTTPClient(cmp.Or(config.HTTPClient, wire.NewClient())),
 		option.WithMaxRetries(0),
+		option.WithMiddleware(lighten),
 	}
 	if config.APIKey != "" {
 		options = append(options, option.WithAPIKey(config.APIKey))
 	}
-	return &model{Config: config, service: sdk.NewChatCompletionService(options...)}, nil
+	return &model{Config: config, client: sdk.Client{Options: options}}, nil
+}
+
+// lighten saves a fifth of a call's CPU. The SDK wraps the body in a type that
+// net/http does not know to be in memory, which costs a second write, and adds
+// telemetry headers that are then copied at every layer.
+func lighten(req *http.Request, next option.MiddlewareNext) (_ *http.Response, err error) {
+	maps.DeleteFunc(req.Header, func(name string, _ []string) bool { return strings.HasPrefix(name, "X-Stainless-") })
+	if req.GetBody != nil {
+		if req.Body, err = req.GetBody(); err != nil {
+			return nil, err
+		}
+	}
+	return next(req)
 }
 
 func (m *model) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
@@ -84,8 +99,7 @@ func (m *model) send(ctx context.Context, body []byte) (llm.Response, error) {
 	attempt, cancel := wire.Attempt(ctx, m.Timeout)
 	defer cancel()
 	var raw *http.Response
-	_, err := m.service.New(attempt, sdk.ChatCompletionNewParams{},
-		option.WithRequestBody("application/json", body), option.WithResponseBodyInto(&raw))
+	err := m.client.Post(attempt, "chat/completions", body, &raw)
 	if raw == nil {
 		return llm.Response{}, wire.Unreachable(ctx, cmp.Or(err, errors.New("no reply")), m.APIKey)
 	}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -53,14 +54,15 @@ const largestReply = 16 << 20
 // ReadBody reads and closes a reply's body.
 func ReadBody(resp *http.Response) ([]byte, error) {
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, largestReply+1))
-	if len(body) > largestReply {
+	body := bytes.NewBuffer(make([]byte, 0, bytes.MinRead+min(max(resp.ContentLength, 0), 1<<20)))
+	_, err := body.ReadFrom(io.LimitReader(resp.Body, largestReply+1))
+	if body.Len() > largestReply {
 		return nil, fmt.Errorf("the reply is over %d MiB", largestReply>>20)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the reply was cut off: %w", err)
 	}
-	return body, nil
+	return body.Bytes(), nil
 }
 
 // Unreachable describes a call that got no whole reply. ctx is the caller's:
