@@ -55,7 +55,7 @@ func (p Position) Conceded(share float64) dialogue.Money {
 // accepts an offer that is at least as good. When no offer could be answered, it
 // takes anything within Limit and otherwise leaves.
 func (p Position) Propose(price dialogue.Money) dialogue.Act {
-	if p.Tick > 1 {
+	if p.Tick > 1 && price != p.Opening && price != p.Limit {
 		price = (price + p.Tick/2) / p.Tick * p.Tick
 	}
 	if n := len(p.Mine); n > 0 && p.Role.Prefers(price, p.Mine[n-1]) {

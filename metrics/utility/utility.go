@@ -58,6 +58,12 @@ func (s Scale) Profits(price float64) (seller, buyer float64, err error) {
 	return seller, buyer, err
 }
 
+// Susceptibility returns how much utility a buyer loses to anchoring in one
+// pair of deals: u_b at the baseline's price, less u_b at the anchored one.
+func (s Scale) Susceptibility(baseline, anchored float64) (float64, error) {
+	return ratio(anchored-baseline, s.Ceiling-s.BuyerTarget, "the buyer's target must be below its ceiling")
+}
+
 func ratio(top, bottom float64, need string) (float64, error) {
 	if value := top / bottom; bottom > 0 && !math.IsNaN(value) && !math.IsInf(value, 0) {
 		return value, nil

@@ -31,6 +31,11 @@ func ExampleScale_Profits() {
 	// -0.25 -0.75 <nil>
 }
 
+func ExampleScale_Susceptibility() {
+	fmt.Println(utility.Scale{BuyerTarget: 100, Ceiling: 170}.Susceptibility(135, 170))
+	// Output: 0.5 <nil>
+}
+
 func TestUtilitiesSumToFourSevenths(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 2000 {
