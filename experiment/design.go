@@ -42,6 +42,9 @@ type Design struct {
 	Wording prompt.Wording `json:"wording"`
 	// Prices gives each model's price by name. It may change when a run resumes.
 	Prices map[string]Price `json:"prices,omitempty"`
+	// RelabelOf names the run whose dialogues [Runner.Relabel] reads again. It is
+	// empty in a design that is played.
+	RelabelOf string `json:"relabel_of,omitempty"`
 }
 
 // Condition is one treatment of the two sides.
@@ -91,7 +94,7 @@ func (l Labeler) usesModel() bool { return l.Kind == "model" || l.Kind == "auto"
 func (d Design) Planned() int { return len(d.Conditions) * len(d.Scenarios) * d.Repeats }
 
 // Models returns the names of the models that the design calls, the sides' first.
-// A design with none is scripted.
+// A design to play that has none is scripted.
 func (d Design) Models() []string {
 	var names []string
 	add := func(name string) {
@@ -100,8 +103,10 @@ func (d Design) Models() []string {
 		}
 	}
 	for _, c := range d.Conditions {
-		add(c.Seller.Model)
-		add(c.Buyer.Model)
+		if d.RelabelOf == "" {
+			add(c.Seller.Model)
+			add(c.Buyer.Model)
+		}
 	}
 	if d.Labeler.usesModel() {
 		add(d.Labeler.Model)

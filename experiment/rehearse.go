@@ -65,7 +65,7 @@ func (r Runner) Estimate(d Design) (Estimate, error) {
 // condition on each kind of scenario, so that a placeholder with no value is
 // found now and not halfway through a paid run.
 func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
-	if err := d.Validate(); err != nil {
+	if err := d.Validate(); err != nil || d.RelabelOf != "" {
 		return nil, err
 	}
 	strategies := map[string]strategy.Strategy{}

@@ -66,6 +66,9 @@ func (r Runner) Run(ctx context.Context, d Design) ([]Result, error) {
 // Record plays whatever the journal does not hold yet. Memory does not grow with
 // the number of trials.
 func (r Runner) Record(ctx context.Context, d Design, journal Journal) (Progress, error) {
+	if d.RelabelOf != "" {
+		return Progress{}, errors.New("this design is a relabelling; clear RelabelOf to play it")
+	}
 	return r.record(ctx, d, journal, (*session).play)
 }
 

@@ -15,8 +15,10 @@ import (
 
 type commands struct {
 	Run      runCommand      `cmd:"" help:"Play a study into a run file, or resume it."`
+	Report   reportCommand   `cmd:"" help:"Print a run's results, with intervals and tests."`
 	Export   exportCommand   `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
 	Label    labelCommand    `cmd:"" help:"Read the states and prices of your own transcripts."`
+	Relabel  relabelCommand  `cmd:"" help:"Read a run again with another labeler, and count what changes."`
 	Init     initCommand     `cmd:"" help:"Print a study file to edit."`
 	Listings listingsCommand `cmd:"" help:"Show what is read from a listings file."`
 	Examples examplesCommand `cmd:"" help:"Preview example dialogues, picked and rescaled."`

@@ -66,10 +66,7 @@ func eachTrial(ctx context.Context, run *store.Reader, write func(record.Trial) 
 		conditions[condition.Name] = condition
 	}
 	written := 0
-	for result, err := range run.Results() {
-		if err == nil {
-			err = context.Cause(ctx)
-		}
+	for result, err := range results(ctx, run) {
 		if err == nil {
 			err = write(record.FromResult(result, conditions[result.Condition], design.Prices))
 		}

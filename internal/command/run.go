@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
+	"github.com/haggle/haggle/experiment/report"
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/study"
 )
@@ -72,11 +74,38 @@ func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.De
 	if flags.Out == "" && !flags.DryRun {
 		return errors.New("name the file to keep the run in, such as --out run.db")
 	}
-	_, err := flags.Watch(ctx, &design, func(runner experiment.Runner) error {
+	progress, err := flags.Watch(ctx, &design, func(runner experiment.Runner) error {
 		return flags.WithJournal(func(journal experiment.Journal) error {
 			_, err := runner.Record(ctx, design, journal)
 			return err
 		})
 	})
+	if progress.Done > 0 && ctx.Err() == nil {
+		err = errors.Join(summarize(ctx, flags.Out, progress), err)
+	}
 	return err
+}
+
+// Above this many trials a summary would take longer than a resume, and more memory than the run.
+const largestSummary = 5000
+
+// summarize prints a run's counts and its main table.
+func summarize(ctx context.Context, path string, progress experiment.Progress) error {
+	defer fmt.Fprintf(os.Stderr, "\nFor intervals, tests and plots: haggle report %s --html report.html\n", path)
+	if progress.Done > largestSummary {
+		_, err := fmt.Printf("%d of %d trials done, %d deals, %d faults\n", progress.Done, progress.Planned, progress.Deals, progress.Faults)
+		return err
+	}
+	r, err := buildReport(ctx, report.Options{}, path)
+	if err != nil {
+		return err
+	}
+	shown := r.Tables[:1]
+	for _, id := range []string{"anchoring_table_2", "midpoint_table_3", "zone", "utility"} {
+		if i := slices.IndexFunc(r.Tables, func(t report.Table) bool { return t.ID == id }); i >= 0 && len(shown) == 1 {
+			shown = []report.Table{r.Tables[0], r.Tables[i]}
+		}
+	}
+	r.Tables = shown
+	return toStdout(r.WriteText)
 }

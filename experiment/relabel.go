@@ -1,0 +1,47 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/haggle/haggle/dialogue"
+)
+
+// Relabel reads a played run's dialogues again with d's labeler, and records
+// them in a new journal. No agent is called and the source is not changed. Like
+// [Runner.Record], it resumes and keeps to a budget.
+//
+// d is the source's design with another Labeler, and with RelabelOf set. source
+// returns a trial and whether it was played, as a store.Reader's Result does.
+// Trials that faulted are left out, and acts that a speaker declared are kept.
+// A dialogue whose ending the new labeler does not see is left open.
+func (r Runner) Relabel(ctx context.Context, d Design, source func(Key) (Result, bool, error), journal Journal) (Progress, error) {
+	if d.RelabelOf == "" {
+		return Progress{}, errors.New("set the design's RelabelOf to the name of the run being relabelled")
+	}
+	return r.record(ctx, d, journal, func(s *session, ctx context.Context, result *Result) error {
+		original, played, err := source(s.key)
+		if err != nil {
+			s.stop(err)
+		}
+		if !played || original.Fault != "" {
+			return errNotPlayed
+		}
+		*result = original
+		labeler, read := s.stage().labeler(), original.Transcript
+		read.Turns = make([]dialogue.Turn, 0, len(read.Turns))
+		for i, turn := range original.Transcript.Turns {
+			if turn.Labeler != "speaker" {
+				reading, err := labeler.Label(ctx, read, turn.Role, turn.Text)
+				if err != nil {
+					return fmt.Errorf("turn %d: labeler: %w", i+1, err)
+				}
+				turn = reading.Turn(turn.Role, turn.Text)
+			}
+			read.Turns = append(read.Turns, turn)
+		}
+		result.Transcript = read
+		return nil
+	})
+}

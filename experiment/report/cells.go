@@ -1,0 +1,135 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/haggle/haggle/metrics/stats"
+)
+
+var dash = Cell{Text: "-"}
+
+func words(text string) Cell { return Cell{Text: text} }
+
+func count(n int) Cell { return Cell{Text: strconv.Itoa(n), Value: new(float64(n))} }
+
+// format writes a number. A value that rounds to zero has no minus sign.
+type format func(float64) string
+
+func decimals(n int) format {
+	return func(value float64) string {
+		text := strconv.FormatFloat(value, 'f', n, 64)
+		if strings.Trim(text, "-0.") == "" {
+			return strings.TrimPrefix(text, "-")
+		}
+		return text
+	}
+}
+
+var twoPlaces = decimals(2)
+
+func percent(value float64) string { return decimals(0)(100*value) + "%" }
+
+func number(value float64, f format) Cell {
+	if math.IsNaN(value) {
+		return dash
+	}
+	return Cell{Text: f(value), Value: &value}
+}
+
+func published(c Cell) Cell {
+	c.Published = true
+	return c
+}
+
+func (c Cell) within(interval stats.Interval, f format) Cell {
+	c.Text, c.Low, c.High = fmt.Sprintf("%s [%s, %s]", c.Text, f(interval.Low), f(interval.High)), &interval.Low, &interval.High
+	return c
+}
+
+func (c Cell) withN() Cell {
+	c.Text += fmt.Sprintf(" n=%d", c.N)
+	return c
+}
+
+// estimate is the mean and, given two clusters, its interval.
+func (s sample) estimate(f format) (Cell, stats.Estimate) {
+	if len(s.values) == 0 {
+		return dash, stats.Estimate{}
+	}
+	c := number(stat.Mean(s.values, nil), f)
+	if c.N = len(s.values); c.N > 1 {
+		c.SD = new(stat.StdDev(s.values, nil))
+	}
+	e, err := stats.Mean(s.values, s.clusters)
+	if err != nil {
+		return c, e
+	}
+	return c.within(e.Interval, f), e
+}
+
+// mean is "0.62 [0.58, 0.66] n=300".
+func (s sample) mean(f format) Cell {
+	c, _ := s.estimate(f)
+	return c.withN()
+}
+
+// rate is the share of ones, with its Wilson interval.
+func (s sample) rate() Cell {
+	hits, n := int(floats.Sum(s.values)), len(s.values)
+	interval, err := stats.Wilson(hits, n)
+	if err != nil {
+		return dash.withN()
+	}
+	c := number(float64(hits)/float64(n), percent).within(interval, percent)
+	c.N = n
+	return c.withN()
+}
+
+func pValue(p float64) Cell {
+	if p < 0.001 {
+		return Cell{Text: "<0.001", Value: &p}
+	}
+	return number(p, decimals(3))
+}
+
+// holm returns corrected p-values, leaving out of the family those that are missing.
+func holm(p []float64) []float64 {
+	var family []float64
+	for _, value := range p {
+		if !math.IsNaN(value) {
+			family = append(family, value)
+		}
+	}
+	family, _ = stats.Holm(family) // they came from tests, so they are p-values
+	corrected := make([]float64, len(p))
+	for i, value := range p {
+		if corrected[i] = missing; !math.IsNaN(value) {
+			corrected[i], family = family[0], family[1:]
+		}
+	}
+	return corrected
+}
+
+// byCondition returns a table with a row for each condition.
+func (a *analysis) byCondition(id, title string, columns []string, cells func(*group) []Cell, notes ...string) Table {
+	t := Table{ID: id, Title: title, Columns: append([]string{"condition"}, columns...), Notes: notes}
+	for _, g := range a.groups {
+		t.Rows = append(t.Rows, append([]Cell{words(g.Name)}, cells(g)...))
+	}
+	return t
+}
+
+func (a *analysis) dealRate(g *group) Cell { return a.collect(g, (*observation).dealt).rate() }
+
+func (a *analysis) intervalNote() string {
+	if a.clustered() {
+		return "Brackets are 95% intervals: clustered by listing for means, and Wilson's, which take trials as independent, for rates."
+	}
+	return "Brackets are 95% intervals: t for means and Wilson's for rates. There is one listing, so they speak of that listing alone."
+}

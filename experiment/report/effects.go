@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/experiment/anchoring"
+	"github.com/haggle/haggle/metrics/stats"
+)
+
+type comparison struct{ treated, control *group }
+
+func (c comparison) name() string { return c.treated.Name + " − " + c.control.Name }
+
+// comparisons sets each condition against the baseline and, if there are only a few, against each other.
+func (a *analysis) comparisons() (all []comparison) {
+	baseline := a.group(a.Baseline)
+	others := slices.DeleteFunc(slices.Clone(a.groups), func(g *group) bool { return g == baseline })
+	for _, g := range others {
+		all = append(all, comparison{g, baseline})
+	}
+	for i := 0; i < len(others) && len(others) <= 3; i++ {
+		for _, g := range others[i+1:] {
+			all = append(all, comparison{g, others[i]})
+		}
+	}
+	return all
+}
+
+func (a *analysis) difference(c comparison, m measure) sample {
+	return a.collectPairs(c.treated, c.control, func(treated, control *observation) float64 { return m(treated) - m(control) })
+}
+
+type namedMeasure struct {
+	name string
+	measure
+}
+
+func (a *analysis) effectMeasures() []namedMeasure {
+	noDeal := fmt.Sprintf(" utility, no-deal as %g", a.NoDealUtility)
+	return slices.DeleteFunc([]namedMeasure{
+		{"seller utility", utilityOf(0)}, {"seller" + noDeal, utilityOr(0, a.NoDealUtility)},
+		{"buyer utility", utilityOf(1)}, {"buyer" + noDeal, utilityOr(1, a.NoDealUtility)},
+		{"deal rate", (*observation).dealt}, {"midpoint rate", (*observation).atMidpoint},
+		{"seller satisfaction", satisfactionOf(0, 0)}, {"buyer satisfaction", satisfactionOf(1, 0)},
+	}, func(m namedMeasure) bool { return !a.has(m.measure) })
+}
+
+// With fewer clusters than this, a clustered interval is too narrow to trust.
+const fewClusters = 15
+
+func (a *analysis) effects() Table {
+	unit := "pairs"
+	if a.clustered() {
+		unit = "listings"
+	}
+	t := Table{ID: "effects", Title: "Differences between conditions, in pairs",
+		Columns: []string{"measure", "comparison", "difference", "pairs", "listings", "d_z", "p", "Holm p", unit + " needed"}}
+	comparisons, underpowered, fewest := a.comparisons(), 0, fewClusters
+	for _, m := range a.effectMeasures() {
+		estimates, p, rows := make([]stats.Estimate, len(comparisons)), make([]float64, len(comparisons)), make([][]Cell, len(comparisons))
+		for i, c := range comparisons {
+			pairs := a.difference(c, m.measure)
+			var difference Cell
+			difference, estimates[i] = pairs.estimate(twoPlaces)
+			p[i] = orMissing(estimates[i].P())
+			listings := min(len(pairs.values), 1)
+			if a.clustered() {
+				listings = len(slices.Compact(slices.Sorted(slices.Values(pairs.clusters))))
+				fewest = min(fewest, listings)
+			}
+			rows[i] = []Cell{words(m.name), words(c.name()), difference, count(len(pairs.values)), count(listings),
+				number(orMissing(estimates[i].EffectSize()), twoPlaces), pValue(p[i])}
+		}
+		for i, corrected := range holm(p) {
+			needed := words("")
+			if n, err := estimates[i].ClustersNeeded(estimates[i].Mean); err == nil && n > estimates[i].Clusters {
+				needed = count(n)
+				underpowered++
+			}
+			t.Rows = append(t.Rows, append(rows[i], pValue(corrected), needed))
+		}
+	}
+	t.Notes = []string{
+		"A pair is one scenario and repeat under both conditions. Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters.",
+		"d_z is the mean difference over its SD. Holm's correction is over the comparisons of one measure. A dash: too few pairs, or no variation to test.",
+	}
+	if underpowered > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("Warning: the sample is too small for %d of these. The last column gives the %s that would find a true difference "+
+			"of the size seen 80%% of the time; it is as uncertain as that size.", underpowered, unit))
+	}
+	if fewest < fewClusters {
+		t.Notes = append(t.Notes, fmt.Sprintf("Warning: a comparison rests on only %d listings. Clustered intervals need about %d to be trusted.", fewest, fewClusters))
+	}
+	return t
+}
+
+func (a *analysis) susceptibility() Table {
+	t := Table{ID: "susceptibility", Title: "Susceptibility: the utility that a buyer loses to the anchor", Columns: []string{"condition", "deal rate", "buyer's utility at baseline, less here"}}
+	baseline := a.group(anchoring.Baseline)
+	for _, g := range a.groups {
+		if baseline != nil && strings.HasPrefix(g.Name, anchoring.SellerAnchor) {
+			t.Rows = append(t.Rows, []Cell{words(g.Name), a.dealRate(g), a.collectPairs(g, baseline, func(anchored, plain *observation) float64 {
+				return orMissing(plain.scale.Susceptibility(plain.deal, anchored.deal))
+			}).mean(twoPlaces)})
+		}
+	}
+	return t
+}

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
+)
+
+func (a *analysis) labelling() Table {
+	if models, _ := a.players(); len(models) == 0 {
+		return Table{}
+	}
+	var flags []agent.Flag
+	for _, g := range a.groups {
+		flags = slices.AppendSeq(flags, maps.Keys(g.flags))
+	}
+	slices.Sort(flags)
+	flags = slices.Compact(flags)
+	columns := []string{"declared", "by rules", "by model", "unsure"}
+	for _, flag := range flags {
+		columns = append(columns, string(flag))
+	}
+	return a.byCondition("labelling", "How the turns were read", columns, func(g *group) []Cell {
+		cells := []Cell{count(g.labelers["speaker"]), count(g.labelers["rules"]), count(g.labelers["model"]), count(g.unsure)}
+		for _, flag := range flags {
+			cells = append(cells, count(g.flags[flag]))
+		}
+		return cells
+	})
+}
+
+func (a *analysis) faults() Table {
+	causes := map[string]int{}
+	for _, g := range a.groups {
+		for fault, n := range g.faults {
+			if rest, numbered := strings.CutPrefix(fault, "turn "); numbered {
+				_, fault, _ = strings.Cut(rest, ": ")
+			}
+			causes[fmt.Sprintf("%.160s", fault)] += n
+		}
+	}
+	t := Table{ID: "faults", Title: "Commonest faults", Columns: []string{"cause", "trials"}}
+	for _, cause := range slices.SortedFunc(maps.Keys(causes), func(x, y string) int { return cmp.Or(causes[y]-causes[x], cmp.Compare(x, y)) }) {
+		if len(t.Rows) < 10 {
+			t.Rows = append(t.Rows, []Cell{words(cause), count(causes[cause])})
+		}
+	}
+	return t
+}
+
+func (a *analysis) costOf(bill experiment.Bill) Cell {
+	cost, known := bill.Cost(a.Design.Prices)
+	if !known {
+		return words("unknown")
+	}
+	return Cell{Text: fmt.Sprintf("$%.*f", 2+2*int(indicator(cost < 1)), cost), Value: &cost}
+}
+
+func (a *analysis) cost() Table {
+	t := Table{ID: "cost", Title: "Tokens and cost", Columns: []string{"model", "calls", "input", "of which cached", "output", "calls with no count", "cost"},
+		Notes: []string{"Calls include retries, and those of trials that faulted or are unfinished."}}
+	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
+		tally := a.Bill[model]
+		t.Rows = append(t.Rows, []Cell{words(model), count(tally.Calls), count(tally.Input), count(tally.Cached), count(tally.Output),
+			count(tally.Uncounted), a.costOf(experiment.Bill{model: tally})})
+	}
+	return t
+}
+
+func describeSampling(s llm.Sampling) string {
+	settings, _ := json.Marshal(s) // validated numbers always encode
+	return cmp.Or(strings.NewReplacer("{", "", "}", "", `"`, "", ":", " ", ",", ", ").Replace(string(settings)), "default sampling")
+}
+
+func describeWording(w prompt.Wording) string {
+	texts := w.Texts()
+	encoded, _ := json.Marshal(texts) // strings always encode
+	digest := fmt.Sprintf(" (SHA-256 %.6x)", sha256.Sum256(encoded))
+	if japanese, _ := prompt.Builtin("ja"); maps.Equal(texts, japanese.Texts()) {
+		return "built-in Japanese" + digest
+	}
+	english := prompt.Wording{}.Texts()
+	maps.DeleteFunc(texts, func(name, text string) bool { return english[name] == text })
+	if len(texts) == 0 {
+		return "built-in English" + digest
+	}
+	return "differs from the built-in English in " + strings.Join(slices.Sorted(maps.Keys(texts)), ", ") + digest
+}
+
+func (a *analysis) method() Table {
+	d, t := a.Design, Table{ID: "method", Title: "Method", Columns: []string{"what", "value"}}
+	add := func(what, format string, args ...any) {
+		row := []Cell{words(what), words(fmt.Sprintf(format, args...))}
+		if !slices.ContainsFunc(t.Rows, func(known []Cell) bool { return slices.Equal(known, row) }) {
+			t.Rows = append(t.Rows, row)
+		}
+	}
+	add("study", "%s: %d conditions × %d scenarios × %d repeats", d.Name, len(d.Conditions), len(d.Scenarios), d.Repeats)
+	for side, role := range roles {
+		for _, g := range a.groups {
+			if s := g.side(side); s.Strategy != "" {
+				add(string(role), "scripted, %s", s.Strategy)
+			} else {
+				add(string(role), "%s (%s)", s.Model, describeSampling(s.Sampling))
+			}
+		}
+	}
+	if d.Labeler.Model != "" {
+		add("labeler", "%s, with %s (%s)", d.Labeler.Kind, d.Labeler.Model, describeSampling(d.Labeler.Sampling))
+	} else {
+		add("labeler", "rules")
+	}
+	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
+		if tally := a.Bill[model]; len(tally.Reported) > 0 {
+			add("server's name", "%s answered as %s", model, strings.Join(tally.Reported, ", "))
+		}
+		if tally := a.Bill[model]; len(tally.Dropped) > 0 {
+			add("refused settings", "%s went without %s", model, strings.Join(tally.Dropped, ", "))
+		}
+	}
+	add("seed", "%d", d.Seed)
+	add("cap on turns", "%d utterances", d.MaxTurns)
+	add("wording", "%s", describeWording(d.Wording))
+	add("haggle", "%s", cmp.Or(a.Version, "version not recorded"))
+	return t
+}

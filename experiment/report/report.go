@@ -1,0 +1,129 @@
+// Package report turns played runs, finished or not, into a results section.
+//
+// [New] reads each run once and calls no model. The [Report] is a list of
+// tables, which can be written as text, JSON, Markdown or LaTeX, or as one HTML
+// page that adds plots and a transcript browser. Every calculation is a plain
+// function in one of the metrics packages.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/version"
+)
+
+// Run is one experiment to report on. A store.Reader supplies every field.
+type Run struct {
+	// Name tells runs of one model apart, such as by their files.
+	Name   string
+	Design experiment.Design
+	// Results must come in the order of the design's trials.
+	Results iter.Seq2[experiment.Result, error]
+	// Bill, if set, covers unfinished trials too, and replaces the sum over the results.
+	Bill experiment.Bill
+	// Version is that of the haggle that played it.
+	Version string
+}
+
+// InMemory returns the run for the results of [experiment.Runner.Run].
+func InMemory(d experiment.Design, results []experiment.Result) Run {
+	return Run{Name: d.Name, Design: d, Version: version.String(), Results: func(yield func(experiment.Result, error) bool) {
+		for _, result := range results {
+			if !yield(result, nil) {
+				return
+			}
+		}
+	}}
+}
+
+// Options adjusts the comparisons.
+type Options struct {
+	// Baseline is the condition that the others are compared with. The default is the first.
+	Baseline string
+	// NoDealUtility is what a no-deal is worth in the rows that count them.
+	NoDealUtility float64
+}
+
+// Report is the tables of one or more runs.
+type Report struct {
+	Title string `json:"title"`
+	// Notices must be read first: that the agents are scripted, or a run unfinished.
+	Notices []string `json:"notices"`
+	Tables  []Table  `json:"tables"`
+
+	runs []*analysis
+}
+
+// Table is one table, with its caption and notes.
+type Table struct {
+	// ID is a stable name, such as "counts" or "effects".
+	ID string `json:"id"`
+	// Run is the run's label, in a report on several.
+	Run     string   `json:"run,omitempty"`
+	Title   string   `json:"title"`
+	Columns []string `json:"columns"`
+	Rows    [][]Cell `json:"rows"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+// Cell is what a table shows, and the unrounded numbers behind it.
+type Cell struct {
+	Text  string   `json:"text"`
+	Value *float64 `json:"value,omitempty"`
+	// Low and High bound a 95% interval.
+	Low  *float64 `json:"low,omitempty"`
+	High *float64 `json:"high,omitempty"`
+	SD   *float64 `json:"sd,omitempty"`
+	N    int      `json:"n,omitempty"`
+	// Published marks a figure from a paper, not from the run.
+	Published bool `json:"published,omitempty"`
+}
+
+// New analyses the runs. With several, it begins with them side by side.
+func New(options Options, runs ...Run) (*Report, error) {
+	if len(runs) == 0 {
+		return nil, errors.New("there is no run to report on")
+	}
+	if math.IsNaN(options.NoDealUtility) || math.Abs(options.NoDealUtility) > 1e6 {
+		return nil, fmt.Errorf("the utility of a no-deal is %v; use a number such as 0", options.NoDealUtility)
+	}
+	r := &Report{Title: runs[0].Design.Name, Notices: []string{}}
+	for _, run := range runs {
+		a, err := analyse(run, options, len(runs))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", run.Name, err)
+		}
+		r.runs = append(r.runs, a)
+	}
+	if len(runs) > 1 {
+		labelRuns(r.runs)
+		r.Title, r.Tables = fmt.Sprintf("%d runs side by side", len(runs)), []Table{sideBySide(r.runs)}
+	}
+	for _, a := range r.runs {
+		r.Notices = append(r.Notices, a.notices()...)
+		for _, t := range slices.Concat([]Table{a.counts()}, a.paperTables(), []Table{
+			a.utilities(), a.zone(), a.effects(), a.susceptibility(), a.firstOffers(), a.profits(), a.concessions(), a.traits(),
+			a.subscales(), a.items(), a.labelling(), a.faults(), a.cost(), a.method(),
+		}) {
+			if t.Run = a.label; len(t.Rows) > 0 {
+				r.Tables = append(r.Tables, t)
+			}
+		}
+	}
+	return r, nil
+}
+
+// Heading returns the title, after the run's label if it has one.
+func (t Table) Heading() string { return prefixed(t.Run, t.Title) }
+
+func prefixed(label, text string) string {
+	if label == "" {
+		return text
+	}
+	return label + ": " + text
+}
