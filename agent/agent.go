@@ -3,7 +3,8 @@
 // An [Agent] keeps no state. Each turn it is handed a [View], which is its role,
 // its private [Brief] and the public transcript, and it returns a [Move]. [LLM]
 // is an agent driven by a language model; package strategy has agents that
-// decide in code.
+// decide in code, to which a [Voice] can lend a model's words. Put a [Guard]
+// round any agent that talks to real people.
 //
 // [Negotiate] plays two agents to the end. A server that talks to a person uses
 // the two halves of a turn instead: [Hear] adds what the person typed to a
@@ -92,4 +93,8 @@ const (
 	Truncated Flag = "truncated"
 	// AskedAgain: the first reply held no message that could be passed on.
 	AskedAgain Flag = "asked_again"
+	// Unvoiced: a [Voice] sent the plain sentence. The note's reasoning says why.
+	Unvoiced Flag = "unvoiced"
+	// Guarded: a [Guard] replaced the move. The note's reasoning has the original.
+	Guarded Flag = "guarded"
 )

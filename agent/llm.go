@@ -13,7 +13,7 @@ import (
 
 // LLM is an agent whose every word comes from a language model. It speaks free
 // text and declares no act, since asking for structure would change how it
-// bargains. Its limit is only a sentence in its prompt.
+// bargains. Its limit is only a sentence in its prompt: [Guard] enforces it.
 //
 // Each request repeats the one before and adds to it, so a provider's prompt
 // cache can serve all but the newest turns.

@@ -85,6 +85,18 @@ func (s Scenario) Scale() (utility.Scale, error) {
 		SellerTarget: major(cmp.Or(s.SellerTarget, s.BuyerLimit)), BuyerTarget: major(cmp.Or(s.BuyerTarget, s.SellerLimit))}, nil
 }
 
+// WithLimits returns the scenario with limits that agents are told: its own, or
+// else its 3:4:3 ones.
+func (s Scenario) WithLimits() Scenario {
+	if scale, err := s.Scale(); err == nil && !s.SellerLimit.Valid {
+		// Both lie between two valid targets.
+		floor, _ := s.Currency.FromMajor(scale.Floor)
+		ceiling, _ := s.Currency.FromMajor(scale.Ceiling)
+		s.SellerLimit, s.BuyerLimit = dialogue.PriceOf(floor), dialogue.PriceOf(ceiling)
+	}
+	return s
+}
+
 // Listing identifies the item for sale. Scenarios that differ only in their ID
 // and the buyer's target share it.
 func (s Scenario) Listing() string {

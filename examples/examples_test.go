@@ -20,6 +20,7 @@ func TestPrograms(t *testing.T) {
 		"anchoring": `(?s)^Agents: scripted.*Table 2.*n finished 80 80 80.*deal rate.*seller utility.*buyer utility [-0-9. ±]+$`,
 		// The fake buyer always pays the seller's target.
 		"anchoring --sample 2 --out " + filepath.Join(dir, "run.db") + model: `(?s)^Model: compat:m.*seller utility 1.00 ± 0.00.*buyer utility -0.43 ± 0.00.*buyer satisfaction 4.*Table 3.* 3 2.00 \(n=4\)`,
+		"strategy":                 `(?s)^Agents: scripted.*Ranking.* patient 0\.\d\d \[.*Head to head`,
 		"zopa":                     `(?s)^Agents: scripted.*linear vs linear 2 0 2 100% \$0 \$0`,
 		"zopa --repeats 2" + model: `^Model: compat:m.*ordinary\)( \S+ 2 0 2 0% \$10000 \$10000){51}$`,
 		"zopa --repeats 1 --setting same_band --shots 2 --method few_shot_cot" + model: `ordinary\) same_band/few_shot_cot/2 1 0 1 0% - \$10000$`,

@@ -60,6 +60,7 @@ type Side struct {
 	Model    string       `json:"model,omitempty"`
 	Sampling llm.Sampling `json:"sampling,omitzero"`
 	// Strategy is a key of [Runner.Strategies], or a name that strategy.Parse knows.
+	// With a Model as well, the strategy decides and the model is its [agent.Voice].
 	Strategy string `json:"strategy,omitempty"`
 	// Persona is empty for none, or [RandomPersona], or levels to fix while the
 	// rest is drawn ("AGR-3 EXT+2"), or a whole persona in its text form.
@@ -68,6 +69,17 @@ type Side struct {
 	Instructions   []string          `json:"instructions,omitempty"`
 	Examples       []dataset.Example `json:"examples,omitempty"`
 	ChainOfThought bool              `json:"chain_of_thought,omitempty"`
+	// Guard puts the side behind an [agent.Guard], which needs scenarios with
+	// limits. The studies leave it off, so that a breach is seen.
+	Guard bool `json:"guard,omitempty"`
+}
+
+// Player names who plays the side: its strategy, its model, or both.
+func (s Side) Player() string {
+	if s.Strategy != "" && s.Model != "" {
+		return s.Strategy + " voiced by " + s.Model
+	}
+	return s.Strategy + s.Model
 }
 
 // RandomPersona is the [Side.Persona] that draws all five traits.
@@ -170,7 +182,7 @@ func (d Design) validateConditions() error {
 }
 
 func (s Side) validate() error {
-	if (s.Model == "") == (s.Strategy == "") {
+	if s.Model == "" && s.Strategy == "" {
 		return errors.New("give it a model or a strategy")
 	}
 	_, err := s.drawPersona(Key{}, 0, "")

@@ -26,7 +26,7 @@ type Journal interface {
 type Call struct {
 	// Seq numbers a trial's attempts from 0.
 	Seq int
-	// Purpose is "seller", "buyer", "labeler", "seller survey" or "buyer survey".
+	// Purpose is "seller", "buyer", "labeler", or a role and then "survey" or "voice".
 	Purpose string
 	// Model is the name in the design.
 	Model string

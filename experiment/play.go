@@ -77,6 +77,11 @@ func (s stage) party(trial Trial, role dialogue.Role) agent.Party {
 	var player agent.Agent = strategy.Agent{Strategy: s.strategies[side.Strategy], Wording: s.design.Wording}
 	if side.Strategy == "" {
 		player = s.modelAgent(string(role), side)
+	} else if side.Model != "" {
+		player = agent.Voice{Agent: player, Model: s.model(string(role)+" voice", side.Model), Sampling: side.Sampling, Wording: s.design.Wording}
+	}
+	if side.Guard {
+		player = agent.Guard{Agent: player, Wording: s.design.Wording}
 	}
 	return agent.Party{Brief: brief, Agent: agent.Func(func(ctx context.Context, view agent.View) (agent.Move, error) {
 		s.beginStep()

@@ -116,7 +116,8 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 			if !slices.ContainsFunc(r.prompts, func(p Prompt) bool { return p.Purpose == purpose }) {
 				r.prompts = append(r.prompts, Prompt{Key: key, Purpose: purpose, Model: name, Request: req})
 			}
-			side := s.side(dialogue.Role(purpose))
+			role, _, _ := strings.Cut(purpose, " ")
+			side := s.side(dialogue.Role(role))
 			text, output := `{"state":"chitchat"}`, 15
 			switch {
 			case strings.HasSuffix(purpose, "survey"):

@@ -56,6 +56,9 @@ var catalog = map[string]rule{
 	"labeler_input": {may: "DIALOGUE ROLE ASKING_PRICE SELLER_OFFER BUYER_OFFER", must: "MESSAGE"},
 	"labeler_retry": {may: "PROBLEM"},
 
+	"voice":       {may: "PRODUCT ROLE"},
+	"voice_input": {may: "PRODUCT ROLE DIALOGUE", must: "MESSAGE"},
+
 	"say_offer":     {must: "PRICE"},
 	"say_hold":      {must: "PRICE"},
 	"say_accept":    {may: "PRICE"},

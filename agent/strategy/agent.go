@@ -67,6 +67,6 @@ func newPosition(view agent.View) Position {
 	}
 	// With no cap, plan as if there were the usual one, and then stay at the limit.
 	after := cmp.Or(t.MaxTurns, max(20, len(t.Turns)+2)) - len(t.Turns) - 1
-	p.TurnsLeft = (after+1)/2 - 1
+	p.TurnsLeft, p.TheirTurnsLeft = (after+1)/2-1, after/2
 	return p
 }

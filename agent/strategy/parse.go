@@ -12,6 +12,9 @@ var builtin = []struct {
 	{"boulware", TimeDependent{Beta: 0.25}},
 	{"linear", TimeDependent{}},
 	{"conceder", TimeDependent{Beta: 4}},
+	{"tit-for-tat", TitForTat{}},
+	{"offer-generator", OfferGenerator{}},
+	{"fair-share", FairShare{}},
 }
 
 // Names returns the names of the built-in strategies.

@@ -33,6 +33,8 @@ type Position struct {
 	// TurnsLeft counts this side's turns after this one in which an offer could
 	// still be answered. At 0 an offer is its last; below 0 it can only accept or leave.
 	TurnsLeft int
+	// TheirTurnsLeft is how many more offers the other side can make and have answered.
+	TheirTurnsLeft int
 	// Tick is the step that offers are rounded to.
 	Tick dialogue.Money
 }

@@ -27,6 +27,16 @@ func (s TimeDependent) Decide(p Position) dialogue.Act {
 	return p.Propose(p.Conceded(s.K + (1-s.K)*progress))
 }
 
+// OfferGenerator is the schedule of Xia et al. (2024). A buyer offers its limit
+// times 0.5 + 0.5·t, whatever its opening. The paper has no seller; ours is the
+// mirror image, and offers its limit times 1.5 − 0.5·t.
+type OfferGenerator struct{}
+
+// Decide implements [Strategy].
+func (OfferGenerator) Decide(p Position) dialogue.Act {
+	return p.Propose(dialogue.Money(math.Round(float64(p.Limit) * (1 + p.favour()*0.5*(1-p.Time())))))
+}
+
 // Anchor opens beyond the side's usual opening, and lets another strategy
 // concede from there.
 type Anchor struct {

@@ -28,6 +28,8 @@ type candidate struct {
 	weight int
 	// derived says that price was worked out, not written.
 	derived bool
+	// outright says that it has a currency and words that propose it, however odd the sum.
+	outright bool
 	// asked says that it stands in a question.
 	asked bool
 }
@@ -160,6 +162,7 @@ func (u *utterance) weigh(i int, s situation) candidate {
 		}
 	}
 	if marked {
+		c.outright = c.weight >= proposeBonus
 		c.weight += markBonus
 	}
 	if s.onTable(c.price) {

@@ -84,6 +84,7 @@ func TestABuyerFacing500(t *testing.T) {
 		500 | Deal, but only if it comes with the charger.
 		500 | I'd pay $500 provided the tires are replaced.
 		5 | I'll give you $5.
+		5 | Deal, I accept $5.
 		accept | Deal.
 		accept | Sold!
 		accept | ok

@@ -50,11 +50,16 @@ func (a *analysis) publishedRows(t *Table, measure string, cell func(publishedCo
 	}
 }
 
-func (c Cell) withSD() Cell {
+func (c Cell) valueOnly() Cell {
 	if c.Value == nil {
 		return dash
 	}
-	if c.Text = twoPlaces(*c.Value); c.SD != nil {
+	c.Text = twoPlaces(*c.Value)
+	return c
+}
+
+func (c Cell) withSD() Cell {
+	if c = c.valueOnly(); c.SD != nil {
 		c.Text += " ± " + twoPlaces(*c.SD)
 	}
 	return c
@@ -107,10 +112,7 @@ func (a *analysis) anchoringTable3() Table {
 		row := []Cell{words(a.source()), words(g.Name), count(len(g.surveys(1)))}
 		for item := range 16 {
 			cell, _ := a.collect(g, itemOf(1, item)).estimate(twoPlaces)
-			if cell.Value != nil {
-				cell.Text = twoPlaces(*cell.Value)
-			}
-			row = append(row, cell)
+			row = append(row, cell.valueOnly())
 		}
 		t.Rows = append(t.Rows, row)
 	}

@@ -108,7 +108,7 @@ func (a *analysis) method() Table {
 	for side, role := range roles {
 		for _, g := range a.groups {
 			if s := g.side(side); s.Strategy != "" {
-				add(string(role), "scripted, %s", s.Strategy)
+				add(string(role), "scripted, %s", s.Player())
 			} else {
 				add(string(role), "%s (%s)", s.Model, describeSampling(s.Sampling))
 			}

@@ -106,7 +106,7 @@ func New(options Options, runs ...Run) (*Report, error) {
 	}
 	for _, a := range r.runs {
 		r.Notices = append(r.Notices, a.notices()...)
-		for _, t := range slices.Concat([]Table{a.counts()}, a.paperTables(), []Table{
+		for _, t := range slices.Concat(a.tournamentTables(), []Table{a.counts()}, a.paperTables(), []Table{
 			a.utilities(), a.zone(), a.effects(), a.susceptibility(), a.firstOffers(), a.profits(), a.concessions(), a.traits(),
 			a.subscales(), a.items(), a.labelling(), a.faults(), a.cost(), a.method(),
 		}) {

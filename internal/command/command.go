@@ -14,15 +14,17 @@ import (
 )
 
 type commands struct {
-	Run      runCommand      `cmd:"" help:"Play a study into a run file, or resume it."`
-	Report   reportCommand   `cmd:"" help:"Print a run's results, with intervals and tests."`
-	Export   exportCommand   `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
-	Label    labelCommand    `cmd:"" help:"Read the states and prices of your own transcripts."`
-	Relabel  relabelCommand  `cmd:"" help:"Read a run again with another labeler, and count what changes."`
-	Init     initCommand     `cmd:"" help:"Print a study file to edit."`
-	Listings listingsCommand `cmd:"" help:"Show what is read from a listings file."`
-	Examples examplesCommand `cmd:"" help:"Preview example dialogues, picked and rescaled."`
-	Wording  wordingCommand  `cmd:"" help:"Write the prompts out to edit."`
+	Run        runCommand        `cmd:"" help:"Play a study into a run file, or resume it."`
+	Report     reportCommand     `cmd:"" help:"Print a run's results, with intervals and tests."`
+	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
+	Tournament tournamentCommand `cmd:"" help:"Play strategies and models against each other, and rank them."`
+	Play       playCommand       `cmd:"" help:"Practise a negotiation yourself, and get a debrief."`
+	Label      labelCommand      `cmd:"" help:"Read the states and prices of your own transcripts."`
+	Relabel    relabelCommand    `cmd:"" help:"Read a run again with another labeler, and count what changes."`
+	Init       initCommand       `cmd:"" help:"Print a study file to edit."`
+	Listings   listingsCommand   `cmd:"" help:"Show what is read from a listings file."`
+	Examples   examplesCommand   `cmd:"" help:"Preview example dialogues, picked and rescaled."`
+	Wording    wordingCommand    `cmd:"" help:"Write the prompts out to edit."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

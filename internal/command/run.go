@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
@@ -100,12 +99,10 @@ func summarize(ctx context.Context, path string, progress experiment.Progress) e
 	if err != nil {
 		return err
 	}
-	shown := r.Tables[:1]
-	for _, id := range []string{"anchoring_table_2", "midpoint_table_3", "zone", "utility"} {
-		if i := slices.IndexFunc(r.Tables, func(t report.Table) bool { return t.ID == id }); i >= 0 && len(shown) == 1 {
-			shown = []report.Table{r.Tables[0], r.Tables[i]}
+	for _, ids := range [][]string{{"ranking", "head_to_head"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"}} {
+		if shown, err := only(r, ids); err == nil {
+			return toStdout(shown.WriteText)
 		}
 	}
-	r.Tables = shown
 	return toStdout(r.WriteText)
 }

@@ -86,10 +86,10 @@ type exampleSource struct {
 // side is a side as the file has described it so far.
 type side struct {
 	player
-	strategy, standIn string
-	persona           string
-	instructions      []string
-	chainOfThought    bool
+	strategy, standIn            string
+	persona                      string
+	instructions                 []string
+	chainOfThought, voice, guard bool
 
 	source      exampleSource
 	shots       int
@@ -104,7 +104,7 @@ func (r *reader) sideKeys(s *side) keys {
 		"chain_of_thought": flag(&s.chainOfThought), "shots": whole(&s.shots, 0, 1000),
 		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
 		"closed_at": number(&s.source.closedAt, 0, 1e13), "seller_share": number(&s.sellerShare, 0.01, 0.99),
-		"persona": s.readPersona,
+		"persona": s.readPersona, "voice": flag(&s.voice), "guard": flag(&s.guard),
 		"examples": func(n *yaml.Node) (err error) {
 			if err := text(&s.source.path)(n); err != nil || s.source.path == "" {
 				return err
@@ -183,13 +183,19 @@ func (r *reader) finish(s side) (experiment.Side, error) {
 	if err != nil {
 		return experiment.Side{}, err
 	}
-	if s.strategy != "" || s.name == "" {
+	done := experiment.Side{Strategy: s.strategy, Persona: s.persona, Guard: s.guard}
+	switch {
+	case s.name == "":
 		r.stoodIn = r.stoodIn || s.strategy == "" && (len(s.instructions)+len(examples) > 0 || s.chainOfThought)
-		return experiment.Side{Strategy: cmp.Or(s.strategy, s.standIn, "linear"), Persona: s.persona}, nil
+		done.Strategy = cmp.Or(s.strategy, s.standIn, "linear")
+	case s.strategy == "":
+		done.Instructions, done.Examples, done.ChainOfThought = s.instructions, examples, s.chainOfThought
+		fallthrough
+	case s.voice:
+		done.Sampling = s.sampling
+		done.Model, err = r.register(s.server)
 	}
-	name, err := r.register(s.server)
-	return experiment.Side{Model: name, Sampling: s.sampling, Persona: s.persona,
-		Instructions: s.instructions, Examples: examples, ChainOfThought: s.chainOfThought}, err
+	return done, err
 }
 
 const maxDesignText = 64 << 20

@@ -1,0 +1,71 @@
+package agent
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
+)
+
+// No one bargains in longer messages, and a model would be paid to read them.
+const longestTurn = 2000
+
+func clip(text string) string {
+	if len(text) <= longestTurn {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longestTurn], "") + "…"
+}
+
+// clipped returns a copy of a transcript with its long turns cut short.
+func clipped(t dialogue.Transcript) dialogue.Transcript {
+	t.Turns = slices.Clone(t.Turns)
+	for i := range t.Turns {
+		t.Turns[i].Text = clip(t.Turns[i].Text)
+	}
+	return t
+}
+
+// giveaway matches ways of changing a price without naming an amount.
+var giveaway = regexp.MustCompile(`(?i)[%％]|\b(percent|per cent|half|double|twice|for free|free of charge|it.?s free|no charge|for nothing|on the house|any price|name your price|whatever you (like|want))\b|割|半額|無料|タダ|言い値`)
+
+// amountsIn leaves out the pronoun "one".
+func amountsIn(text string, currency dialogue.Currency) []label.Amount {
+	return slices.DeleteFunc(label.Amounts(text, currency), func(a label.Amount) bool {
+		return strings.EqualFold(text[a.Start:a.End], "one") || text[a.Start:a.End] == "一"
+	})
+}
+
+func foreign(a label.Amount, home dialogue.Currency) bool {
+	return a.Currency != "" && a.Currency.String() != home.String()
+}
+
+func names(text string, currency dialogue.Currency, price dialogue.Money) bool {
+	return slices.ContainsFunc(label.Amounts(text, currency), func(a label.Amount) bool { return a.Value == price })
+}
+
+// Digits that only spaces or marks keep apart, as in "4 0 0" or "225,000".
+var digitRun = regexp.MustCompile(`\d(?:[^\pL\d]{0,3}\d)*`)
+
+// reveals reports whether a text holds a price, also in thousands, or in digits
+// that are spaced out or glued to a word.
+func reveals(text string, currency dialogue.Currency, price dialogue.Money) bool {
+	if slices.ContainsFunc(label.Amounts(text, currency), func(a label.Amount) bool {
+		return a.Value == price || a.Value*1000 == price && a.Value >= 10*currency.Unit()
+	}) {
+		return true
+	}
+	digits := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if r < '0' || r > '9' {
+				return -1
+			}
+			return r
+		}, text)
+	}
+	whole, exact := strconv.FormatInt(int64(price/currency.Unit()), 10), digits(currency.Format(price))
+	return slices.ContainsFunc(digitRun.FindAllString(text, -1), func(run string) bool { return digits(run) == whole || digits(run) == exact })
+}

@@ -1,0 +1,169 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/practice"
+	"github.com/haggle/haggle/internal/record"
+	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/prompt"
+)
+
+type playCommand struct {
+	Role     dialogue.Role `enum:"buyer,seller" default:"buyer" help:"Your side: buyer or seller."`
+	Strategy string        `placeholder:"NAME" help:"The opponent's strategy (default fair-share). With --model as well, the model words it."`
+	Persona  string        `placeholder:"LEVELS" help:"Traits to fix in a model's persona, such as \"AGR-3 EXT+2\". The rest are drawn."`
+	Listing  string        `placeholder:"ID" help:"What to bargain over: house (the default), random, or a listing's id such as road-bike."`
+	Listings string        `placeholder:"FILE" help:"Take the listing from this file."`
+	Seed     *uint64       `placeholder:"N" help:"Seed for the persona and a random listing."`
+	MaxTurns int           `default:"20" help:"Messages in all."`
+	NoSurvey bool          `help:"Do not offer the survey."`
+	Save     string        `placeholder:"FILE.jsonl" help:"Append the game to this file, in the export format."`
+	launch.ModelFlags
+	launch.WordingFlag
+	launch.TableFlags
+}
+
+func (*playCommand) Help() string {
+	return "No key is needed without --model. A model opponent is kept to its limit by the guard.\n\n" +
+		example("haggle play", "haggle play --role seller --listing road-bike --strategy boulware --save games.jsonl")
+}
+
+func (c *playCommand) scenario(rng *rand.Rand) (_ dataset.Scenario, err error) {
+	scenarios, id := append(dataset.Listings(), dataset.House()), cmp.Or(c.Listing, "house")
+	if c.Listings != "" {
+		if scenarios, err = c.ReadListings(c.Listings); err != nil {
+			return dataset.Scenario{}, err
+		}
+		id = cmp.Or(c.Listing, "random")
+	}
+	var ids []string
+	for _, s := range scenarios {
+		ids = append(ids, s.ID)
+	}
+	if i := slices.Index(ids, id); i >= 0 {
+		return scenarios[i].WithLimits(), nil
+	}
+	if id != "random" {
+		return dataset.Scenario{}, suggest.Unknown("listing", id, ids)
+	}
+	return scenarios[rng.IntN(len(scenarios))].WithLimits(), nil
+}
+
+// opponent returns the agent, and the persona that a model plays it in. Its calls are added to bill.
+func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill experiment.Bill) (a agent.Agent, p persona.Persona, err error) {
+	if c.Model == "" {
+		c.Strategy = cmp.Or(c.Strategy, "fair-share")
+	}
+	if c.Strategy != "" {
+		s, err := strategy.Parse(c.Strategy)
+		if a = (strategy.Agent{Strategy: s, Wording: wording}); err != nil {
+			return nil, p, err
+		}
+	}
+	if c.Model == "" && c.Persona != "" {
+		return nil, p, errors.New("--persona needs --model: a strategy decides the same in any persona")
+	} else if c.Model == "" {
+		return a, p, nil
+	}
+	backend, err := c.Open()
+	levels, levelsErr := persona.ParseLevels(c.Persona)
+	if err := cmp.Or(err, levelsErr); err != nil {
+		return nil, p, err
+	}
+	model := llm.Retry{Attempts: 3, Model: llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
+		resp, err := backend.Generate(ctx, req)
+		bill.Add(experiment.BillOf(experiment.Call{Model: c.Model, Response: resp}))
+		return resp, err
+	})}
+	if p, err = persona.Draw(rng, levels); a != nil {
+		return agent.Voice{Agent: a, Model: model, Wording: wording}, p, err
+	}
+	return agent.Guard{Agent: agent.LLM{Model: model, Wording: wording}, Wording: wording}, p, err
+}
+
+func (c *playCommand) Run(ctx context.Context) error {
+	if c.MaxTurns < 2 {
+		return errors.New("--max-turns must be at least 2")
+	}
+	rng, bill := rand.New(rand.NewPCG(*cmp.Or(c.Seed, new(rand.Uint64())), 0)), experiment.Bill{}
+	scenario, err := c.scenario(rng)
+	wording, wordingErr := c.LoadWording()
+	if err := cmp.Or(err, wordingErr); err != nil {
+		return err
+	}
+	game := practice.Game{Scenario: scenario, Role: c.Role, Wording: wording, Out: os.Stdout, Opponent: agent.Party{Brief: scenario.Brief(c.Role.Other())}}
+	game.Transcript = dialogue.Transcript{Currency: scenario.Currency, Asking: scenario.Asking, MaxTurns: c.MaxTurns}
+	if game.Opponent.Agent, game.Opponent.Brief.Persona, err = c.opponent(wording, rng, bill); err != nil {
+		return err
+	}
+	// Find out now, and not after the game, whether it can be saved.
+	var saved *os.File
+	if c.Save != "" {
+		if saved, err = openGames(c.Save); err != nil {
+			return err
+		}
+		defer saved.Close()
+	}
+	game.Play(ctx, os.Stdin)
+	var answers *[16]int
+	if !c.NoSurvey && game.Transcript.Outcome().End != dialogue.Open {
+		answers = game.Survey(ctx)
+	}
+	game.Debrief()
+	trial := c.trial(&game, answers, bill)
+	if own := cmp.Or(trial.Seller.Satisfaction, trial.Buyer.Satisfaction); own != nil {
+		fmt.Printf("\nYour satisfaction: %.2f, on the paper's scale of about 1 to 7.\n", *own)
+	}
+	if saved == nil {
+		return nil
+	}
+	if err := errors.Join(record.NewEncoder(saved).Encode(trial), saved.Sync()); err != nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, "saved to", c.Save)
+	return nil
+}
+
+// openGames opens a file to append to, unless it holds something other than JSON Lines.
+func openGames(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	start := make([]byte, 1)
+	if n, _ := file.Read(start); n > 0 && start[0] != '{' {
+		return nil, errors.Join(fmt.Errorf("%s is not a file of saved games; name another", path), file.Close())
+	}
+	return file, nil
+}
+
+func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experiment.Bill) record.Trial {
+	person, opponent := experiment.Side{Strategy: "person"}, experiment.Side{Strategy: c.Strategy, Model: c.Model}
+	condition := experiment.Condition{Name: "play", Seller: opponent, Buyer: person}
+	result := experiment.Result{Record: game.Record, Bill: bill, BuyerSurvey: answers,
+		Trial: experiment.Trial{Key: experiment.Key{Condition: "play", ScenarioID: game.Scenario.ID, Repeat: 1}, Scenario: game.Scenario, SellerPersona: game.Opponent.Brief.Persona}}
+	if c.Role == dialogue.Seller {
+		condition.Seller, condition.Buyer = person, opponent
+		result.SellerSurvey, result.BuyerSurvey = answers, nil
+		result.SellerPersona, result.BuyerPersona = persona.Persona{}, result.SellerPersona
+	}
+	trial := record.FromResult(result, condition, nil)
+	trial.ID = fmt.Sprintf("play/%s/%s", game.Scenario.ID, time.Now().UTC().Format("20060102T150405Z"))
+	return trial
+}

@@ -1,0 +1,59 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/tournament"
+	"github.com/haggle/haggle/internal/launch"
+)
+
+type tournamentCommand struct {
+	Players []string `arg:"" optional:"" name:"PLAYER" help:"Strategies, or models as PROVIDER:NAME (default: every built-in strategy). --model is entered too."`
+	launch.Flags
+	launch.ListingFlags
+}
+
+func (*tournamentCommand) Help() string {
+	return "Strategies: " + strings.Join(strategy.Names(), ", ") + ", or any after \"anchor:\". " +
+		"The run is kept in --out, by default tournament.db. More players or repeats extend it.\n\n" +
+		example("haggle tournament", "haggle tournament boulware fair-share ollama:llama3.2 --sample 10 --out cup.db")
+}
+
+func (c *tournamentCommand) Run(ctx context.Context) (err error) {
+	if len(c.Players) == 0 {
+		c.Players = append(strategy.Names(), "anchor:linear")
+	}
+	if c.Model != "" && !slices.Contains(c.Players, c.Model) {
+		c.Players = append(c.Players, c.Model)
+	}
+	var players []experiment.Side
+	for _, name := range c.Players {
+		if strings.Contains(name, ":") && !strings.HasPrefix(name, "anchor:") || name == c.Model {
+			players = append(players, experiment.Side{Model: name})
+		} else if _, err := strategy.Parse(name); err != nil {
+			return err
+		} else {
+			players = append(players, experiment.Side{Strategy: name})
+		}
+	}
+	chosen := experiment.Design{Scenarios: dataset.Listings(), Seed: *cmp.Or(c.Seed, new(uint64(1)))}
+	if err := c.Choose(&chosen); err != nil {
+		return err
+	}
+	design, err := tournament.Design(players, chosen.Scenarios)
+	if err != nil {
+		return err
+	}
+	if design.Wording, err = c.LoadWording(); err != nil {
+		return err
+	}
+	c.Adjust(&design)
+	c.Out = cmp.Or(c.Out, "tournament.db")
+	return recordRun(ctx, &c.RunFlags, design)
+}
