@@ -34,19 +34,9 @@ type exampleRecord struct {
 // It also reads one file of Language of Bargaining, in either format, and gives
 // no example for one that reached no deal. Limits are those of [ReadListings].
 func ReadExamples(r io.Reader, name string) ([]Example, error) {
-	data, err := textfile.ReadAll(r, maxFile)
-	if err == nil {
-		data, _, err = textfile.Decode(data, "")
-	}
+	values, err := textfile.ReadValues(r, maxFile)
 	if err != nil {
 		return nil, err
-	}
-	values, err := textfile.Values(data)
-	if err != nil {
-		return nil, err
-	}
-	if len(values) == 0 {
-		return nil, errors.New("the file holds no dialogue")
 	}
 	if example, recognised, err := readBargaining(values, name); recognised {
 		if err != nil || example.Deal == 0 {

@@ -163,7 +163,7 @@ func (r *run) attend(ctx context.Context, i int, play func(*session, context.Con
 	result := Result{Trial: r.design.trial(i)}
 	if err := play(s, ctx, &result); err != nil {
 		if ctx.Err() != nil || errors.Is(err, errNotPlayed) {
-			return nil // interrupted, which is no fault
+			return nil //nolint:nilerr // being interrupted is no fault
 		}
 		result.Fault = err.Error()
 		if err := s.discardUnusable(); err != nil {

@@ -26,8 +26,7 @@ func lock(path string) (unlock func() error, err error) {
 			return nil, fmt.Errorf("%s is being written by another run; wait for it, or stop it first", path)
 		}
 		// The last holder may have removed the file between our opening and locking it.
-		held, heldErr := file.Stat()
-		if current, err := os.Stat(name); heldErr != nil || err == nil && os.SameFile(held, current) {
+		if stillAt(name, file) {
 			return func() error {
 				if os.Remove(name) == nil {
 					return file.Unlock()
@@ -41,4 +40,13 @@ func lock(path string) (unlock func() error, err error) {
 			return nil, err
 		}
 	}
+}
+
+func stillAt(name string, file *flock.Flock) bool {
+	held, err := file.Stat()
+	if err != nil {
+		return true // there is no telling, and trying again would not help
+	}
+	current, err := os.Stat(name)
+	return err == nil && os.SameFile(held, current)
 }

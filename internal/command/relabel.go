@@ -98,7 +98,7 @@ func printChanges(out io.Writer, source *store.Reader, path string) error {
 			if before.End == after.End {
 				change += " at another price"
 			}
-			changes[change] = append(changes[change], now.Key.String())
+			changes[change] = append(changes[change], now.String())
 		}
 	}
 	turns.print(out, "free-text turns read differently")

@@ -20,10 +20,7 @@ func Text(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := textfile.ReadAll(file, 1<<20)
-	if err == nil {
-		data, _, err = textfile.Decode(data, "")
-	}
+	data, err := textfile.Read(file, 1<<20)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}

@@ -28,19 +28,9 @@ const maxFile = 1 << 30
 
 // Read reads dialogues from JSON Lines or a JSON array.
 func Read(r io.Reader) ([]Given, error) {
-	data, err := textfile.ReadAll(r, maxFile)
-	if err == nil {
-		data, _, err = textfile.Decode(data, "")
-	}
+	values, err := textfile.ReadValues(r, maxFile)
 	if err != nil {
 		return nil, err
-	}
-	values, err := textfile.Values(data)
-	if err != nil {
-		return nil, err
-	}
-	if len(values) == 0 {
-		return nil, errors.New("the file holds no dialogue")
 	}
 	all := make([]Given, len(values))
 	for i, value := range values {

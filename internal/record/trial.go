@@ -48,7 +48,7 @@ type Side struct {
 func FromResult(r experiment.Result, condition experiment.Condition, prices map[string]experiment.Price) Trial {
 	scale, _ := r.Scenario.Scale() // a validated scenario has one
 	total := r.Bill.Total()
-	t := Trial{Dialogue: FromRecord(r.Key.String(), r.Record, r.Fault), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
+	t := Trial{Dialogue: FromRecord(r.String(), r.Record, r.Fault), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
 		Title: r.Scenario.Title, Floor: tidy(scale.Floor), Ceiling: tidy(scale.Ceiling),
 		Seller: newSide(r, dialogue.Seller, condition.Seller, r.SellerPersona, r.SellerSurvey),
 		Buyer:  newSide(r, dialogue.Buyer, condition.Buyer, r.BuyerPersona, r.BuyerSurvey),

@@ -21,6 +21,19 @@ type Value struct {
 	JSON json.RawMessage
 }
 
+// ReadValues reads a file of at most limit bytes that holds at least one value.
+func ReadValues(r io.Reader, limit int) ([]Value, error) {
+	text, err := Read(r, limit)
+	if err != nil {
+		return nil, err
+	}
+	values, err := Values(text)
+	if err == nil && len(values) == 0 {
+		err = errors.New("the file is empty")
+	}
+	return values, err
+}
+
 // Values splits JSON Lines, a JSON array or one JSON value into its values.
 // Python's bare NaN reads as null.
 func Values(text []byte) ([]Value, error) {

@@ -39,6 +39,15 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 	return data, err
 }
 
+// Read is [ReadAll] and then [Decode].
+func Read(r io.Reader, limit int) ([]byte, error) {
+	data, err := ReadAll(r, limit)
+	if err == nil {
+		data, _, err = Decode(data, "")
+	}
+	return data, err
+}
+
 // Decode returns data as UTF-8 with "\n" line ends. With no encoding named it
 // takes a byte order mark's word, or UTF-8. Failing both it has to guess, and
 // names its guess so that the caller can say so.
