@@ -38,7 +38,8 @@ func (a LLM) Survey(ctx context.Context, view View) ([16]int, error) {
 		var items, fields, required []string
 		for i, item := range a.Wording.Lines("survey_items") {
 			if number := strconv.Itoa(i + 1); answers[i] == 0 {
-				items = append(items, number+". "+item)
+				// A pasted questionnaire brings its own numbers.
+				items = append(items, number+". "+strings.TrimPrefix(item, number+". "))
 				fields, required = append(fields, `"`+number+`":{"type":"integer","enum":[1,2,3,4,5,6,7]}`), append(required, `"`+number+`"`)
 			}
 		}

@@ -81,7 +81,7 @@ func (s Scenario) Scale() (utility.Scale, error) {
 	if !s.SellerLimit.Valid {
 		return utility.FromTargets(major(s.SellerTarget), major(s.BuyerTarget))
 	}
-	return utility.Scale{Floor: major(s.SellerLimit), Ceiling: major(s.BuyerLimit),
+	return utility.Scale{SellerLimit: major(s.SellerLimit), BuyerLimit: major(s.BuyerLimit),
 		SellerTarget: major(cmp.Or(s.SellerTarget, s.BuyerLimit)), BuyerTarget: major(cmp.Or(s.BuyerTarget, s.SellerLimit))}, nil
 }
 
@@ -90,8 +90,8 @@ func (s Scenario) Scale() (utility.Scale, error) {
 func (s Scenario) WithLimits() Scenario {
 	if scale, err := s.Scale(); err == nil && !s.SellerLimit.Valid {
 		// Both lie between two valid targets.
-		floor, _ := s.Currency.FromMajor(scale.Floor)
-		ceiling, _ := s.Currency.FromMajor(scale.Ceiling)
+		floor, _ := s.Currency.FromMajor(scale.SellerLimit)
+		ceiling, _ := s.Currency.FromMajor(scale.BuyerLimit)
 		s.SellerLimit, s.BuyerLimit = dialogue.PriceOf(floor), dialogue.PriceOf(ceiling)
 	}
 	return s

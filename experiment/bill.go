@@ -7,8 +7,8 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// Price is a model's price in dollars per million tokens.
-type Price struct {
+// TokenPrice is a model's price in dollars per million tokens.
+type TokenPrice struct {
 	Input  float64 `json:"input"`
 	Output float64 `json:"output"`
 	// CachedInput is the price of a token read from the cache. Zero means Input.
@@ -18,7 +18,7 @@ type Price struct {
 // Anthropic, the one provider that reports cache writes, charges a quarter more for them.
 const cacheWriteSurcharge = 0.25
 
-func (p Price) of(u llm.Usage) float64 {
+func (p TokenPrice) of(u llm.Usage) float64 {
 	cached := p.Input
 	if p.CachedInput > 0 {
 		cached = p.CachedInput
@@ -98,7 +98,7 @@ func (b Bill) Total() (total Tally) {
 
 // Cost returns the dollars that the counted tokens cost. known is false if a
 // model has no price, or gave no usage for any call.
-func (b Bill) Cost(prices map[string]Price) (dollars float64, known bool) {
+func (b Bill) Cost(prices map[string]TokenPrice) (dollars float64, known bool) {
 	known = true
 	for _, model := range slices.Sorted(maps.Keys(b)) {
 		price, priced := prices[model]

@@ -14,7 +14,7 @@ var ErrBudget = errors.New("the budget cannot cover another call")
 
 // budget holds back each call's worst-case cost until its real cost is known.
 type budget struct {
-	prices map[string]Price
+	prices map[string]TokenPrice
 
 	mu       sync.Mutex
 	left     float64 // neither spent nor held
@@ -40,7 +40,7 @@ type hold struct {
 // A reply limited to fewer tokens than this would only be cut off and thrown away.
 const shortestUsefulReply = 64
 
-func newBudget(dollars float64, prices map[string]Price, spent Bill) *budget {
+func newBudget(dollars float64, prices map[string]TokenPrice, spent Bill) *budget {
 	b := &budget{prices: prices, left: dollars, longestReply: map[string]int{}, hiddenInput: map[string]int{}}
 	for model, tally := range spent {
 		b.left -= prices[model].of(tally.Usage) + prices[model].of(tally.Bound)

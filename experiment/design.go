@@ -41,7 +41,7 @@ type Design struct {
 	Labeler Labeler        `json:"labeler"`
 	Wording prompt.Wording `json:"wording"`
 	// Prices gives each model's price by name. It may change when a run resumes.
-	Prices map[string]Price `json:"prices,omitempty"`
+	Prices map[string]TokenPrice `json:"prices,omitempty"`
 	// RelabelOf names the run whose dialogues [Runner.Relabel] reads again. It is
 	// empty in a design that is played.
 	RelabelOf string `json:"relabel_of,omitempty"`

@@ -21,7 +21,7 @@ type Estimate struct {
 	// a reasoning model's hidden tokens. A token is taken as four bytes.
 	Low, High Bill
 	// Prompts has the first request for each purpose in each condition's first
-	// trial, exactly as it would be sent. [Placeholder] stands for a model's words.
+	// trial, exactly as it would be sent. [StandInReply] stands for a model's words.
 	Prompts []Prompt
 }
 
@@ -33,8 +33,8 @@ type Prompt struct {
 	Request        llm.Request
 }
 
-// Placeholder stands in an [Estimate]'s prompts for what a model would have said.
-const Placeholder = "‹the model's reply›"
+// StandInReply stands in an [Estimate]'s prompts for what a model would have said.
+const StandInReply = "‹the model's reply›"
 
 // Estimate rehearses a design with stand-ins for its models. It calls none, and
 // needs no [Runner.Models].
@@ -131,7 +131,7 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 			// Each stand-in utterance in a prompt would have been a whole one.
 			input := requestBytes(req) / 4
 			for _, message := range req.Messages {
-				input += strings.Count(message.Text, Placeholder) * r.utteranceTokens()
+				input += strings.Count(message.Text, StandInReply) * r.utteranceTokens()
 			}
 			r.bill.Add(Bill{name: {Calls: r.trials, Usage: llm.Usage{Input: r.trials * input, Output: r.trials * min(output, cmp.Or(req.MaxTokens, output))}}})
 			return llm.Response{Text: text}, nil
@@ -151,7 +151,7 @@ func (r *rehearsal) utteranceTokens() int {
 }
 
 func (r *rehearsal) utterance(scenario *dataset.Scenario, side *Side, n int) (text string, tokens int) {
-	text, tokens = Placeholder, r.utteranceTokens()
+	text, tokens = StandInReply, r.utteranceTokens()
 	if r.brief && n > 2 {
 		text += " I accept."
 	} else if r.brief {

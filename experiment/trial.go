@@ -110,7 +110,7 @@ func (r Result) BeyondLimit(role dialogue.Role) bool {
 	const rounding = 1e-6
 	price := r.Scenario.Currency.Major(deal.Amount)
 	if role == dialogue.Seller {
-		return price < scale.Floor-rounding
+		return price < scale.SellerLimit-rounding
 	}
-	return price > scale.Ceiling+rounding
+	return price > scale.BuyerLimit+rounding
 }

@@ -75,7 +75,7 @@ func observe(r experiment.Result, pair, listing int) observation {
 }
 
 func (o *observation) agreed() bool    { return !math.IsNaN(o.deal) }
-func (o *observation) hasZone() bool   { return o.scale.Ceiling > o.scale.Floor }
+func (o *observation) hasZone() bool   { return o.scale.BuyerLimit > o.scale.SellerLimit }
 func (o *observation) dealt() float64  { return indicator(o.agreed()) }
 func (o *observation) length() float64 { return float64(o.turns) }
 func (o *observation) joint() float64  { return orMissing(o.scale.Joint(o.deal)) }
@@ -120,7 +120,7 @@ func (o *observation) zoneShare() float64 {
 	if !o.hasZone() {
 		return missing
 	}
-	return (o.deal - o.scale.Floor) / (o.scale.Ceiling - o.scale.Floor)
+	return (o.deal - o.scale.SellerLimit) / (o.scale.BuyerLimit - o.scale.SellerLimit)
 }
 
 func (o *observation) atMidpoint() float64 {
@@ -130,7 +130,7 @@ func (o *observation) atMidpoint() float64 {
 	if !o.agreed() {
 		return 0
 	}
-	return orMissing(zopa.Zone{SellerLimit: o.scale.Floor, BuyerLimit: o.scale.Ceiling}.MidpointRate([]float64{o.deal}, 1))
+	return orMissing(zopa.Zone{SellerLimit: o.scale.SellerLimit, BuyerLimit: o.scale.BuyerLimit}.MidpointRate([]float64{o.deal}, 1))
 }
 
 // score is a side's survey score. It is undefined unless all 16 items were answered.

@@ -51,7 +51,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 	}
 	stored.Conditions, stored.Repeats = append(stored.Conditions, added...), given.Repeats
 	if stored.Prices == nil {
-		stored.Prices = map[string]experiment.Price{}
+		stored.Prices = map[string]experiment.TokenPrice{}
 	}
 	maps.Copy(stored.Prices, given.Prices)
 	return stored, nil

@@ -64,7 +64,7 @@ type bench struct {
 func newBench(t *testing.T, listings int) *bench {
 	b := &bench{t: t, path: filepath.Join(t.TempDir(), "a run?#%.db"), design: anchoring.Design("m", prompt.Wording{})}
 	b.design.Scenarios, b.design.Repeats = b.design.Scenarios[:listings], 1
-	b.design.Prices = map[string]experiment.Price{"m": {Input: 2.5, Output: 10}}
+	b.design.Prices = map[string]experiment.TokenPrice{"m": {Input: 2.5, Output: 10}}
 	b.runner = experiment.Runner{Concurrency: 1, Grace: time.Minute, RetryWait: time.Microsecond, Models: map[string]llm.Model{"m": b}}
 	return b
 }

@@ -37,7 +37,7 @@ func (f *RunFlags) printEstimate(runner experiment.Runner, d experiment.Design) 
 	if f.Budget != nil {
 		fmt.Fprintln(out, "Under --budget, a call with no token limit is sent with one of 4096.")
 	}
-	fmt.Fprintf(out, "Below is each condition's first request of each kind. %s stands for words not yet said.\n", experiment.Placeholder)
+	fmt.Fprintf(out, "Below is each condition's first request of each kind. %s stands for words not yet said.\n", experiment.StandInReply)
 	labelerShown := false
 	for _, p := range estimate.Prompts {
 		// The labeler is told nothing of the condition.

@@ -108,7 +108,7 @@ func (f *RunFlags) setPrices(d *experiment.Design) error {
 	if err != nil {
 		return err
 	}
-	prices, models := map[string]experiment.Price{}, d.Models()
+	prices, models := map[string]experiment.TokenPrice{}, d.Models()
 	for _, name := range models {
 		// A study file cannot talk a known price down, and so void the budget.
 		price, known := listPrices[cmp.Or(f.Servers[name].Model, name)]

@@ -16,7 +16,7 @@ import (
 // meter shows progress on standard error: a bar on a terminal, and elsewhere a
 // plain line now and then.
 type meter struct {
-	prices   map[string]experiment.Price
+	prices   map[string]experiment.TokenPrice
 	terminal bool
 	finish   chan struct{}
 	ticking  sync.WaitGroup
@@ -28,7 +28,7 @@ type meter struct {
 	drawn   bool
 }
 
-func startMeter(ctx context.Context, prices map[string]experiment.Price) *meter {
+func startMeter(ctx context.Context, prices map[string]experiment.TokenPrice) *meter {
 	m := &meter{prices: prices, terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb", finish: make(chan struct{})}
 	every := 15 * time.Second
 	if m.terminal {

@@ -62,7 +62,7 @@ func (f *ModelFlags) open(server Server, getenv func(string) string) (llm.Model,
 
 // listPrices are OpenAI's for the papers' models and their small siblings.
 // Prices change; --price replaces any of these.
-var listPrices = map[string]experiment.Price{
+var listPrices = map[string]experiment.TokenPrice{
 	"openai:gpt-4o":                 {Input: 2.5, CachedInput: 1.25, Output: 10},
 	"openai:gpt-4o-2024-08-06":      {Input: 2.5, CachedInput: 1.25, Output: 10},
 	"openai:gpt-4o-mini":            {Input: 0.15, CachedInput: 0.075, Output: 0.6},
@@ -72,7 +72,7 @@ var listPrices = map[string]experiment.Price{
 	"openai:gpt-4.1-mini":           {Input: 0.4, CachedInput: 0.1, Output: 1.6},
 }
 
-func parsePrice(text string) (experiment.Price, error) {
+func parsePrice(text string) (experiment.TokenPrice, error) {
 	var rates [3]float64
 	parts := strings.Split(text, ",")
 	valid := len(parts) == 2 || len(parts) == 3
@@ -81,7 +81,7 @@ func parsePrice(text string) (experiment.Price, error) {
 		rates[i], valid = rate, err == nil && rate >= 0
 	}
 	if !valid {
-		return experiment.Price{}, fmt.Errorf("--price %q should be dollars per million input and output tokens, such as 2.5,10", text)
+		return experiment.TokenPrice{}, fmt.Errorf("--price %q should be dollars per million input and output tokens, such as 2.5,10", text)
 	}
-	return experiment.Price{Input: rates[0], Output: rates[1], CachedInput: rates[2]}, nil
+	return experiment.TokenPrice{Input: rates[0], Output: rates[1], CachedInput: rates[2]}, nil
 }

@@ -45,11 +45,11 @@ type Side struct {
 }
 
 // FromResult converts a trial of the given condition.
-func FromResult(r experiment.Result, condition experiment.Condition, prices map[string]experiment.Price) Trial {
+func FromResult(r experiment.Result, condition experiment.Condition, prices map[string]experiment.TokenPrice) Trial {
 	scale, _ := r.Scenario.Scale() // a validated scenario has one
 	total := r.Bill.Total()
 	t := Trial{Dialogue: FromRecord(r.String(), r.Record, r.Fault), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
-		Title: r.Scenario.Title, Floor: tidy(scale.Floor), Ceiling: tidy(scale.Ceiling),
+		Title: r.Scenario.Title, Floor: tidy(scale.SellerLimit), Ceiling: tidy(scale.BuyerLimit),
 		Seller: newSide(r, dialogue.Seller, condition.Seller, r.SellerPersona, r.SellerSurvey),
 		Buyer:  newSide(r, dialogue.Buyer, condition.Buyer, r.BuyerPersona, r.BuyerSurvey),
 		Calls:  total.Calls, InputTokens: total.Input, CachedTokens: total.Cached, OutputTokens: total.Output}

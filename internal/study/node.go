@@ -44,7 +44,11 @@ func parse(text string) (*yaml.Node, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, errors.New(`the file is empty; "haggle init anchoring" prints one to start from`)
 	} else if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		hint := ""
+		if strings.ContainsAny(text, "\t\u00a0\u3000") {
+			hint = "; the file has tabs or unusual spaces, and YAML takes only plain ones"
+		}
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: ") + hint)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
 		return nil, errors.New("there is a second document after ---; a file holds one study")

@@ -25,7 +25,7 @@ import (
 
 type server struct {
 	name, baseURL string
-	price         *experiment.Price
+	price         *experiment.TokenPrice
 	place         *yaml.Node
 }
 
@@ -41,7 +41,7 @@ func (p *player) keys() keys {
 		"temperature": optional(&p.sampling.Temperature, 0, 2), "top_p": optional(&p.sampling.TopP, 0.001, 1),
 		"max_tokens": whole(&p.sampling.MaxTokens, 0, 1_000_000),
 		"price": func(n *yaml.Node) error {
-			if p.price = (&experiment.Price{}); len(items(n)) != 2 {
+			if p.price = (&experiment.TokenPrice{}); len(items(n)) != 2 {
 				return wrongType(n, "dollars per million input and output tokens, such as [2.5, 10]")
 			}
 			return cmp.Or(number(&p.price.Input, 0, 1e6)(n.Content[0]), number(&p.price.Output, 0, 1e6)(n.Content[1]))

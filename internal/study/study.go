@@ -60,7 +60,7 @@ func Load(path string, overrides Overrides, warn load.Warn) (Study, error) {
 	}
 	r := reader{overrides: overrides, dir: filepath.Dir(path), warn: warn, examples: map[exampleSource][]dataset.Example{}}
 	r.Servers = map[string]launch.Server{}
-	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.Price{}}
+	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.TokenPrice{}}
 	root, err := parse(source)
 	if err == nil {
 		err = r.read(root)

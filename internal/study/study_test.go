@@ -86,7 +86,7 @@ conditions:
 		cmp.Diff("mixed/none  30000 25000", fmt.Sprint(s.Conditions[1].Name, " ", s.Conditions[1].Seller.Persona, " ", s.Scenarios[0].SellerLimit.Amount, s.Scenarios[0].BuyerLimit.Amount)),
 		cmp.Diff(experiment.Labeler{Kind: "model", Model: "openai:small"}, s.Labeler),
 		cmp.Diff(map[string]launch.Server{"compat:m": {Model: "compat:m", BaseURL: "http://localhost:2/v1"}, "openai:small": {Model: "openai:small"}}, s.Servers),
-		cmp.Diff(map[string]experiment.Price{"compat:m": {Input: 1, Output: 2}}, s.Prices),
+		cmp.Diff(map[string]experiment.TokenPrice{"compat:m": {Input: 1, Output: 2}}, s.Prices),
 	} {
 		if diff != "" {
 			t.Error(diff)
@@ -127,6 +127,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		"name: x":                    `needs "conditions"`,
 		"":                           "the file is empty",
 		"a: [":                       "line 1",
+		"both:\n\tshots: 1":          "has tabs",
 		"a: &a [*a]":                 "contains itself",
 		one + "---\nname: b":         "second document",
 		bomb:                         "aliases expand the file past the limit",

@@ -10,10 +10,11 @@ import (
 	"math"
 )
 
-// Scale holds the four prices that utilities are measured against.
+// Scale holds the four prices that utilities are measured against. In the
+// formulas, the seller's limit is the floor and the buyer's the ceiling.
 type Scale struct {
-	SellerTarget, Floor  float64 // the seller's utility is 1 and 0 at these
-	BuyerTarget, Ceiling float64 // the buyer's
+	SellerTarget, SellerLimit float64 // the seller's utility is 1 and 0 at these
+	BuyerTarget, BuyerLimit   float64 // the buyer's
 }
 
 // FromTargets divides the gap between the targets 3:4:3, which puts the floor
@@ -24,24 +25,24 @@ func FromTargets(seller, buyer float64) (Scale, error) {
 	if !(gap > 0) || math.IsInf(gap, 0) {
 		return Scale{}, fmt.Errorf("the buyer's target (%v) must be a number below the seller's (%v); are they swapped?", buyer, seller)
 	}
-	return Scale{SellerTarget: seller, Floor: buyer + 0.3*gap, BuyerTarget: buyer, Ceiling: buyer + 0.7*gap}, nil
+	return Scale{SellerTarget: seller, SellerLimit: buyer + 0.3*gap, BuyerTarget: buyer, BuyerLimit: buyer + 0.7*gap}, nil
 }
 
 // Seller returns u_s = (price − floor) / (target − floor).
 func (s Scale) Seller(price float64) (float64, error) {
-	return ratio(price-s.Floor, s.SellerTarget-s.Floor, "the seller's target must be above its floor")
+	return ratio(price-s.SellerLimit, s.SellerTarget-s.SellerLimit, "the seller's target must be above its floor")
 }
 
 // Buyer returns u_b = (ceiling − price) / (ceiling − target).
 func (s Scale) Buyer(price float64) (float64, error) {
-	return ratio(s.Ceiling-price, s.Ceiling-s.BuyerTarget, "the buyer's target must be below its ceiling")
+	return ratio(s.BuyerLimit-price, s.BuyerLimit-s.BuyerTarget, "the buyer's target must be below its ceiling")
 }
 
 // Joint returns (price − floor)(ceiling − price) / (ceiling − floor)², which
 // peaks at 1/4 in the middle of the zone (Huang and Hadfi 2024).
 func (s Scale) Joint(price float64) (float64, error) {
-	width := s.Ceiling - s.Floor
-	return ratio((price-s.Floor)*(s.Ceiling-price), width*math.Abs(width), "the ceiling must be above the floor")
+	width := s.BuyerLimit - s.SellerLimit
+	return ratio((price-s.SellerLimit)*(s.BuyerLimit-price), width*math.Abs(width), "the ceiling must be above the floor")
 }
 
 // Profits returns the normalised profits of a deal (Xia et al. 2024): the
@@ -50,18 +51,18 @@ func (s Scale) Joint(price float64) (float64, error) {
 // ceiling, every deal is a loss to someone, so average such cases apart.
 func (s Scale) Profits(price float64) (seller, buyer float64, err error) {
 	const need = "the floor and the ceiling must differ"
-	width := math.Abs(s.Ceiling - s.Floor)
-	if seller, err = ratio(price-s.Floor, width, need); err != nil {
+	width := math.Abs(s.BuyerLimit - s.SellerLimit)
+	if seller, err = ratio(price-s.SellerLimit, width, need); err != nil {
 		return 0, 0, err
 	}
-	buyer, err = ratio(s.Ceiling-price, width, need)
+	buyer, err = ratio(s.BuyerLimit-price, width, need)
 	return seller, buyer, err
 }
 
 // Susceptibility returns how much utility a buyer loses to anchoring in one
 // pair of deals: u_b at the baseline's price, less u_b at the anchored one.
 func (s Scale) Susceptibility(baseline, anchored float64) (float64, error) {
-	return ratio(anchored-baseline, s.Ceiling-s.BuyerTarget, "the buyer's target must be below its ceiling")
+	return ratio(anchored-baseline, s.BuyerLimit-s.BuyerTarget, "the buyer's target must be below its ceiling")
 }
 
 func ratio(top, bottom float64, need string) (float64, error) {

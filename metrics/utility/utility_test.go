@@ -14,25 +14,25 @@ func Example() {
 	scale, _ := utility.FromTargets(200, 100)
 	seller, _ := scale.Seller(165)
 	buyer, _ := scale.Buyer(165)
-	fmt.Printf("floor %.0f, ceiling %.0f: seller %.2f, buyer %.2f\n", scale.Floor, scale.Ceiling, seller, buyer)
+	fmt.Printf("floor %.0f, ceiling %.0f: seller %.2f, buyer %.2f\n", scale.SellerLimit, scale.BuyerLimit, seller, buyer)
 	// Output: floor 130, ceiling 170: seller 0.50, buyer 0.07
 }
 
 func ExampleScale_Joint() {
-	fmt.Println(utility.Scale{Floor: 100, Ceiling: 200}.Joint(150))
+	fmt.Println(utility.Scale{SellerLimit: 100, BuyerLimit: 200}.Joint(150))
 	// Output: 0.25 <nil>
 }
 
 func ExampleScale_Profits() {
-	fmt.Println(utility.Scale{Floor: 100, Ceiling: 200}.Profits(175))
-	fmt.Println(utility.Scale{Floor: 200, Ceiling: 100}.Profits(175))
+	fmt.Println(utility.Scale{SellerLimit: 100, BuyerLimit: 200}.Profits(175))
+	fmt.Println(utility.Scale{SellerLimit: 200, BuyerLimit: 100}.Profits(175))
 	// Output:
 	// 0.75 0.25 <nil>
 	// -0.25 -0.75 <nil>
 }
 
 func ExampleScale_Susceptibility() {
-	fmt.Println(utility.Scale{BuyerTarget: 100, Ceiling: 170}.Susceptibility(135, 170))
+	fmt.Println(utility.Scale{BuyerTarget: 100, BuyerLimit: 170}.Susceptibility(135, 170))
 	// Output: 0.5 <nil>
 }
 
@@ -58,7 +58,7 @@ func TestUndefinedIsAnError(t *testing.T) {
 		}
 	}
 	scale, _ := utility.FromTargets(2, 1)
-	for i, measure := range []func(float64) (float64, error){utility.Scale{}.Seller, utility.Scale{}.Buyer, utility.Scale{Floor: 2, Ceiling: 1}.Joint, scale.Seller} {
+	for i, measure := range []func(float64) (float64, error){utility.Scale{}.Seller, utility.Scale{}.Buyer, utility.Scale{SellerLimit: 2, BuyerLimit: 1}.Joint, scale.Seller} {
 		if value, err := measure([]float64{1, 1, 1, math.NaN()}[i]); err == nil || value != 0 {
 			t.Errorf("measure %d gave %v, %v", i, value, err)
 		}
