@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
 )
 
 type field int
@@ -66,6 +67,16 @@ type layout struct {
 
 var unitInHeading = regexp.MustCompile(`(?i)(?:[(\[]\s*(?:in )?([^)\]]*)[)\]]|[ _](usd|eur|gbp|jpy|[$€£¥]))\s*$`)
 
+var scaleInHeading = regexp.MustCompile(`(?i)000|thousand|million|cent|pence|minor|[百千万億]|(^|[^a-z])[km]($|[^a-z])|^[km](usd|eur|gbp)`)
+
+// currencyIn turns "euros" into a code, and leaves any other note as it is.
+func currencyIn(unit string) string {
+	if amounts := label.Amounts("1 "+unit, dialogue.GBP); unit != "$" && len(amounts) == 1 && amounts[0].Currency != "" {
+		return string(amounts[0].Currency)
+	}
+	return unit
+}
+
 func simplify(heading string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -102,7 +113,10 @@ func newLayout(header []string) (layout, error) {
 		switch f, rank := entry[0], entry[1]; {
 		case !known:
 		case l.column[f] < 0 || rank < ranks[f]:
-			l.column[f], l.unit[f], ranks[f] = i, unit, rank
+			l.column[f], l.unit[f], ranks[f] = i, currencyIn(unit), rank
+			if field(f) >= sellerTargetField && scaleInHeading.MatchString(unit) {
+				err = fmt.Errorf("column %d is in %q; write its prices in whole currency units, and take that out of its heading", i+1, unit)
+			}
 		case rank == ranks[f]:
 			err = fmt.Errorf("columns %d and %d are both %q; remove or rename one", l.column[f]+1, i+1, headings[f][0])
 		}

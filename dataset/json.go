@@ -65,7 +65,9 @@ func readRecord(place string, data json.RawMessage) (row, error) {
 	l, err := newLayout(keys)
 	cells := make([]cell, len(keys))
 	for i, key := range keys {
-		cells[i] = jsonCell(record[key])
+		if cells[i] = jsonCell(record[key]); i == l.column[titleField] && strings.HasPrefix(cells[i].text, "{") && cells[i].exact {
+			return row{}, errors.New(`its title is an object; from pandas, save with orient="records"`)
+		}
 	}
 	return l.row(place, cells), err
 }

@@ -141,7 +141,7 @@ func (p priceReader) decimalIn(number string, home dialogue.Currency) (string, e
 	switch {
 	case p.decimals[other] && !p.decimals[mark], home.Unit() == 1:
 		return other, nil
-	case p.decimals[mark] && !p.decimals[other] && (home.Unit() == 1000 || strings.HasSuffix(number, "0") && mark == "."):
+	case p.decimals[mark] && !p.decimals[other] && (home.Unit() == 1000 || strings.HasSuffix(number, "0") && mark == "." && home != dialogue.EUR):
 		return mark, nil
 	case len(p.decimals) == 0 && home.Unit() == 100 && (mark == "," || home == dialogue.EUR):
 		return other, nil

@@ -84,6 +84,7 @@ func ReadListings(r io.Reader, options ReadOptions) (ListingFile, error) {
 		return file, errors.New(problem)
 	}
 	file.warnOfNarrowGaps()
+	file.warnOfWideGaps()
 	return file, nil
 }
 
@@ -136,6 +137,19 @@ func (f *ListingFile) convert(rows []row, prices priceReader) error {
 		f.Scenarios = append(f.Scenarios, s)
 	}
 	return nil
+}
+
+// An unquoted "8,500" can pass for 8, with the 500 taken up by an empty last column.
+func (f *ListingFile) warnOfWideGaps() {
+	var wide []string
+	for _, s := range f.Scenarios {
+		if s.BuyerTarget.Amount < s.SellerTarget.Amount/20 {
+			wide = append(wide, s.ID)
+		}
+	}
+	if len(wide) > 0 {
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%d with a buyer's target under a twentieth of the seller's (%s): check for an unquoted comma", len(wide), firstFew(wide)))
+	}
 }
 
 // A unit of price moves utility by 1/(0.7·gap): at a gap of 5, by 0.29.

@@ -121,6 +121,11 @@ func TestRefusalsNameTheRowAndCause(t *testing.T) {
 		`columns 2 and 3 are both "seller_target"`:     "title,seller_target,Seller Target,buyer_target\nx,9,8,5",
 		"no column for buyer_target":                   "title,seller_target,offer\nx,9,5",
 		"at or above the seller's":                     header + "x;5;9",
+		`is in "万円"`:                          "商品名,売り手目標価格（万円）,買い手目標価格（万円）\nx,9,5",
+		`column 3 is in "$000"`:                        "title,buyer_target,seller_target ($000)\nx,5,9",
+		"line 2: the title runs over":                  header + "\"55 TV;9;5\nScreen 27\";9;5",
+		`line 2: seller_target: "1.250" could be`:      header + "x;1.250 €;1.100 €\ny;19.99 €;5 €",
+		`orient="records"`:                             `{"title":{"0":"x"},"seller_target":{"0":9},"buyer_target":{"0":5}}`,
 		"the file is empty":                            " \n",
 		"line 2: the JSON value":                       "{\"title\":\"x\"}\n{\"title\":",
 		"record 1: expected an object, found array":    "[[1]]",
@@ -142,6 +147,13 @@ func TestSkipsAreCountedAndTextIsData(t *testing.T) {
 		"skipped 2 (line 5, line 6): it has no buyer target skipped 1 (line 7): it has no title skipped 1 (line 8): a price is zero, negative or too large]"
 	if got := fmt.Sprint(file.Skipped); got != want || err != nil || file.Scenarios[0].Title != "{x} $TARGET_PRICE" || !strings.Contains(file.Warnings[0], "swings utility") {
 		t.Errorf("%s, %v", got, err)
+	}
+}
+
+func TestHeadingsAndSuspectRows(t *testing.T) {
+	file, err := read("title,seller_target (euros),buyer_target,description\nCar,9000,8,500\n")
+	if err != nil || file.Scenarios[0].Currency != dialogue.EUR || !strings.Contains(fmt.Sprint(file.Warnings), "unquoted comma") {
+		t.Errorf("%+v, %v", file, err)
 	}
 }
 

@@ -124,6 +124,9 @@ func (t table) rows(lazyQuotes bool) ([]row, error) {
 		if len(record) > len(t.header) && slices.ContainsFunc(record[len(t.header):], filled) {
 			return nil, fmt.Errorf("line %d: it has %d cells under %d headings; put quotes round any cell that holds %q", line, len(record), len(t.header), t.separator)
 		}
+		if title := t.column[titleField]; title < len(record) && strings.Contains(record[title], "\n") && strings.Count(record[title], string(t.separator)) >= len(t.header)-1 {
+			return nil, fmt.Errorf("line %d: the title runs over what look like other rows; is a quote left open?", line)
+		}
 		cells := make([]cell, len(record))
 		for i, text := range record {
 			cells[i].text = text

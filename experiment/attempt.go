@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
+	"strings"
 
 	"github.com/haggle/haggle/llm"
 )
@@ -54,7 +56,9 @@ func (s *session) attempt(ctx context.Context, call Call, req llm.Request) (llm.
 	}
 	// A reply that the last of the budget cut short is not the model's own.
 	call.Discarded = held != nil && held.squeezed && resp.Truncated
-	s.account(call)
+	if names := s.account(call); len(names) > 1 {
+		s.warnOnce(call.Model+" names", fmt.Sprintf("%s has answered under more than one name: %s", call.Model, strings.Join(names, ", ")))
+	}
 	if err := s.save(call); err != nil {
 		return llm.Response{}, err
 	}
@@ -69,13 +73,15 @@ func (s *session) attempt(ctx context.Context, call Call, req llm.Request) (llm.
 	return resp, err
 }
 
-func (s *session) account(call Call) {
+// account bills a call, and returns every name that the server has given its model.
+func (s *session) account(call Call) []string {
 	s.bill.addCall(call)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.progress.Bill.addCall(call); call.Error == "" {
 		s.unanswered[call.Model] = 0
 	}
+	return s.progress.Bill[call.Model].Reported
 }
 
 // requestBytes allows for the tokens that a chat template puts round each message.
@@ -88,10 +94,11 @@ func requestBytes(req llm.Request) int {
 	return size
 }
 
-// unbilled reports a failure that cost nothing. A timeout or a cut-off reply may have.
+// unbilled reports a failure that the server answered in full, and so cost
+// nothing beyond any usage that it gave. A timeout or a cut-off reply may have.
 func unbilled(err error) bool {
 	failure, ok := errors.AsType[*llm.Error](err)
-	return ok && (failure.Status >= 300 || failure.Kind == llm.RateLimited || failure.Fatal()) || neverSent(err)
+	return ok && (failure.Status != 0 || failure.Kind == llm.RateLimited || failure.Fatal()) || neverSent(err)
 }
 
 func neverSent(err error) bool {

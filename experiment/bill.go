@@ -96,6 +96,14 @@ func (b Bill) Total() (total Tally) {
 	return total
 }
 
+// Unaccounted returns the most that the calls with no usage could have cost. A budget counts it as spent.
+func (b Bill) Unaccounted(prices map[string]TokenPrice) (dollars float64) {
+	for model, tally := range b {
+		dollars += prices[model].of(tally.Bound)
+	}
+	return dollars
+}
+
 // Cost returns the dollars that the counted tokens cost. known is false if a
 // model has no price, or gave no usage for any call.
 func (b Bill) Cost(prices map[string]TokenPrice) (dollars float64, known bool) {

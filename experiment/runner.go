@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,7 +43,7 @@ type Runner struct {
 	// so that their replies, which are paid for, can be kept.
 	Grace time.Duration
 
-	// OnProgress is called at the start and after each trial, and OnWarning once
+	// OnProgress is called at the start, after each trial and at the end, and OnWarning once
 	// for each thing that the user should know. Neither is called concurrently.
 	OnProgress func(Progress)
 	OnWarning  func(message string)
@@ -116,6 +117,7 @@ func (r Runner) record(ctx context.Context, d Design, journal Journal, play func
 		})
 	}
 	workers.Wait()
+	sitting.update(func(*Progress) {})
 	if p := sitting.progress; p.Done+p.Faults == p.Planned {
 		return p, nil
 	}
@@ -170,6 +172,11 @@ func (r *run) attend(ctx context.Context, i int, play func(*session, context.Con
 			return err
 		}
 		r.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", key, err))
+	}
+	for _, answers := range []*[16]int{result.SellerSurvey, result.BuyerSurvey} {
+		if answers != nil && slices.Contains(answers[:], 0) {
+			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; the report counts all such", key))
+		}
 	}
 	result.Bill = s.bill
 	if err := r.journal.SaveResult(result); err != nil {

@@ -72,6 +72,11 @@ func (r rule) check(t template) error {
 		return fmt.Errorf("it is empty; write the text, or remove the file to keep the default")
 	}
 	allowed, used := strings.Fields(r.may+" "+r.must), t.names()
+	for _, name := range allowed {
+		if strings.Contains(t.source, "{"+name+"}") {
+			return fmt.Errorf("{%s} would be sent as it is; write $%[1]s", name)
+		}
+	}
 	for _, name := range used {
 		if len(allowed) == 0 {
 			return fmt.Errorf("this file takes no placeholders; write $$%s for the literal text", name)

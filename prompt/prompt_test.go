@@ -55,6 +55,7 @@ func TestWithRefuses(t *testing.T) {
 		{"seler", "x", `no wording is named "seler"`},
 		{"seller", "$TARGET", "$TARGET is not one of"},
 		{"seller", " ", "empty"},
+		{"seller", "Sell ${PRODUCT}", "write $PRODUCT"},
 		{"seller", "\xff", "UTF-8"},
 		{"opening_seller", "$TARGET_PRICE", "not one of"},
 		{"say_offer", "Take it.", "must contain $PRICE"},

@@ -135,7 +135,7 @@ func (u *utterance) weigh(i int, s situation) candidate {
 			c.use = citedOnly
 		}
 	case change && lead.cue&(cites|quotes) == 0 && (marked || f.percent || !f.spelled || f.value > 4):
-		return u.change(c, touchingAfter, proposing || touchingBefore&shifts != 0 || c.asked || touchingAfter&reduced != 0 && u.sentence(c.span)&proposes != 0, s)
+		return u.change(c, touchingAfter, proposing || touchingBefore&(shifts|leans) != 0 || c.asked || touchingAfter&reduced != 0 && u.sentence(c.span)&proposes != 0, s)
 	case f.percent, !marked && (touchingBefore&names != 0 || !u.couldBePrice(i, c, touchingBefore&proposes != 0 && touchingBefore&leans == 0, proposing, touchingAfter, s)):
 		c.use = noPrice
 	case later&refused != 0:

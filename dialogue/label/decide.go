@@ -155,7 +155,7 @@ func decide(u *utterance, s situation) (act dialogue.Act, sure bool) {
 	switch {
 	case best != nil && same(best.price, e.theirs):
 		return e.atTheirPrice()
-	case e.has(agrees) && !e.conditional && e.theirs > 0 && best != nil && (best.weight < firmWeight && !e.stray && (!best.outright || e.role == dialogue.Seller) || e.yielded && e.fresh):
+	case e.has(agrees) && !e.conditional && e.theirs > 0 && best != nil && (best.weight < firmWeight && !e.stray && (!best.outright && !best.derived || e.role == dialogue.Seller) || e.yielded && e.fresh):
 		return e.accept(), false
 	case best != nil && e.has(defers) && best.weight < firmWeight+tableBonus+2*markBonus:
 		return dialogue.Act{State: dialogue.Pondering}, false

@@ -49,7 +49,7 @@ var english = language{
 			(can't|cannot) see why not, (can't|cannot) say no, (can't|cannot) (wait|beat|resist|refuse|argue|complain|deny|thank), (never|not|hardly) (used|opened|worn|been), why not,
 			(great|good) (condition|shape|quality|morning|afternoon|evening|day|question|to know|to hear),
 			make sure, for sure, so much, a great deal of, (what|such) a deal, deal with, (pick|picking) (it|them|this) up, (drop|dropped|dropping) (it|them|) off,
-			both walk away, walk away (happy|satisfied|with), take (a look|care|your time), works (great|well|fine|perfectly), (i|we) agree (that the|with you that|it is|it's), thank you for, thanks for,
+			both walk away, walk away (happy|satisfied|with), take (a look|care|your time), works (great|well|fine|perfectly), (work|works|good|fine) for (you|u), (i|we) agree (that it|that it's|that they|that the|with you that|it is|it's), thank you for, thanks for,
 			(an|a fair|a good|the|our|this|a mutually beneficial) agreement, cost-effective, good luck with (it|the new)`,
 
 		proposes: `(how|what) about, how (does|would|is), how's, hows about, what (if|do you say to|would you say to), why (don't|not) (we|you),
@@ -117,7 +117,7 @@ var english = language{
 			pleasure doing business, (nice|good|great) doing business, thanks for doing business, twisted my arm, (i|we) agree,
 			let's (proceed|finalize|complete|go ahead|make the trade|make this trade|move forward with), (happy|ready|glad|pleased) to (proceed|finalize|agree), when can (i|you) (pick|come|get|collect|deliver)`,
 		nods: `ok, okay, okey, okie, k, kk, yes, yeah, yea, ya, yah, yep, yup, sure, fine, alright, all right, alrighty, great, perfect, awesome, excellent, wonderful, fantastic, cool, of course, absolutely, very well, right on`,
-		declines: `is (that|this) a joke, (lol|lmao|haha) no, oof, yikes, too ` + steep + `, (a bit|a little|a tad|kinda|kind of|a little bit|pretty|rather|bit) (low|high|steep|much|pricey|expensive), steep, no way, nope, nah, no thanks, no thank you, no can do, not (enough|quite|good enough|happening),
+		declines: `not for (me|us), is (that|this) a joke, (lol|lmao|haha) no, oof, yikes, too ` + steep + `, (a bit|a little|a tad|kinda|kind of|a little bit|pretty|rather|bit) (low|high|steep|much|pricey|expensive), steep, no way, nope, nah, no thanks, no thank you, no can do, not (enough|quite|good enough|happening),
 			(out of|over|above|beyond|outside|exceeds) (my|our) (budget|range|price range|reach|means|limit), (more|less|higher|lower) than (i|we|i'd|i'm|i've|we'd|what i|what we|my), decline, reject, refuse, unacceptable, lowball, insulting, ridiculous,
 			(won't|doesn't|wouldn't|does not|will not|isn't going to|not going to) (work|cut it|do), unfortunately, (i'm|i am) afraid, far apart, are you (kidding|joking|serious|crazy), out of your mind, that's a lot`,
 		hesitates: `let me, lemme, (give me|gimme) (a sec|till|until), (i'll|i will|will) let (you|u) know, not there yet, let me (think|check|ask|talk|see|sleep|consider|discuss|run|mull|get back), (think|thinking) (about|it over|on it|this over), sleep on it, (need|give me|take) (some|a|a little|more|a bit of) (time|moment|minute|day|second), get back to you,

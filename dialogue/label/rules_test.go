@@ -85,6 +85,9 @@ func TestABuyerFacing500(t *testing.T) {
 		500 | I'd pay $500 provided the tires are replaced.
 		5 | I'll give you $5.
 		5 | Deal, I accept $5.
+		490 | I'll take it for ten less.
+		chitchat | I agree that it is in good condition.
+		pondering | That works for you, not for me.
 		accept | Deal.
 		accept | Sold!
 		accept | ok

@@ -50,7 +50,8 @@ func OpenWriter(path string) (*Writer, error) {
 }
 
 // Begin implements [experiment.Journal]. A design may add repeats or conditions
-// to the stored one, and change prices. Any other difference is a [*DesignError].
+// to the stored one, and change prices. Any other difference is a [*DesignError],
+// unless nothing has been played or paid for yet.
 func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 	holdsRun, err := checkFormat(w.db, w.path)
 	if err != nil {
@@ -61,7 +62,9 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 		if err != nil {
 			return experiment.Progress{}, explain(w.path, err)
 		}
-		if d, err = extend(w.path, stored, d); err != nil {
+		if extended, err := extend(w.path, stored, d); err == nil {
+			d = extended
+		} else if !w.clearIfWorthless() {
 			return experiment.Progress{}, err
 		}
 	}
@@ -73,6 +76,20 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 		err = w.start(w.db)
 	}
 	return w.census.Progress, explain(w.path, err)
+}
+
+// clearIfWorthless empties a run that has no finished trial and nothing paid for,
+// as after a mistyped model name, and reports whether it did.
+func (w *Writer) clearIfWorthless() bool {
+	return transact(w.db, func(tx *sql.Tx) error {
+		var worth bool
+		if err := tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM trials WHERE ending != 'fault') OR EXISTS (SELECT 1 FROM calls
+			WHERE call -> 'error' IS NULL OR call -> 'bound' IS NOT NULL OR call -> '$.response.usage' IS NOT NULL)`).Scan(&worth); err != nil || worth {
+			return errors.Join(err, errors.New("it holds work"))
+		}
+		_, err := tx.Exec("DELETE FROM trials; DELETE FROM calls")
+		return err
+	}) == nil
 }
 
 // saveDesign creates a file whole or not at all, and before the switch to a

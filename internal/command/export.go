@@ -76,7 +76,7 @@ func eachTrial(ctx context.Context, run *store.Reader, write func(record.Trial) 
 		written++
 	}
 	if written < design.Planned() {
-		launch.Warn("the run is unfinished: %d of its %d trials were exported", written, design.Planned())
+		launch.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others", written, design.Planned())
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -90,10 +91,17 @@ func (c *labelCommand) Run(ctx context.Context) error {
 		return writeLabelled(out, given, read)
 	})
 	var faults []error
+	guessed := 0
 	for i, r := range read {
+		if end := slices.IndexFunc(r.Turns, func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown }); end >= 0 && !r.Turns[end].Sure {
+			guessed++
+		}
 		if r.err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", given[i].ID, r.err))
 		}
+	}
+	if guessed > 0 {
+		launch.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`, guessed, len(given))
 	}
 	if len(faults) > 0 {
 		return errors.Join(err, fmt.Errorf("%d of %d dialogues could not be labelled: %w", len(faults), len(given), cmp.Or(stopped, faults[0])))

@@ -10,7 +10,7 @@ import (
 
 const chats = `{"id":"a1","currency":"USD","asking":1200,"deal":1050,"turns":[{"role":"seller","text":"$1,050, final.","state":"offer","price":1050},{"role":"Buyer","text":"Fine.","state":"breakdown","price":"x"}]}
 
-{"id":7,"currency":"JPY","turns":[{"role":"buyer","text":"23万円でどうですか"}]}
+{"id":7,"turns":[{"role":"buyer","text":"23万円でどうですか"}]}
 `
 
 func TestLabel(t *testing.T) {

@@ -90,7 +90,9 @@ const largestSummary = 5000
 
 // summarize prints a run's counts and its main table.
 func summarize(ctx context.Context, path string, progress experiment.Progress) error {
-	defer fmt.Fprintf(os.Stderr, "\nFor intervals, tests and plots: haggle report %s --html report.html\n", path)
+	if progress.Done == progress.Planned {
+		defer fmt.Fprintf(os.Stderr, "\nFor intervals, tests and plots: haggle report %s --html report.html\n", path)
+	}
 	if progress.Done > largestSummary {
 		_, err := fmt.Printf("%d of %d trials done, %d deals, %d faults\n", progress.Done, progress.Planned, progress.Deals, progress.Faults)
 		return err

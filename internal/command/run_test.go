@@ -92,7 +92,9 @@ func TestMoney(t *testing.T) {
 	}
 	s.fails(line+" --price 2.5,10 --budget 0.03 --concurrency 1", "the budget cannot cover", "larger --budget")
 	s.contains(dry, fakeserver.Chat(server.Requests()[0].Body).System)
-	s.run(line + " --price 2.5,10 --budget 1")
+	s.fails(line+" --price 5,10 --budget 0.01", "was 2.5,10 and is now 5,10")
+	s.fails(line+" --price 2.5,10 --budget 0.01", fmt.Sprintf("; %d calls", len(server.Requests())))
+	s.run(line + " --budget 1")
 	var billed, cached float64
 	for _, req := range server.Requests() {
 		usage := fakeserver.Haggle(fakeserver.Chat(req.Body)).Usage
@@ -113,6 +115,8 @@ func TestASpentQuotaStopsAtOnce(t *testing.T) {
 	if n := len(server.Requests()); n != 1 {
 		t.Errorf("%d calls", n)
 	}
+	// Nothing was paid for, so the file takes another design.
+	s.run(smallStudy + fakeserver.Start(t, fakeserver.Haggling).URL + " --seed 2")
 }
 
 func TestAStudyFileGetsNoKey(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -102,22 +103,37 @@ func (f *RunFlags) Runner(d *experiment.Design) (experiment.Runner, error) {
 	return r, nil
 }
 
+// storedPrices returns those of the run being resumed. A file that cannot be read is reported when it is opened for writing.
+func (f *RunFlags) storedPrices() map[string]experiment.TokenPrice {
+	run, err := store.OpenReader(f.Out)
+	if err != nil {
+		return nil
+	}
+	defer run.Close()
+	return run.Design().Prices
+}
+
 // setPrices gives --price to the model of --model, and to any with no other price.
 func (f *RunFlags) setPrices(d *experiment.Design) error {
 	flagged, err := parsePrice(cmp.Or(f.Price, "0,0"))
 	if err != nil {
 		return err
 	}
-	prices, models := map[string]experiment.TokenPrice{}, d.Models()
+	prices, models, stored := map[string]experiment.TokenPrice{}, d.Models(), f.storedPrices()
 	for _, name := range models {
 		// A study file cannot talk a known price down, and so void the budget.
 		price, known := listPrices[cmp.Or(f.Servers[name].Model, name)]
 		if !known {
 			price, known = d.Prices[name]
 		}
+		was, resumed := stored[name]
 		switch {
 		case f.Price != "" && (!known || name == f.Model || len(models) == 1):
-			prices[name] = flagged
+			if prices[name] = flagged; resumed && was != flagged {
+				Warn("the price of %s was %g,%g and is now %g,%g, for the calls already made too", name, was.Input, was.Output, flagged.Input, flagged.Output)
+			}
+		case resumed:
+			prices[name] = was
 		case known:
 			prices[name] = price
 		case f.Budget != nil:

@@ -31,7 +31,7 @@ type Server struct {
 func (f *ModelFlags) Validate() error {
 	switch {
 	case f.BaseURL != "" && f.Model == "":
-		return errors.New("--base-url needs --model, such as --model compat:NAME")
+		return errors.New("--base-url needs --model, to say which model is there, such as --model compat:NAME")
 	case f.Timeout <= 0:
 		return errors.New("--timeout must be positive, such as 90s")
 	}

@@ -89,10 +89,10 @@ func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(ex
 	if p.Planned == 0 || err == nil && p.Faults == 0 {
 		return p, err
 	}
-	return p, f.unfinished(p, err)
+	return p, f.unfinished(p, d.Prices, err)
 }
 
-func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
+func (f *RunFlags) unfinished(p experiment.Progress, prices map[string]experiment.TokenPrice, cause error) error {
 	next := "Run the same command to go on"
 	failure, _ := errors.AsType[*llm.Error](cause)
 	switch {
@@ -102,6 +102,9 @@ func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
 		next = "Run the same command to retry them"
 	case errors.Is(cause, experiment.ErrBudget):
 		next = "Run the same command with a larger --budget to go on"
+		if lost := p.Bill.Total().Uncounted; lost > 0 {
+			next = fmt.Sprintf("It also counts %s, the most that %d calls with no reported usage could have cost. %s", dollars(p.Bill.Unaccounted(prices)), lost, next)
+		}
 	case failure != nil:
 		next = "Mend that, then run the same command to go on"
 	}

@@ -95,8 +95,10 @@ func (g *Game) tellConcessions(offers []offer, role dialogue.Role) {
 		if o.role != role {
 			continue
 		}
-		if step := gain(role, previous, o.price); previous != 0 && step != 0 {
+		if step := gain(role, previous, o.price); previous != 0 && step > 0 {
 			steps, total = append(steps, fmt.Sprintf("%s (turn %d)", g.money(step), o.turn)), total+step
+		} else if previous != 0 && step < 0 {
+			g.say("%s moved the other way, by %s, in turn %d.\n", g.who(role), g.money(-step), o.turn)
 		}
 		previous = o.price
 	}

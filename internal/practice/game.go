@@ -142,6 +142,8 @@ func (g *Game) personsTurn(ctx context.Context) error {
 		question = "   Walk away with no deal?"
 	case turn.State == dialogue.Offer && !turn.Sure:
 		question = "   Is that your offer?"
+	case !turn.Sure && len(label.Amounts(line, g.Transcript.Currency)) > 0:
+		question = "   No offer was read in that (/offer PRICE makes one). Send it as it is?"
 	}
 	if question != "" {
 		if agreed, err := g.confirm(ctx, question); !agreed {

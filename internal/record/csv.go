@@ -14,13 +14,12 @@ import (
 // CSV writes trials as a table, with a row for each trial or for each turn.
 type CSV struct {
 	writer *csv.Writer
-	byTurn bool
 	row    row
 }
 
 // NewCSV writes the header, so that a run with no trials is still a table.
 func NewCSV(w io.Writer, byTurn bool) (*CSV, error) {
-	c := &CSV{writer: csv.NewWriter(w), byTurn: byTurn, row: row{naming: true}}
+	c := &CSV{writer: csv.NewWriter(w), row: row{naming: true, byTurn: byTurn}}
 	if c.row.trial(Trial{}); byTurn {
 		c.row.turn(0, Turn{})
 	}
@@ -31,7 +30,7 @@ func NewCSV(w io.Writer, byTurn bool) (*CSV, error) {
 // Write adds a trial.
 func (c *CSV) Write(t Trial) error {
 	c.row.cells = c.row.cells[:0]
-	if c.row.trial(t); !c.byTurn {
+	if c.row.trial(t); !c.row.byTurn {
 		return c.writer.Write(c.row.cells)
 	}
 	shared := len(c.row.cells)
@@ -53,9 +52,9 @@ func (c *CSV) Flush() error {
 
 // row collects either the columns' names or their values, so the two cannot drift apart.
 type row struct {
-	naming bool
-	prefix string
-	cells  []string
+	naming, byTurn bool
+	prefix         string
+	cells          []string
 }
 
 func (r *row) add(name, value string) {
@@ -117,6 +116,11 @@ func (r *row) trial(t Trial) {
 	r.count("turns", len(t.Turns))
 	r.side("seller_", t.Seller)
 	r.side("buyer_", t.Buyer)
+	// Repeated on every turn, these must not look like something to sum.
+	if r.byTurn {
+		r.prefix = "trial_"
+	}
+	defer func() { r.prefix = "" }()
 	r.count("calls", t.Calls)
 	r.count("input_tokens", t.InputTokens)
 	r.count("cached_tokens", t.CachedTokens)

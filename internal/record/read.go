@@ -77,6 +77,19 @@ func readOne(data json.RawMessage) (Given, error) {
 	if err := textfile.Unmarshal(data, &line); err != nil {
 		return Given{}, err
 	}
+	if line.Currency == "" {
+		named := map[dialogue.Currency]bool{}
+		for _, turn := range line.Turns {
+			for _, amount := range label.Amounts(*cmp.Or(turn.Text, new("")), dialogue.USD) {
+				if amount.Currency != "" {
+					named[amount.Currency], line.Currency = true, string(amount.Currency)
+				}
+			}
+		}
+		if len(named) > 1 {
+			line.Currency = ""
+		}
+	}
 	currency, err := dialogue.ParseCurrency(line.Currency)
 	if err != nil {
 		return Given{}, err

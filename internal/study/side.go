@@ -159,7 +159,7 @@ func (s *side) readPersona(n *yaml.Node) (err error) {
 
 // instruction reads a text, or {wording: NAME} for one of the wording's.
 func (r *reader) instruction(n *yaml.Node) (instruction string, err error) {
-	if n.Kind == yaml.MappingNode && len(n.Content) == 2 && !strings.Contains(n.Content[0].Value, " ") {
+	if n.Kind == yaml.MappingNode && len(n.Content) == 2 && strings.HasPrefix(n.Content[0].Value, "wor") {
 		var name string
 		texts := r.Wording.Texts()
 		err = keys{"wording": oneOf(&name, "text", slices.Sorted(maps.Keys(texts))...)}.read(n)
@@ -169,6 +169,9 @@ func (r *reader) instruction(n *yaml.Node) (instruction string, err error) {
 	}
 	if err != nil {
 		return "", err
+	}
+	if n.Style == 0 && len(n.LineComment) > 1 && n.LineComment[1] != ' ' {
+		return "", fmt.Errorf("YAML takes %q for a comment; put quotes round the instruction", n.LineComment)
 	}
 	// An instruction takes the placeholders that the seller's own text does.
 	if _, err := (prompt.Wording{}).With(map[string]string{"seller": instruction}); err != nil {

@@ -124,6 +124,8 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		one + "scenarios:\n- {title: x, seller_target: €9, buyer_target: 1}":                                 `add "currency: EUR"`,
 		one + "scenarios:\n- {title: x, seller_target: 5, buyer_target: 9}":                                  `line 4: scenario 1: the buyer's target is at or above`,
 		one + "    sweep: {shots: &n [" + strings.Repeat("1,", 30) + "], seller.shots: *n, buyer.shots: *n}": "limit of 10000 conditions",
+		one + "both:\n instructions:\n - Note: x":                                                            "put quotes",
+		one + "both:\n instructions:\n - Be the #1 seller":                                                   `takes "#1 seller" for a comment`,
 		"name: x":                    `needs "conditions"`,
 		"":                           "the file is empty",
 		"a: [":                       "line 1",

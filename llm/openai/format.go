@@ -106,7 +106,7 @@ func readReply(header http.Header, body []byte, key string) (llm.Response, error
 		resp.Usage = &llm.Usage{Input: u.Prompt, Cached: min(max(u.Details.Cached, 0), u.Prompt), Output: max(0, u.Completion, u.Total-u.Prompt)}
 	}
 	if err != nil || len(r.Choices) == 0 {
-		return resp, &llm.Error{Kind: llm.Unavailable, Message: "the reply is not a chat completion: " + wire.Clean(cmp.Or(string(body), "(empty)"), key)}
+		return resp, &llm.Error{Kind: llm.Unavailable, Status: http.StatusOK, Message: "the reply is not a chat completion: " + wire.Clean(cmp.Or(string(body), "(empty)"), key)}
 	}
 	choice := r.Choices[0]
 	switch {

@@ -65,7 +65,7 @@ func Classify(status int, header http.Header, body []byte, secrets ...string) *l
 	p := readProblem(body, 0)
 	code := strings.Trim(string(p.Code), `"`)
 	if status < 300 {
-		status = standsFor(code, p.Type)
+		status = cmp.Or(standsFor(code, p.Type), status)
 	}
 	failure := &llm.Error{Status: status, Message: Clean(p.Message, secrets...), RetryAfter: retryAfter(header, body)}
 	words := strings.ToLower(code + " " + p.Type + " " + p.Message)
@@ -88,7 +88,7 @@ func Classify(status int, header http.Header, body []byte, secrets ...string) *l
 		failure.Kind = llm.UnknownModel
 	case status == http.StatusForbidden:
 		failure.Kind = llm.Unauthorized
-	case status >= 500 || status == 0 || status == http.StatusRequestTimeout || status == http.StatusConflict:
+	case status >= 500 || status < 300 || status == http.StatusRequestTimeout || status == http.StatusConflict:
 		failure.Kind = llm.Unavailable
 	default:
 		failure.Kind = llm.BadRequest

@@ -54,7 +54,7 @@ func (r *Refusals) Call(req llm.Request, send func(req llm.Request, otherTokenFi
 
 func blamed(err error, req llm.Request) Setting {
 	failure, ok := errors.AsType[*llm.Error](err)
-	if !ok || (failure.Kind != llm.BadRequest && failure.Kind != llm.Unavailable) || failure.Status == 0 {
+	if !ok || (failure.Kind != llm.BadRequest && failure.Kind != llm.Unavailable) || failure.Status < 400 {
 		return 0
 	}
 	words := strings.ToLower(failure.Message)
