@@ -121,7 +121,7 @@ func TestRefusalsNameTheRowAndCause(t *testing.T) {
 		`columns 2 and 3 are both "seller_target"`:     "title,seller_target,Seller Target,buyer_target\nx,9,8,5",
 		"no column for buyer_target":                   "title,seller_target,offer\nx,9,5",
 		"at or above the seller's":                     header + "x;5;9",
-		`is in "万円"`:                          "商品名,売り手目標価格（万円）,買い手目標価格（万円）\nx,9,5",
+		`is in "万円"`:                                   "商品名,売り手目標価格（万円）,買い手目標価格（万円）\nx,9,5",
 		`column 3 is in "$000"`:                        "title,buyer_target,seller_target ($000)\nx,5,9",
 		"line 2: the title runs over":                  header + "\"55 TV;9;5\nScreen 27\";9;5",
 		`line 2: seller_target: "1.250" could be`:      header + "x;1.250 €;1.100 €\ny;19.99 €;5 €",

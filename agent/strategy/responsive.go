@@ -32,8 +32,9 @@ func (s TitForTat) Decide(p Position) dialogue.Act {
 // side's limit, and aim at a share of the zone.
 //
 // It takes that limit to be where the counterpart's offers would end if they
-// kept their average pace to the deadline. It concedes at a steady pace itself,
-// and stops at its share. Two of them therefore read each other correctly.
+// kept their average pace to the deadline, but no further than its own opening.
+// It concedes at a steady pace itself, and stops at its share. Two of them
+// therefore read each other correctly.
 type FairShare struct {
 	// Share is the part of the zone that it wants. The default is a half.
 	Share float64
@@ -46,6 +47,10 @@ func (s FairShare) Decide(p Position) dialogue.Act {
 		latest := p.Theirs[moves]
 		pace := float64(latest-p.Theirs[0]) / float64(moves)
 		theirLimit := float64(latest) + pace*float64(p.TheirTurnsLeft)
+		// A few large steps must not suggest more than this side thought it could ask.
+		if p.Role.Prefers(dialogue.Money(theirLimit), p.Opening) {
+			theirLimit = float64(p.Opening)
+		}
 		aim := p.Limit + dialogue.Money(math.Round(cmp.Or(s.Share, 0.5)*(theirLimit-float64(p.Limit))))
 		// Two estimates of one midpoint differ by rounding, which is not worth a turn.
 		if rounding := p.Tick * dialogue.Money(1+p.TheirTurnsLeft/moves); max(aim-latest, latest-aim) <= rounding {

@@ -45,6 +45,11 @@ func TestFormulas(t *testing.T) {
 	if got := (strategy.FairShare{Share: 0.25}).Decide(p); got != dialogue.OfferOf(975) {
 		t.Errorf("fair share: %+v", got)
 	}
+	// At 300 a turn it would end below zero, so the buyer's opening of 600 stands in.
+	p.Mine, p.Theirs = []dialogue.Money{600}, []dialogue.Money{1300, 1000}
+	if got := (strategy.FairShare{}).Decide(p); got != dialogue.OfferOf(800) {
+		t.Errorf("fair share against a fast conceder: %+v", got)
+	}
 }
 
 func players() (names []string, agents []agent.Agent) {

@@ -172,6 +172,7 @@ func TestASellerFacing400(t *testing.T) {
 		breakdown | We're too far apart. I'll keep it.
 		chitchat | It has a 27-inch screen and I bought it in 2022.
 		chitchat | It cost me $900 new.
+		chitchat | The asking price for one like it at a nearby shop is $380.
 	`)
 }
 

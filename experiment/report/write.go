@@ -136,23 +136,25 @@ func latex(text string) string { return latexSyntax.Replace(oneLine(text)) }
 // A float cannot break across pages, so a longer table is set as several.
 const latexRowsPerPage = 45
 
+const shrinkToFit = `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%`
+
 // WriteLaTeX writes the tables as a fragment to \input. It needs the packages
-// booktabs and adjustbox.
+// booktabs and graphicx.
 func (r *Report) WriteLaTeX(w io.Writer) error {
 	var out strings.Builder
-	fmt.Fprintln(&out, `% Needs \usepackage{booktabs,adjustbox}, and XeLaTeX or LuaLaTeX for names in other scripts.`)
+	fmt.Fprintln(&out, `% Needs \usepackage{booktabs,graphicx}, and XeLaTeX or LuaLaTeX for names in other scripts.`)
 	for _, notice := range r.Notices {
 		fmt.Fprintf(&out, "\n\\noindent %s\n", latex(notice))
 	}
 	for _, t := range r.Tables {
 		grid, caption := t.grid(latex), latex(t.Heading())
 		for rows := range slices.Chunk(grid[1:], latexRowsPerPage) {
-			fmt.Fprintf(&out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\n\\begin{adjustbox}{max width=\\linewidth}\n", caption)
+			fmt.Fprintf(&out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\n%s\n", caption, shrinkToFit)
 			fmt.Fprintf(&out, "\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n\\midrule\n", strings.Repeat("l", len(t.Columns)), strings.Join(grid[0], " & "))
 			for _, row := range rows {
 				fmt.Fprintf(&out, "%s \\\\\n", strings.Join(row, " & "))
 			}
-			fmt.Fprintf(&out, "\\bottomrule\n\\end{tabular}\n\\end{adjustbox}\n\\par\\smallskip\\raggedright\\footnotesize %s\n\\end{table}\n", latex(strings.Join(t.Notes, " ")))
+			fmt.Fprintf(&out, "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip\\raggedright\\footnotesize %s\n\\end{table}\n", latex(strings.Join(t.Notes, " ")))
 			caption = latex(t.Heading() + " (continued)")
 		}
 	}

@@ -95,7 +95,7 @@ func (g *Game) confirm(ctx context.Context, question string) (bool, error) {
 	}
 }
 
-const commands = "Write in your own words. To be exact: /offer PRICE, /accept, /walk. To stop: /quit.\n"
+const commands = "Write in your own words, or use /offer PRICE, /accept, /walk or /quit.\n"
 
 func (g *Game) introduce() {
 	s, brief := g.Scenario, g.Scenario.Brief(g.Role)
@@ -106,7 +106,7 @@ func (g *Game) introduce() {
 	if brief.Target.Valid {
 		g.say("You hope for %s. ", g.money(brief.Target.Amount))
 	}
-	g.say("Your private limit is %s.\nThere are %d messages in all. %s", g.money(brief.Limit.Amount), g.Transcript.MaxTurns, commands)
+	g.say("Your private limit is %s.\nThere are %d messages in all.\n%s", g.money(brief.Limit.Amount), g.Transcript.MaxTurns, commands)
 }
 
 func (g *Game) describe(act dialogue.Act) string {
