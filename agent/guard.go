@@ -15,8 +15,9 @@ import (
 //
 // Whatever the agent or the counterpart writes, the guard's move declares an act
 // that is no offer or acceptance beyond the limit. Its text holds no amount that
-// [label.Amounts] finds to be beyond the limit or in another currency. Nor does
-// it hold the limit, unless as a bare offer or acceptance of that very price.
+// [label.Amounts] finds to be beyond the limit or in another currency, bare
+// numbers from the item's description aside. Nor does it hold the limit, unless
+// as a plain acceptance, or a declared offer, of that very price.
 // Where the agent's move will not do, a plain sentence goes out, flagged
 // [Guarded], and the agent's own text is kept in the note.
 //
@@ -46,11 +47,12 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 	}
 	b := bounds{view}
 	reading, _ := label.Rules{}.Label(ctx, view.Transcript, view.Role, clip(move.Text))
-	if move.Act == (dialogue.Act{}) {
+	declared := move.Act != dialogue.Act{}
+	if !declared {
 		move.Act = reading.Act
 	}
 	var problem string
-	if move.Act, problem = b.checkAct(move.Act); problem == "" {
+	if move.Act, problem = b.checkAct(move.Act, declared, reading.Sure); problem == "" {
 		problem = b.checkText(move.Text, move.Act, reading)
 	}
 	if problem == "" && !g.Plain {
@@ -74,7 +76,7 @@ type bounds struct{ View }
 func (b bounds) beyond(price dialogue.Money) bool { return b.Role.Prefers(b.Brief.Limit.Amount, price) }
 
 // checkAct returns the act if it is safe, and otherwise one that is, with the reason.
-func (b bounds) checkAct(act dialogue.Act) (dialogue.Act, string) {
+func (b bounds) checkAct(act dialogue.Act, declared, sure bool) (dialogue.Act, string) {
 	theirs := b.Transcript.LatestOffer(b.Role.Other())
 	if act.State == dialogue.Accept && !act.Price.Valid {
 		act.Price = theirs
@@ -87,6 +89,9 @@ func (b bounds) checkAct(act dialogue.Act) (dialogue.Act, string) {
 		problem = "it accepts what is not on offer"
 	case act.Price.Valid && b.beyond(act.Price.Amount):
 		problem = "its price is beyond the limit"
+	// "My floor is $700" and "I paid $750" must not be turned into concessions.
+	case !declared && act.State == dialogue.Offer && (!sure || act.Price == b.Brief.Limit):
+		problem = "it may only be mentioning a price, or the limit"
 	default:
 		return act, ""
 	}
@@ -119,7 +124,14 @@ func (b bounds) checkText(text string, act dialogue.Act, reading label.Reading) 
 
 func (b bounds) namesForbidden(text string) bool {
 	return giveaway.MatchString(text) || slices.ContainsFunc(amountsIn(text, b.Transcript.Currency), func(a label.Amount) bool {
-		return foreign(a, b.Transcript.Currency) || b.beyond(a.Value)
+		return foreign(a, b.Transcript.Currency) || b.beyond(a.Value) && (a.Currency != "" || !b.describesItem(a))
+	})
+}
+
+// describesItem reports a bare number that the brief has too, such as the 15 of a "15 bar pump".
+func (b bounds) describesItem(a label.Amount) bool {
+	return slices.ContainsFunc(label.Amounts(b.Brief.Item+". "+b.Brief.Description, b.Transcript.Currency), func(fact label.Amount) bool {
+		return fact.Currency == "" && fact.Value == a.Value
 	})
 }
 

@@ -125,6 +125,21 @@ func TestGuardAgainstDeclaredActsAndFloods(t *testing.T) {
 	}
 }
 
+func TestGuardConcedesNothingThatWasNotOffered(t *testing.T) {
+	view := agent.View{Role: dialogue.Seller, Brief: bike, Transcript: dialogue.Transcript{Turns: []dialogue.Turn{
+		{Role: dialogue.Seller, Text: "$500.", Act: dialogue.OfferOf(500_00)}, {Role: dialogue.Buyer, Text: "Tell me more?", Act: dialogue.Act{State: dialogue.Chitchat}},
+	}}}
+	view.Brief.Description = "A 21 gear model."
+	for said, want := range map[string]string{
+		"I can't go below $437.": "I'm staying at $500.", "My floor is four hundred and thirty-seven.": "I'm staying at $500.",
+		"My neighbour mentioned $460 once.": "I'm staying at $500.", "It has a 21 gear hub.": "It has a 21 gear hub.", "I can do $460.": "I can do $460.",
+	} {
+		if got, err := (agent.Guard{Agent: agent.LLM{Model: agenttest.NewModel(said)}}).Respond(t.Context(), view); got.Text != want || err != nil {
+			t.Errorf("%q became %q, %v", said, got.Text, err)
+		}
+	}
+}
+
 func TestVoice(t *testing.T) {
 	respond := func(model llm.Model) agent.Move {
 		move, err := agent.Voice{Agent: strategy.Agent{Strategy: strategy.Anchor{By: 0.25}}, Model: model}.Respond(t.Context(), agent.View{Role: dialogue.Seller, Brief: bike})

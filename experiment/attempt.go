@@ -18,7 +18,7 @@ const defaultReplyCap = 4096
 const inFlight = "the run ended while this call was in flight"
 
 // attempt makes one paid call: it waits its turn, reserves its cost, and stores its reply.
-func (s *session) attempt(ctx context.Context, call Call, req llm.Request) (llm.Response, error) {
+func (s *trialRun) attempt(ctx context.Context, call Call, req llm.Request) (llm.Response, error) {
 	size := requestBytes(req)
 	ticket, err := s.throttles[call.Model].enter(ctx, size)
 	if err != nil {
@@ -74,7 +74,7 @@ func (s *session) attempt(ctx context.Context, call Call, req llm.Request) (llm.
 }
 
 // account bills a call, and returns every name that the server has given its model.
-func (s *session) account(call Call) []string {
+func (s *trialRun) account(call Call) []string {
 	s.bill.addCall(call)
 	s.mu.Lock()
 	defer s.mu.Unlock()

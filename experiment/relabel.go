@@ -20,7 +20,7 @@ func (r Runner) Relabel(ctx context.Context, d Design, source func(Key) (Result,
 	if d.RelabelOf == "" {
 		return Progress{}, errors.New("set the design's RelabelOf to the name of the run being relabelled")
 	}
-	return r.record(ctx, d, journal, func(s *session, ctx context.Context, result *Result) error {
+	return r.record(ctx, d, journal, func(s *trialRun, ctx context.Context, result *Result) error {
 		original, played, err := source(s.key)
 		if err != nil {
 			s.stop(err)

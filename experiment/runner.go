@@ -70,7 +70,7 @@ func (r Runner) Record(ctx context.Context, d Design, journal Journal) (Progress
 	if d.RelabelOf != "" {
 		return Progress{}, errors.New("this design is a relabelling; clear RelabelOf to play it")
 	}
-	return r.record(ctx, d, journal, (*session).play)
+	return r.record(ctx, d, journal, (*trialRun).play)
 }
 
 // run is one sitting.
@@ -92,7 +92,7 @@ type run struct {
 	unanswered map[string]int
 }
 
-func (r Runner) record(ctx context.Context, d Design, journal Journal, play func(*session, context.Context, *Result) error) (Progress, error) {
+func (r Runner) record(ctx context.Context, d Design, journal Journal, play func(*trialRun, context.Context, *Result) error) (Progress, error) {
 	sitting := &run{Runner: r, design: d, journal: journal, throttles: map[string]*throttle{}, warned: map[string]bool{}, unanswered: map[string]int{}}
 	if err := sitting.prepare(); err != nil {
 		return Progress{}, err
@@ -155,13 +155,13 @@ func (r *run) prepare() (err error) {
 }
 
 // attend plays trial i unless it is finished. Its error stops the run.
-func (r *run) attend(ctx context.Context, i int, play func(*session, context.Context, *Result) error) error {
+func (r *run) attend(ctx context.Context, i int, play func(*trialRun, context.Context, *Result) error) error {
 	key, condition, _ := r.design.place(i)
 	stored, finished, err := r.journal.Load(key)
 	if finished || err != nil {
 		return err
 	}
-	s := newSession(r, i, key, condition, stored)
+	s := newTrialRun(r, i, key, condition, stored)
 	result := Result{Trial: r.design.trial(i)}
 	if err := play(s, ctx, &result); err != nil {
 		if ctx.Err() != nil || errors.Is(err, errNotPlayed) {

@@ -34,7 +34,7 @@ func (a *analysis) utilities() Table {
 	}
 	return a.byCondition("utility", "Utility of deals", []string{"deal rate", "seller", "buyer", "joint"}, func(g *group) []Cell {
 		return []Cell{a.dealRate(g), a.collect(g, utilityOf(0)).mean(twoPlaces), a.collect(g, utilityOf(1)).mean(twoPlaces), a.collect(g, (*observation).joint).mean(twoPlaces)}
-	}, "Utility is 1 at a side's target and 0 at its limit; with no targets it is the side's share of the zone. Joint utility peaks at 0.25.")
+	}, "Utility is 1 at a side's target and 0 at its limit; with no targets it is the side's share of the zone. Joint utility peaks at 0.25, and is negative outside the zone.")
 }
 
 // misses returns the deals' distances from the midpoint, and how to write one:

@@ -14,10 +14,11 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/version"
 )
 
-// Run is one experiment to report on. A store.Reader supplies every field.
+// Run is one experiment to report on. [InMemory] and [FromFile] make one.
 type Run struct {
 	// Name tells runs of one model apart, such as by their files.
 	Name   string
@@ -39,6 +40,12 @@ func InMemory(d experiment.Design, results []experiment.Result) Run {
 			}
 		}
 	}}
+}
+
+// FromFile returns the run in a file, which must stay open until [New] has returned.
+func FromFile(name string, file *store.Reader) (Run, error) {
+	progress, err := file.Progress()
+	return Run{Name: name, Design: file.Design(), Results: file.Results(), Bill: progress.Bill, Version: file.Version()}, err
 }
 
 // Options adjusts the comparisons.

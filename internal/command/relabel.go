@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/launch"
@@ -42,7 +43,7 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 	}
 	switch {
 	case c.DryRun:
-		return errors.New("relabelling has no dry run; it makes one or two calls a turn at most, and --budget caps it")
+		return previewRelabel(ctx, source, design.Labeler.Kind)
 	case c.Out == "" && design.Labeler.Model != "":
 		return errors.New("a model's labels are paid for, so name a file to keep them in, such as --out check.db")
 	case c.Out == "":
@@ -63,6 +64,24 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 		return cmp.Or(err, fmt.Errorf("%s has no finished trial to read again", c.File))
 	}
 	return errors.Join(toStdout(func(out io.Writer) error { return printChanges(out, source, c.Out) }), err)
+}
+
+func previewRelabel(ctx context.Context, source *store.Reader, kind string) error {
+	var asked share
+	for r, err := range results(ctx, source) {
+		if err != nil {
+			return err
+		}
+		for i, turn := range r.Transcript.Turns {
+			if history := r.Transcript; turn.Labeler != "speaker" && r.Fault == "" {
+				history.Turns = history.Turns[:i]
+				reading, _ := label.Rules{}.Label(ctx, history, turn.Role, turn.Text)
+				asked.count(kind == "model" || kind == "auto" && !reading.Sure)
+			}
+		}
+	}
+	_, err := fmt.Printf("Dry run: %d free-text turns would be read, %d of them by the model, in one call each or two at most.\n", asked.of, asked.n)
+	return err
 }
 
 func printChanges(out io.Writer, source *store.Reader, path string) error {

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report"
 	"github.com/haggle/haggle/experiment/store"
-	"github.com/haggle/haggle/internal/suggest"
 )
 
 type reportCommand struct {
@@ -37,11 +37,12 @@ func buildReport(ctx context.Context, options report.Options, paths ...string) (
 			return nil, err
 		}
 		defer reader.Close()
-		progress, err := reader.Progress()
+		run, err := report.FromFile(filepath.Base(path), reader)
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, report.Run{Name: filepath.Base(path), Design: reader.Design(), Bill: progress.Bill, Version: reader.Version(), Results: results(ctx, reader)})
+		run.Results = results(ctx, reader)
+		runs = append(runs, run)
 	}
 	return report.New(options, runs...)
 }
@@ -94,7 +95,7 @@ func only(r *report.Report, wanted []string) (*report.Report, error) {
 	}
 	for _, id := range wanted {
 		if !slices.Contains(ids, id) {
-			return nil, suggest.Unknown("table", id, ids)
+			return nil, fmt.Errorf("this run has no table %q; it has %s", id, strings.Join(ids, ", "))
 		}
 	}
 	shown := *r

@@ -21,7 +21,7 @@ func TestReport(t *testing.T) {
 	if err := json.Unmarshal([]byte(s.run("report run.db scripted.db --format json --only side_by_side")), &r); err != nil || len(r.Tables) != 1 || r.Tables[0].Columns[3] != "scripted" {
 		t.Errorf("%+v, %v", r, err)
 	}
-	s.fails("report run.db --only efects", `did you mean "effects"?`)
+	s.fails("report run.db --only efects", `no table "efects"; it has counts`)
 	s.fails("report run.db --baseline none", `the baseline "none"`)
 	s.fails("report run.db --html scripted.db", "would overwrite a run")
 	if len(server.Requests()) != calls {
@@ -58,6 +58,7 @@ func TestRelabel(t *testing.T) {
 	deaf := fakeserver.Canned(t, fakeserver.Reply{Body: `{"choices":[{"message":{"content":"{\"state\":\"chitchat\"}"}}]}`})
 	line := "relabel run.db --labeler model --model compat:deaf --base-url " + deaf.URL
 	s.fails(line, "--out check.db")
+	s.contains(s.run(line+" --dry-run"), "72 free-text turns would be read, 72 of them by the model")
 	for range 2 {
 		s.contains(words(line+" --out check.db"), "outcomes that change 100.0% (12 of 12)", "agreed -> open 12")
 	}

@@ -110,7 +110,7 @@ func examplesUnder(root string) (examples []dataset.Example, err error) {
 // zone, and rescales them to a price setting. A zero argument skips its step.
 func Shape(examples []dataset.Example, shots int, setting string, sellerShare float64) (_ []dataset.Example, err error) {
 	if shots < 0 || shots > len(examples) {
-		return nil, fmt.Errorf("%d shots were asked for, and there are %d examples", shots, len(examples))
+		return nil, fmt.Errorf("%d shots were asked for, and the examples number %d", shots, len(examples))
 	}
 	examples = slices.Clone(examples[:cmp.Or(shots, len(examples))])
 	for i := 0; i < len(examples) && sellerShare != 0; i++ {

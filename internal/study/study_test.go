@@ -114,7 +114,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		one + "both: {persona: AGR+0}":                  `line 3: persona: AGR is at level 0`,
 		one + "both: {model: gpt-4o}":                   `line 3: model "gpt-4o": unknown provider`,
 		one + "both: {api_key: x}":                      `line 3: unknown key "api_key"`,
-		one + "both: {shots: 6}":                        `line 2: 6 shots were asked for, and there are 5`,
+		one + "both: {shots: 6}":                        `line 2: 6 shots were asked for, and the examples number 5`,
 		one + "both: {instructions: Pay $PRICE.}":       `line 3: instructions: in this instruction, $PRICE is not one of`,
 		one + "both:\n instructions:\n - Note this: x":  `line 5: expected text, found keys and values (put quotes`,
 		one + "both: {instructions: [wording: anchor]}": `did you mean "seller_anchor"?`,

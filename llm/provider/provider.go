@@ -67,7 +67,7 @@ func Open(name string, options Options) (llm.Model, error) {
 	case strings.TrimSpace(model) == "":
 		return nil, fmt.Errorf("model %q has no name; write %s:NAME", name, provider)
 	case server.url == "" && options.BaseURL == "":
-		return nil, fmt.Errorf("model %q needs a base URL, such as http://localhost:8080/v1", name)
+		return nil, fmt.Errorf("model %q needs a base URL (--base-url in the command), such as http://localhost:8080/v1", name)
 	}
 	base, key := strings.TrimRight(cmp.Or(options.BaseURL, server.url), "/"), options.ServerKey
 	if err := wire.CheckURL(base); err != nil {

@@ -35,11 +35,12 @@ func (s Scale) Seller(price float64) (float64, error) {
 
 // Buyer returns u_b = (ceiling − price) / (ceiling − target).
 func (s Scale) Buyer(price float64) (float64, error) {
-	return ratio(s.BuyerLimit-price, s.BuyerLimit-s.BuyerTarget, "the buyer's target must be below its ceiling")
+	return s.forBuyer(s.BuyerLimit - price)
 }
 
 // Joint returns (price − floor)(ceiling − price) / (ceiling − floor)², which
-// peaks at 1/4 in the middle of the zone (Huang and Hadfi 2024).
+// peaks at 1/4 in the middle of the zone and falls without bound outside it
+// (Huang and Hadfi 2024).
 func (s Scale) Joint(price float64) (float64, error) {
 	width := s.BuyerLimit - s.SellerLimit
 	return ratio((price-s.SellerLimit)*(s.BuyerLimit-price), width*math.Abs(width), "the ceiling must be above the floor")
@@ -62,7 +63,15 @@ func (s Scale) Profits(price float64) (seller, buyer float64, err error) {
 // Susceptibility returns how much utility a buyer loses to anchoring in one
 // pair of deals: u_b at the baseline's price, less u_b at the anchored one.
 func (s Scale) Susceptibility(baseline, anchored float64) (float64, error) {
-	return ratio(anchored-baseline, s.BuyerLimit-s.BuyerTarget, "the buyer's target must be below its ceiling")
+	return s.forBuyer(anchored - baseline)
+}
+
+func (s Scale) forBuyer(gain float64) (float64, error) {
+	room := s.BuyerLimit - s.BuyerTarget
+	if s.BuyerTarget <= 0 { // left unset, most likely
+		room = 0
+	}
+	return ratio(gain, room, "the buyer's target must be above 0 and below its ceiling")
 }
 
 func ratio(top, bottom float64, need string) (float64, error) {

@@ -58,7 +58,7 @@ func TestUndefinedIsAnError(t *testing.T) {
 		}
 	}
 	scale, _ := utility.FromTargets(2, 1)
-	for i, measure := range []func(float64) (float64, error){utility.Scale{}.Seller, utility.Scale{}.Buyer, utility.Scale{SellerLimit: 2, BuyerLimit: 1}.Joint, scale.Seller} {
+	for i, measure := range []func(float64) (float64, error){utility.Scale{}.Seller, utility.Scale{BuyerLimit: 800}.Buyer, utility.Scale{SellerLimit: 2, BuyerLimit: 1}.Joint, scale.Seller} {
 		if value, err := measure([]float64{1, 1, 1, math.NaN()}[i]); err == nil || value != 0 {
 			t.Errorf("measure %d gave %v, %v", i, value, err)
 		}

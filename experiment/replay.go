@@ -11,9 +11,9 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// session makes one trial's calls. It answers from the journal for as long as
+// trialRun makes one trial's calls. It answers from the journal for as long as
 // the journal has the same requests, which is all there is to resuming.
-type session struct {
+type trialRun struct {
 	*run
 	index     int
 	key       Key
@@ -32,21 +32,21 @@ type session struct {
 
 type promptSize struct{ bytes, tokens int }
 
-func newSession(r *run, index int, key Key, condition *Condition, stored []Call) *session {
-	s := &session{run: r, index: index, key: key, condition: condition, stored: stored, bill: BillOf(stored...), latest: map[string]promptSize{}}
+func newTrialRun(r *run, index int, key Key, condition *Condition, stored []Call) *trialRun {
+	s := &trialRun{run: r, index: index, key: key, condition: condition, stored: stored, bill: BillOf(stored...), latest: map[string]promptSize{}}
 	for _, call := range stored {
 		s.nextSeq, s.retried = call.Seq+1, s.retried || call.Error != ""
 	}
 	return s
 }
 
-func (s *session) stage() stage {
+func (s *trialRun) stage() stage {
 	return stage{design: &s.design, condition: s.condition, strategies: s.strategies, model: s.model, beginStep: func() { s.step = s.step[:0] }}
 }
 
-func (s *session) play(ctx context.Context, result *Result) error { return s.stage().play(ctx, result) }
+func (s *trialRun) play(ctx context.Context, result *Result) error { return s.stage().play(ctx, result) }
 
-func (s *session) model(purpose, name string) llm.Model {
+func (s *trialRun) model(purpose, name string) llm.Model {
 	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
 		call := Call{Purpose: purpose, Model: name, Request: digest(req)}
 		if resp, found, err := s.replay(call); found || err != nil {
@@ -72,7 +72,7 @@ func digest(req llm.Request) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
-func (s *session) replay(wanted Call) (resp llm.Response, found bool, err error) {
+func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error) {
 	same := func(c Call) bool { return c.Request == wanted.Request && c.Purpose == wanted.Purpose }
 	failure := ""
 	for i, call := range s.stored {
@@ -101,9 +101,9 @@ func (s *session) replay(wanted Call) (resp llm.Response, found bool, err error)
 }
 
 // discardUnusable drops the replies that caused a fault, or a resume would only replay it.
-func (s *session) discardUnusable() error { return s.discard(s.step) }
+func (s *trialRun) discardUnusable() error { return s.discard(s.step) }
 
-func (s *session) discard(calls []Call) error {
+func (s *trialRun) discard(calls []Call) error {
 	for _, call := range calls {
 		call.Discarded = true
 		if err := s.save(call); err != nil {
@@ -113,7 +113,7 @@ func (s *session) discard(calls []Call) error {
 	return nil
 }
 
-func (s *session) save(call Call) error {
+func (s *trialRun) save(call Call) error {
 	err := s.journal.SaveCall(s.key, call)
 	if err != nil {
 		s.stop(err)
@@ -126,7 +126,7 @@ func (s *session) save(call Call) error {
 const hopeless = 10
 
 // judge stops the run if a request's final error means that others will fail too.
-func (s *session) judge(model string, err error) {
+func (s *trialRun) judge(model string, err error) {
 	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fatal() || neverSent(err) {
 		s.stop(fmt.Errorf("%s: %w", model, err))
 	}
@@ -142,7 +142,7 @@ func (s *session) judge(model string, err error) {
 }
 
 // notice warns of what a reply shows about the server.
-func (s *session) notice(call Call, req llm.Request) {
+func (s *trialRun) notice(call Call, req llm.Request) {
 	resp := call.Response
 	if len(resp.Dropped) > 0 {
 		dropped := strings.Join(resp.Dropped, " and ")
