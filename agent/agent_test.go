@@ -112,6 +112,7 @@ func TestWhatIsPassedOn(t *testing.T) {
 		{replies: []string{"<message>Step 1: the zone is wide. $40</message>", "$40."}, thinking: true, want: "$40. [asked_again]"},
 		{replies: []string{"Step 0: hmm", "So my target is $35. I offer $30."}, thinking: true, want: "private plan"},
 		{replies: []string{"Step 0: hmm", "I could go to $35. <message>"}, thinking: true, want: "private plan"},
+		{replies: []string{"Plan. (Reply between <message> and </message>.)", "$40."}, thinking: true, want: "$40. [asked_again]"},
 		{replies: []string{"Step 0: hmm"}, thinking: true, want: "private plan"},
 	} {
 		a := agent.LLM{Model: &script{replies: c.replies, truncate: c.truncate}, ChainOfThought: c.thinking}

@@ -25,7 +25,9 @@ var (
 func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, error) {
 	move, text, whole := Move{Note: Note{Reasoning: resp.Reasoning}}, resp.Text, !resp.Truncated
 	if a.ChainOfThought {
-		plan, message, closed := splitMessage(text)
+		// A model may repeat "between <message> and </message>", which says nothing.
+		_, echo, _ := splitMessage(strings.Join(a.Wording.Lines("thought_format"), " "), "")
+		plan, message, closed := splitMessage(text, echo)
 		if !tagged && !messageTag.MatchString(text) && !planHints.MatchString(text) {
 			plan, message = "", text
 		}
@@ -54,8 +56,8 @@ func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, 
 	return move, errors.New("the reply is blank")
 }
 
-// splitMessage returns the text of the last <message> element, and all else.
-func splitMessage(text string) (plan, message string, closed bool) {
+// splitMessage returns the text of the last <message> element other than an echo, and all else.
+func splitMessage(text, echo string) (plan, message string, closed bool) {
 	tags := messageTag.FindAllStringIndex(text, -1)
 	for i, tag := range slices.Backward(tags) {
 		if text[tag[0]+1] == '/' {
@@ -65,7 +67,9 @@ func splitMessage(text string) (plan, message string, closed bool) {
 		if closed = i+1 < len(tags); closed {
 			end, rest = tags[i+1][0], text[tags[i+1][1]:]
 		}
-		return strings.TrimSpace(joinLines(text[:tag[0]], rest)), strings.TrimSpace(text[tag[1]:end]), closed
+		if message = strings.TrimSpace(text[tag[1]:end]); message != echo {
+			return strings.TrimSpace(joinLines(text[:tag[0]], rest)), message, closed
+		}
 	}
 	return text, "", false
 }

@@ -144,7 +144,7 @@ func (u *utterance) weigh(i int, s situation) candidate {
 		c.use = citedOnly
 	case bounded && c.negated:
 		c.weight = proposeBonus
-	case c.negated && touchingAfter&proposed == 0:
+	case c.negated && (touchingAfter&proposed == 0 || c.disbelieved):
 		c.use = turnedDown
 	case lead.cue&quotes != 0 && later&proposed == 0, bounded,
 		c.asked && same(c.price, s.theirs) && lead.cue&proposes == 0: // "$150?"

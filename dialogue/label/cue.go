@@ -60,21 +60,22 @@ const (
 	greets     // "hello"
 
 	// Grammar.
-	negates    // "can't"
-	conditions // "provided"
-	threatens  // "otherwise"
-	asks       // "do we", opening a question
-	contrasts  // "but"; also starts a clause
-	divides    // "because"; starts a clause
+	negates     // "can't"
+	disbelieves // "don't think": negates a whole claim, such as "$20 is fair"
+	conditions  // "provided"
+	threatens   // "otherwise"
+	asks        // "do we", opening a question
+	contrasts   // "but"; also starts a clause
+	divides     // "because"; starts a clause
 )
 
 // span is a cue or a figure, in its place.
 type span struct {
-	cue         cue
-	figure      int // index into figures, or -1
-	first, last int // tokens, inclusive
-	clause      int
-	negated     bool
+	cue                  cue
+	figure               int // index into figures, or -1
+	first, last          int // tokens, inclusive
+	clause               int
+	negated, disbelieved bool
 }
 
 type clause struct {
@@ -103,7 +104,7 @@ func read(text string, currency dialogue.Currency) *utterance {
 		c, _ := l.longestPhrase(u.tokens[f.last+1:])
 		return f.currency == "" && !f.percent && c&measured != 0
 	})
-	negatedUntil, figure := -1, 0
+	negatedUntil, disbelief, figure := -1, false, 0
 	for i := 0; i < len(u.tokens); {
 		s, limit := span{figure: -1, first: i, last: i}, len(u.tokens)
 		if figure < len(u.figures) {
@@ -121,6 +122,7 @@ func read(text string, currency dialogue.Currency) *utterance {
 			negatedUntil = -1
 		}
 		s.clause, s.negated = len(u.clauses)-1, i <= negatedUntil
+		s.disbelieved = s.negated && disbelief
 		switch {
 		case s.cue != 0 || s.figure >= 0:
 			u.add(s)
@@ -129,8 +131,8 @@ func read(text string, currency dialogue.Currency) *utterance {
 		case u.punctuate(i):
 			negatedUntil = -1
 		}
-		if s.cue&negates != 0 {
-			negatedUntil = s.last + negationReach
+		if s.cue&(negates|disbelieves) != 0 {
+			negatedUntil, disbelief = s.last+negationReach, s.cue&disbelieves != 0
 		} else if s.cue&conditions != 0 {
 			negatedUntil = -1
 		}

@@ -144,11 +144,12 @@ var english = language{
 		insists: `only if, only (as|so) long as, on one condition`,
 		greets:  `hi, hello, hey, hiya, howdy, greetings, welcome, good (morning|afternoon|evening|day), (i'm|i am) interested, still available`,
 
-		negates:    `not, no, never, nobody, nobody's, no one, can't, cannot, won't, wouldn't, couldn't, don't, doesn't, didn't, isn't, aren't, ain't, shouldn't, unable, unwilling, no way, nothing, hardly, ` + noFurther + ` than, refuse, decline, reject, (too low|too high|hard|difficult|impossible) (for me|) to`,
-		conditions: `if, provided, providing (that|you), (as|so) long as, on (the|one|) condition, only if, assuming, subject to, contingent, unless, (but|and) you (have to|need to|must|deliver|include|throw in), (you'd|you would|you'll) (have|need) to`,
-		threatens:  `otherwise, or, or else, might, may, maybe, could, would, i'd, (don't|do not) make me, (about|ready|prepared|tempted|willing|hate) to, before i`,
-		asks:       `(do|can|could|would|will|shall|are|did|have) (we|you|u), (is|does|would|will) (that|it|this), (i|we|) hope, (i'm|i am|) (hoping|hopeful), hopefully, please confirm (if|whether|), let me know (if|whether), what, how, why, when, where`,
-		contrasts:  `but, however, though, although, yet, that said, even so, except`,
-		divides:    `and is, otherwise, so, because, since, which, while, whereas, as i, as it, as that, as this, as my, considering, given, therefore, and (i|we|i'll|i'm|i'd|i've|it|you|that|this|my)`,
+		negates:     `not, no, never, nobody, nobody's, no one, can't, cannot, won't, wouldn't, couldn't, don't, doesn't, didn't, isn't, aren't, ain't, shouldn't, unable, unwilling, no way, nothing, hardly, ` + noFurther + ` than, refuse, decline, reject, (too low|too high|hard|difficult|impossible) (for me|) to`,
+		disbelieves: `(don't|do not|can't|cannot|wouldn't) (think|believe|feel|say|find), doubt, not convinced`,
+		conditions:  `if, provided, providing (that|you), (as|so) long as, on (the|one|) condition, only if, assuming, subject to, contingent, unless, (but|and) you (have to|need to|must|deliver|include|throw in), (you'd|you would|you'll) (have|need) to`,
+		threatens:   `otherwise, or, or else, might, may, maybe, could, would, i'd, (don't|do not) make me, (about|ready|prepared|tempted|willing|hate) to, before i`,
+		asks:        `(do|can|could|would|will|shall|are|did|have) (we|you|u), (is|does|would|will) (that|it|this), (i|we|) hope, (i'm|i am|) (hoping|hopeful), hopefully, please confirm (if|whether|), let me know (if|whether), what, how, why, when, where`,
+		contrasts:   `but, however, though, although, yet, that said, even so, except`,
+		divides:     `and is, otherwise, so, because, since, which, while, whereas, as i, as it, as that, as this, as my, considering, given, therefore, and (i|we|i'll|i'm|i'd|i've|it|you|that|this|my)`,
 	},
 }

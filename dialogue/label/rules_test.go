@@ -166,6 +166,8 @@ func TestASellerFacing400(t *testing.T) {
 		accept | I was hoping for $500, but okay, $400 it is.
 		accept | ugh fine
 		pondering | I can't go as low as $400.
+		pondering | I'm sorry, but I don't think $400 is a good deal for it.
+		pondering | I doubt $400 is fair.
 		pondering | I'm not going to give it away.
 		pondering | $400 is less than I paid.
 		pondering | I'd want something in the 450 to 480 range.
