@@ -44,7 +44,9 @@ func (s *trialRun) stage() stage {
 	return stage{design: &s.design, condition: s.condition, strategies: s.strategies, model: s.model, beginStep: func() { s.step = s.step[:0] }}
 }
 
-func (s *trialRun) play(ctx context.Context, result *Result) error { return s.stage().play(ctx, result) }
+func (s *trialRun) play(ctx context.Context, result *Result) error {
+	return s.stage().play(ctx, result)
+}
 
 func (s *trialRun) model(purpose, name string) llm.Model {
 	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
