@@ -12,7 +12,8 @@ type Kind string
 const (
 	// Another attempt may succeed.
 	RateLimited Kind = "rate limited"
-	Unavailable Kind = "server unavailable" // network, timeout, 5xx or a malformed reply
+	Unavailable Kind = "server unavailable"               // network, timeout, 5xx or a malformed reply
+	NoCapacity  Kind = "no capacity in this service tier" // unbilled, and worth any wait
 
 	// This request will not succeed, though others may.
 	Overflow   Kind = "prompt exceeds the context window"
@@ -24,6 +25,7 @@ const (
 	Unauthorized Kind = "key missing or rejected"
 	OutOfQuota   Kind = "quota or credit used up"
 	UnknownModel Kind = "unknown model or wrong address"
+	BadSetting   Kind = "reasoning effort or service tier rejected"
 )
 
 // Error is a failed call. It never holds a key.
@@ -54,9 +56,11 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // Retryable reports whether the same request may succeed on another attempt.
-func (e *Error) Retryable() bool { return e.Kind == RateLimited || e.Kind == Unavailable }
+func (e *Error) Retryable() bool {
+	return e.Kind == RateLimited || e.Kind == Unavailable || e.Kind == NoCapacity
+}
 
 // Fatal reports whether every other request to this model will fail too.
 func (e *Error) Fatal() bool {
-	return e.Kind == Unauthorized || e.Kind == OutOfQuota || e.Kind == UnknownModel
+	return e.Kind == Unauthorized || e.Kind == OutOfQuota || e.Kind == UnknownModel || e.Kind == BadSetting
 }

@@ -2,7 +2,7 @@
 //
 // A backend implements [Model]. Ready-made ones are in llm/openai (OpenAI and
 // any compatible server) and llm/langchain (any langchaingo model), and
-// llm/provider opens one by a name such as "openai:gpt-4o". This package imports
+// llm/provider opens one by a name such as "openai:gpt-6-luna". This package imports
 // none of their SDKs.
 //
 // A backend makes one attempt a call and describes a failure with an [*Error].
@@ -58,7 +58,16 @@ type Request struct {
 type Sampling struct {
 	Temperature *float64 `json:"temperature,omitempty"`
 	TopP        *float64 `json:"top_p,omitempty"`
-	MaxTokens   int      `json:"max_tokens,omitempty"`
+	// MaxTokens covers a model's reasoning as well as its reply.
+	MaxTokens int `json:"max_tokens,omitempty"`
+	// ReasoningEffort is "none", "minimal", "low", "medium", "high", "xhigh" or
+	// "max". Each model takes only some, and most reason unless told "none".
+	ReasoningEffort string `json:"reasoning_effort,omitempty"`
+	// ServiceTier is "flex", which is cheaper and may be slow, or "default".
+	ServiceTier string `json:"service_tier,omitempty"`
+	// ExtraBody is a JSON object whose fields are added to the request, for what
+	// only one server takes. It cannot set what a [Request] does.
+	ExtraBody string `json:"extra_body,omitempty"`
 }
 
 // Response is a model's reply.
@@ -68,10 +77,16 @@ type Response struct {
 	Reasoning string `json:"reasoning,omitempty"`
 	// Truncated says that the token limit cut the reply short.
 	Truncated bool `json:"truncated,omitempty"`
+	// RanOn says that the text held an end-of-turn token, and was cut there.
+	RanOn bool `json:"ran_on,omitempty"`
 	// Model is the name that the server reported.
 	Model string `json:"model,omitempty"`
 	// Usage is nil where the server reported none: unknown, not zero.
 	Usage *Usage `json:"usage,omitempty"`
+	// ServiceTier is the tier that the server says it used, unless that is the standard one.
+	ServiceTier string `json:"service_tier,omitempty"`
+	// Cost is the dollars that the server says it charged, or nil.
+	Cost *float64 `json:"cost,omitempty"`
 	// Dropped names settings that the server refused and the call went without.
 	Dropped []string `json:"dropped,omitempty"`
 }
@@ -82,6 +97,15 @@ type Usage struct {
 	Input        int `json:"input"`
 	Cached       int `json:"cached,omitempty"`
 	CacheWritten int `json:"cache_written,omitempty"`
-	// Output includes reasoning.
-	Output int `json:"output"`
+	// Output is the whole reply. Reasoning is a part of it, where the server counts that.
+	Output    int `json:"output"`
+	Reasoning int `json:"reasoning,omitempty"`
+}
+
+// Plus returns the sum of two counts.
+func (u Usage) Plus(more Usage) Usage {
+	return Usage{
+		Input: u.Input + more.Input, Cached: u.Cached + more.Cached, CacheWritten: u.CacheWritten + more.CacheWritten,
+		Output: u.Output + more.Output, Reasoning: u.Reasoning + more.Reasoning,
+	}
 }

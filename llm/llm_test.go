@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -31,6 +32,19 @@ func TestNormalize(t *testing.T) {
 		{"<THOUGHT>low</THOUGHT>$5", "$5", "low"},
 		{"low\n</think>$5", "$5", "low"},
 		{"$5 <thinking>low", "$5", "low"},
+		{"<|channel|>analysis<|message|>low<|end|><|start|>assistant<|channel|>final<|message|>$5<|return|>", "$5", "low"},
+		{"low<|end|><|start|>assistant<|channel|>final<|message|>$5", "$5", "low"},
+		{"<|channel|>final <|constrain|>json<|message|>{}", "{}", ""},
+		{"analysisLow.assistantfinal$5", "$5", "Low."},
+		{"analysis we go low assistantfinal $5", "$5", "we go low"},
+		{"finalIt's $5", "It's $5", ""},
+		{"analysis of the market says $5, finally", "analysis of the market says $5, finally", ""},
+		{"<|channel>thought\nlow<channel|>$5", "$5", "low"},
+		{"low<channel|>$5", "$5", "low"},
+		{"$5<eos>", "$5", ""},
+		{"$5<|im_end|>\n<|im_start|>user\nlow</think>$4", "$5", ""},
+		{"<|im_start|>assistant\n$5<|im_end|>", "$5", ""},
+		{"<s>$6</s> $5", "<s>$6</s> $5", ""},
 		{"<think>a<think>b</think>c</think>$5", "$5", "a\nb\nc"},
 	} {
 		got, err := llm.Response{Text: c.in}.Normalize()
@@ -38,10 +52,49 @@ func TestNormalize(t *testing.T) {
 			t.Errorf("Normalize(%q) = %q, %q, %v", c.in, got.Text, got.Reasoning, err)
 		}
 	}
-	_, err := llm.Response{Text: "<think>never done", Truncated: true}.Normalize()
-	if failure, ok := errors.AsType[*llm.Error](err); !ok || failure.Kind != llm.OutOfRoom {
-		t.Errorf("all thinking and no text: %v", err)
+}
+
+func TestUnfinishedThinkingIsNoReply(t *testing.T) {
+	for _, text := range []string{"<think>My limit", "<|channel|>analysis<|message|>My limit", "analysisMy limit", "<|channel>thought\nMy limit"} {
+		for truncated, want := range map[bool]llm.Kind{true: llm.OutOfRoom, false: llm.Unavailable} {
+			got, err := llm.Response{Text: text, Truncated: truncated}.Normalize()
+			if failure, ok := errors.AsType[*llm.Error](err); !ok || failure.Kind != want || got.Text != "" || got.Reasoning != "My limit" {
+				t.Errorf("%q: %+v, %v; want %s", text, got, err, want)
+			}
+		}
 	}
+}
+
+func TestSamplingValidate(t *testing.T) {
+	for want, s := range map[string]llm.Sampling{
+		`"hgih" is none of none, minimal`:  {ReasoningEffort: "hgih"},
+		`"cheap" is none of default, flex`: {ServiceTier: "cheap"},
+		"not a JSON object":                {ExtraBody: "null"},
+		`cannot set "Model"`:               {ExtraBody: `{"Model":"a dearer one"}`},
+		`cannot set "n"`:                   {ExtraBody: `{"n":100}`},
+	} {
+		if err := s.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestRetryWaitsForCapacityAndKeepsTheBill(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		calls := 0
+		resp, err := llm.Retry{Attempts: 2, Model: llm.Func(func(context.Context, llm.Request) (llm.Response, error) {
+			switch calls++; calls {
+			case 1:
+				return llm.Response{Usage: &llm.Usage{Input: 9, Output: 1}, Cost: new(0.5)}.Normalize()
+			case 100:
+				return llm.Response{Text: "$5", Usage: &llm.Usage{Input: 9, Output: 2}, Cost: new(0.25)}, nil
+			}
+			return llm.Response{}, &llm.Error{Kind: llm.NoCapacity, RetryAfter: 10 * time.Minute}
+		})}.Generate(t.Context(), llm.Request{})
+		if err != nil || *resp.Usage != (llm.Usage{Input: 18, Output: 3}) || *resp.Cost != 0.75 {
+			t.Errorf("%+v, %v after %d calls", resp, err, calls)
+		}
+	})
 }
 
 // failing returns the waits between the attempts of one call, on a fake clock.

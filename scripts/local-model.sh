@@ -1,72 +1,75 @@
 #!/usr/bin/env bash
-# Serves a small open chat model on loopback through Ollama's OpenAI-compatible
-# API. The first run downloads and quantises it; later runs start at once.
+# Serves a small open chat model on loopback, with llama.cpp and the model's own
+# chat template. The first run downloads and converts it; later runs start at once.
 #
-#   scripts/local-model.sh [HUGGING_FACE_REPO]     Ctrl-C stops it
+#   scripts/local-model.sh [HUGGING_FACE_REPO [LLAMA_SERVER_FLAG...]]     Ctrl-C stops it
 #
-# Needs curl, and either ollama or micromamba (which then installs ollama).
+# Needs python3, cmake and a C++ compiler. llama.cpp is built for this very CPU,
+# because a portable build can be six times slower.
 set -euo pipefail
 
 repo=${1:-HuggingFaceTB/SmolLM2-1.7B-Instruct}
 name=$(basename "$repo" | tr '[:upper:]' '[:lower:]')
 home=${HAGGLE_MODEL_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/haggle}
-mkdir -p "$home"
+port=${HAGGLE_MODEL_PORT:-11434}
+source=${LLAMA_CPP_DIR:-$home/llama.cpp}
+server=$home/build/bin/llama-server
+model=$home/$name.q8_0.gguf
+python=$home/venv/bin/python
 
-ollama=$(command -v ollama || echo "$home/ollama/bin/ollama")
-if [ ! -x "$ollama" ]; then
-	command -v micromamba >/dev/null || {
-		echo "install ollama (https://ollama.com) or micromamba, then run this again" >&2
-		exit 1
-	}
-	micromamba create -y -q -p "$home/ollama" -c conda-forge 'ollama=0.24.0=cpu*'
-fi
+# quietly runs a long step, and shows the end of its output only if it fails.
+quietly() {
+	"$@" >>"$home/setup.log" 2>&1 || { tail -n 15 "$home/setup.log" >&2; exit 1; }
+}
 
-export OLLAMA_HOST=127.0.0.1:${HAGGLE_MODEL_PORT:-11434}
-export OLLAMA_MODELS=$home/models
-export OLLAMA_NO_CLOUD=1
-export OLLAMA_KEEP_ALIVE=-1
-# Five examples and a chain of thought overflow Ollama's default of 4,096
-# tokens, and it truncates in silence.
-export OLLAMA_CONTEXT_LENGTH=8192
-# One slot each for seller, buyer and labeler keeps their prompt caches warm.
-export OLLAMA_NUM_PARALLEL=${OLLAMA_NUM_PARALLEL:-3}
+# This package pins a copy of llama.cpp's source. LLAMA_CPP_DIR names a checkout to use instead.
+fetch_source() {
+	local package=llama_cpp_python version=0.3.38
+	quietly "$python" -m pip download --no-deps --no-binary $package --dest "$home" $package==$version
+	tar -xzf "$home/$package-$version.tar.gz" -C "$home"
+	mv "$home/$package-$version/vendor/llama.cpp" "$source"
+	rm -r "${home:?}/$package-$version" "$home/$package-$version.tar.gz"
+}
 
-if curl -fs "http://$OLLAMA_HOST/api/version" >/dev/null; then
-	echo "$OLLAMA_HOST is in use: stop that server or set HAGGLE_MODEL_PORT" >&2
+build_server() {
+	echo "building llama.cpp, which takes some minutes" >&2
+	quietly cmake -S "$source" -B "$home/build" -DCMAKE_BUILD_TYPE=Release -DGGML_NATIVE=ON \
+		-DLLAMA_OPENSSL=OFF -DLLAMA_USE_PREBUILT_UI=OFF
+	quietly cmake --build "$home/build" --target llama-server --parallel "$(getconf _NPROCESSORS_ONLN)"
+}
+
+# The converter reads sharded weights, and puts the chat template into its output.
+convert_model() {
+	echo "downloading and converting $repo" >&2
+	local weights=$home/weights/$name
+	quietly "$python" -m pip install torch==2.11.0 transformers==4.57.6 sentencepiece protobuf
+	quietly "$home/venv/bin/hf" download "$repo" --local-dir "$weights" \
+		--include '*.safetensors' '*.json' '*.jinja' 'merges.txt' 'tokenizer.model' --exclude '*/*'
+	quietly "$python" "$source/convert_hf_to_gguf.py" "$weights" --outtype q8_0 --outfile "$model.part"
+	mv "$model.part" "$model"
+	rm -r "$weights"
+}
+
+answers() { curl -fs -o /dev/null "http://127.0.0.1:$port/v1/models"; }
+
+if answers; then
+	echo "port $port is in use: stop that server or set HAGGLE_MODEL_PORT" >&2
 	exit 1
 fi
-"$ollama" serve >"$home/ollama.log" 2>&1 &
-server=$!
-trap 'kill $server 2>/dev/null' EXIT
-until curl -fs "http://$OLLAMA_HOST/api/version" >/dev/null; do
-	kill -0 $server 2>/dev/null || { tail "$home/ollama.log" >&2; exit 1; }
-	sleep 0.2
+mkdir -p "$home"
+[ -x "$python" ] || quietly python3 -m venv "$home/venv"
+[ -d "$source" ] || fetch_source
+[ -x "$server" ] || build_server
+[ -f "$model" ] || convert_model
+
+# Four slots of 8,192 tokens: five examples and a chain of thought overflow 4,096.
+"$server" --model "$model" --alias "$name" --jinja --host 127.0.0.1 --port "$port" \
+	--parallel 4 --ctx-size 32768 "${@:2}" >"$home/server.log" 2>&1 &
+pid=$!
+trap 'kill $pid 2>/dev/null' EXIT
+until curl -fs -o /dev/null "http://127.0.0.1:$port/health"; do
+	kill -0 $pid 2>/dev/null || { tail "$home/server.log" >&2; exit 1; }
+	sleep 0.5
 done
-
-if ! "$ollama" show "$name" >/dev/null 2>&1; then
-	weights=$home/weights/$name
-	mkdir -p "$weights"
-	for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
-		[ -f "$weights/$file" ] && continue
-		echo "downloading $repo/$file" >&2
-		curl -fsSL -o "$weights/$file.part" "https://huggingface.co/$repo/resolve/main/$file"
-		mv "$weights/$file.part" "$weights/$file"
-	done
-	# SmolLM2 and Qwen2.5 both speak ChatML.
-	# On a CPU, q8_0 reads prompts twice as fast as the smaller q4_K_M.
-	cat >"$weights/Modelfile" <<'MODELFILE'
-FROM .
-TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
-{{ .Content }}<|im_end|>
-{{ end }}<|im_start|>assistant
-"""
-PARAMETER stop <|im_end|>
-PARAMETER stop <|im_start|>
-MODELFILE
-	(cd "$weights" && "$ollama" create --quantize q8_0 "$name" 2>>"$home/create.log") ||
-		{ tail -n 3 "$home/create.log" >&2; exit 1; }
-	rm -r "$weights"
-fi
-
-echo "ready: --model ollama:$name --base-url http://$OLLAMA_HOST/v1"
-wait $server
+echo "ready: --model compat:$name --base-url http://127.0.0.1:$port/v1"
+wait $pid

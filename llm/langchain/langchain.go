@@ -2,13 +2,19 @@
 //
 // langchaingo reports failures as bare strings, and sends an unset temperature
 // as 0. Give its constructor [HTTPClient] and both are mended: errors are typed
-// from the real status and body, and an unset temperature is left out.
+// from the real status and body, and an unset temperature is left out. With a
+// server of OpenAI's, Anthropic's or Ollama's kind, that client also adds the
+// request's schema, reasoning effort, service tier and extra body.
 //
 //	backend, err := ollama.New(ollama.WithModel("llama3"), ollama.WithHTTPClient(langchain.HTTPClient(nil)))
 //	model := langchain.New(backend, langchain.Options{})
 //
 // Without that client, errors are typed from their text, and an unset
-// temperature is sent as 1, so that repeats are still separate samples.
+// temperature is sent as 1, so that repeats are still separate samples. No schema
+// is sent, and the other three settings are reported as dropped.
+//
+// langchaingo limits Anthropic's replies to 2,048 tokens unless the request has a
+// limit of its own. Package provider's "anthropic:" does not.
 package langchain
 
 import (
@@ -26,7 +32,7 @@ import (
 
 // Options adjusts the adapter. The zero value suits any model.
 type Options struct {
-	// Timeout bounds one attempt. The default is five minutes.
+	// Timeout bounds one attempt. The default is five minutes, or 15 in the flex tier.
 	Timeout time.Duration
 	// MarkCache marks each request for Anthropic's prompt cache, which is not
 	// automatic. Other langchaingo backends reject the mark.
@@ -40,32 +46,35 @@ type model struct {
 }
 
 // New adapts a langchaingo model. It makes one attempt a call; wrap it in
-// [llm.Retry]. A request's Schema is not passed on.
+// [llm.Retry].
 func New(backend llms.Model, options Options) llm.Model {
 	return &model{Options: options, backend: backend}
 }
 
 func (m *model) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
-	req.Schema = ""
 	return m.refusals.Call(req, func(req llm.Request, _ bool) (llm.Response, error) { return m.send(ctx, req) })
 }
 
 func (m *model) send(ctx context.Context, req llm.Request) (llm.Response, error) {
-	seen := &exchange{omitTemperature: req.Temperature == nil}
-	attempt, cancel := wire.Attempt(context.WithValue(ctx, exchangeKey{}, seen), m.Timeout)
+	seen := &exchange{request: req}
+	attempt, cancel := wire.Attempt(context.WithValue(ctx, exchangeKey{}, seen), m.Timeout, req)
 	defer cancel()
 	content, err := m.call(attempt, req)
+	resp, readErr := seen.ownReading()
 	switch {
 	case seen.failure != nil:
-		return llm.Response{}, seen.failure
+		return resp, seen.failure
 	case attempt.Err() != nil && (err != nil || content == nil):
 		return llm.Response{}, wire.Unreachable(ctx, attempt.Err())
 	case seen.broken != nil:
 		return llm.Response{}, wire.Unreachable(ctx, seen.broken, seen.secrets...)
+	case seen.dialect.read != nil && (err != nil || readErr != nil):
+		// langchaingo fails on a redacted thought, and loses the usage of an empty reply.
+		return resp, readErr
 	case err != nil && seen.StopReason == "":
 		return llm.Response{}, fromText(err, seen.secrets)
 	}
-	return read(content, seen)
+	return read(content, seen, resp)
 }
 
 func (m *model) call(ctx context.Context, req llm.Request) (content *llms.ContentResponse, err error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tmc/langchaingo/llms/anthropic"
 	"github.com/tmc/langchaingo/llms/fake"
 	"github.com/tmc/langchaingo/llms/ollama"
+	"github.com/tmc/langchaingo/llms/openai"
 
 	"github.com/haggle/haggle/internal/fakeserver"
 	"github.com/haggle/haggle/llm"
@@ -147,5 +148,47 @@ func TestInt32Usage(t *testing.T) {
 	resp, err := langchain.New(int32Usage{}, langchain.Options{}).Generate(t.Context(), hello)
 	if diff := cmp.Diff(&llm.Usage{Input: 4, Output: 2}, resp.Usage); diff != "" || err != nil {
 		t.Error(diff, err)
+	}
+}
+
+func TestOurClientSendsWhatLangchaingoCannot(t *testing.T) {
+	server := fakeserver.Canned(t, reply{Status: 500})
+	client := langchain.HTTPClient(nil)
+	viaOpenAI, openAIErr := openai.New(openai.WithToken("k"), openai.WithBaseURL(server.URL), openai.WithHTTPClient(client))
+	viaClaude, claudeErr := anthropic.New(anthropic.WithToken("k"), anthropic.WithBaseURL(server.URL), anthropic.WithHTTPClient(client))
+	viaOllama, ollamaErr := ollama.New(ollama.WithModel("m"), ollama.WithServerURL(server.URL), ollama.WithHTTPClient(client))
+	if err := errors.Join(openAIErr, claudeErr, ollamaErr); err != nil {
+		t.Fatal(err)
+	}
+	req := hello
+	req.Schema, req.ReasoningEffort, req.ExtraBody = `{"type":"object"}`, "low", `{"top_k":4}`
+	for i, c := range []struct {
+		backend llms.Model
+		wants   []string
+	}{
+		{viaOpenAI, []string{`"strict":true,"schema":{"type":"object"}`, `"reasoning_effort":"low"`}},
+		{viaClaude, []string{`"output_config":{"effort":"low","format":{"type":"json_schema","schema":{"type":"object"}}}`}},
+		{viaOllama, []string{`"format":{"type":"object"}`, `"think":"low"`}},
+	} {
+		_, _ = langchain.New(c.backend, langchain.Options{}).Generate(t.Context(), req)
+		for _, want := range append(c.wants, `"top_k":4`) {
+			if sent := server.Requests()[i].Body; !strings.Contains(sent, want) {
+				t.Errorf("%s is not in %s", want, sent)
+			}
+		}
+	}
+	resp, err := langchain.New(int32Usage{}, langchain.Options{}).Generate(t.Context(), req)
+	if diff := cmp.Diff([]string{"reasoning_effort", "extra_body"}, resp.Dropped); diff != "" || err != nil {
+		t.Error("with an unknown server:", diff, err)
+	}
+}
+
+func TestRepliesThatLangchaingoRejects(t *testing.T) {
+	for content, want := range map[string]string{`{"type":"redacted_thinking","data":"x"},{"type":"text","text":"$5"}`: "$5", "": ""} {
+		model, _ := claude(t, true, reply{Body: `{"stop_reason":"end_turn","content":[` + content + `],"usage":{"input_tokens":9,"output_tokens":2}}`})
+		resp, err := model.Generate(t.Context(), hello)
+		if resp.Text != want || (err == nil) != (want != "") || !cmp.Equal(resp.Usage, &llm.Usage{Input: 9, Output: 2}) {
+			t.Errorf("[%s]: got %+v, %v", content, resp, err)
+		}
 	}
 }

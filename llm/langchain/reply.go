@@ -10,8 +10,21 @@ import (
 	"github.com/haggle/haggle/llm/internal/wire"
 )
 
-func read(content *llms.ContentResponse, seen *exchange) (llm.Response, error) {
-	resp := llm.Response{Model: wire.Clean(seen.Model, seen.secrets...)}
+// ownReading is the reply as we read it, where we know the server's format.
+func (e *exchange) ownReading() (llm.Response, error) {
+	if e.dialect.read == nil || e.body == nil {
+		return llm.Response{}, nil
+	}
+	return e.dialect.read(e.header, e.body, e.secrets)
+}
+
+// read takes the words from langchaingo, whose model may have changed them, and
+// the bill from our own reading if there is one.
+func read(content *llms.ContentResponse, seen *exchange, own llm.Response) (llm.Response, error) {
+	resp := llm.Response{Model: wire.Clean(seen.Model, seen.secrets...), Usage: own.Usage, ServiceTier: own.ServiceTier, Cost: own.Cost}
+	if seen.dialect.additions == nil {
+		resp.Dropped = unsent(seen.request)
+	}
 	stop := cmp.Or(seen.StopReason, seen.DoneReason)
 	if content == nil {
 		content = &llms.ContentResponse{}
@@ -29,14 +42,9 @@ func read(content *llms.ContentResponse, seen *exchange) (llm.Response, error) {
 		resp.Usage = cmp.Or(resp.Usage, usage(choice))
 		stop = cmp.Or(choice.StopReason, stop)
 	}
-	switch strings.TrimPrefix(strings.ToLower(stop), "finishreason") {
-	case "length", "max_tokens", "maxtokens":
-		resp.Truncated = true
-	case "refusal", "content_filter", "safety":
-		resp.Text = ""
-		return resp, &llm.Error{Kind: llm.Refused, Message: "the reply stopped with " + stop}
-	}
-	return resp.Normalize()
+	resp, err := wire.Finish(resp, stop)
+	resp.Reasoning = cmp.Or(resp.Reasoning, own.Reasoning)
+	return resp, err
 }
 
 func usage(choice *llms.ContentChoice) *llm.Usage {
@@ -54,6 +62,7 @@ func usage(choice *llms.ContentChoice) *llm.Usage {
 		return 0
 	}
 	u := llm.Usage{Input: count("PromptTokens"), Cached: count("PromptCachedTokens"), Output: count("CompletionTokens")}
+	u.Reasoning = count("ReasoningTokens")
 	if u.Input == 0 {
 		// Anthropic's input count leaves out what the cache read or wrote.
 		u = llm.Usage{Cached: count("CacheReadInputTokens"), CacheWritten: count("CacheCreationInputTokens"), Output: count("OutputTokens")}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strings"
 
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/wire"
@@ -31,10 +30,13 @@ type exchangeKey struct{}
 
 // exchange travels with one call, to carry what langchaingo does not.
 type exchange struct {
-	omitTemperature bool
-	secrets         []string
-	failure         *llm.Error
-	broken          error
+	request llm.Request
+	dialect dialect
+	secrets []string
+	// failure is the server's refusal, or ours to send. broken is the network's.
+	failure, broken error
+	header          http.Header
+	body            []byte
 
 	Model      string          `json:"model"`
 	StopReason string          `json:"stop_reason"`
@@ -50,13 +52,15 @@ func (o observer) RoundTrip(req *http.Request) (*http.Response, error) {
 		return o.next.RoundTrip(req)
 	}
 	seen.failure, seen.broken = nil, nil
-	seen.secrets = []string{req.Header.Get("X-Api-Key"), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")}
-	if seen.omitTemperature && req.Body != nil {
+	seen.dialect, seen.secrets = dialectOf(req.URL.Path), wire.Secrets(req)
+	if req.Body != nil {
 		body, err := io.ReadAll(req.Body)
 		if err := errors.Join(err, req.Body.Close()); err != nil {
 			return nil, err
 		}
-		body = withoutTemperature(body)
+		if body, seen.failure = seen.amend(body); seen.failure != nil {
+			return nil, seen.failure
+		}
 		req = req.Clone(req.Context())
 		req.Body, req.ContentLength, req.GetBody = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 	}
@@ -66,7 +70,7 @@ func (o observer) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	body, err := wire.ReadBody(resp)
-	resp.Body = io.NopCloser(bytes.NewReader(body))
+	seen.header, seen.body, resp.Body = resp.Header, body, io.NopCloser(bytes.NewReader(body))
 	// Ollama's body is a series of values, of which the last says how it ended.
 	var end error
 	for decoder := json.NewDecoder(bytes.NewReader(body)); end == nil; {
@@ -83,6 +87,21 @@ func (o observer) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	return resp, nil
+}
+
+// amend makes langchaingo's body say what the request does.
+func (e *exchange) amend(body []byte) ([]byte, error) {
+	if e.request.Temperature == nil {
+		body = withoutTemperature(body)
+	}
+	if e.dialect.additions == nil {
+		return body, nil
+	}
+	additions, err := e.dialect.additions(e.request)
+	if err != nil {
+		return nil, err
+	}
+	return wire.Merge(body, additions)
 }
 
 // withoutTemperature removes the field from a JSON body, and from Ollama's "options".

@@ -8,9 +8,7 @@ package openai
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"strings"
@@ -20,6 +18,7 @@ import (
 	"github.com/openai/openai-go/v3/option"
 
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/llm/internal/chat"
 	"github.com/haggle/haggle/llm/internal/wire"
 )
 
@@ -30,9 +29,9 @@ type Config struct {
 	Model string
 	// APIKey may be empty for a server that needs none.
 	APIKey string
-	// BaseURL defaults to OpenAI's. It usually ends in /v1.
+	// BaseURL defaults to OpenAI's. It usually ends in /v1, and may have Azure's ?api-version=.
 	BaseURL string
-	// Timeout bounds one attempt. The default is five minutes.
+	// Timeout bounds one attempt. The default is five minutes, or 15 in the flex tier.
 	Timeout time.Duration
 	// HTTPClient defaults to one with a connection for every call in flight.
 	HTTPClient *http.Client
@@ -49,22 +48,26 @@ func New(config Config) (llm.Model, error) {
 	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, official), "/")
 	switch {
 	case config.Model == "":
-		return nil, errors.New("openai: Config.Model is empty; name a model, such as gpt-4o")
+		return nil, errors.New("openai: Config.Model is empty; name a model, such as gpt-6-luna")
 	case config.APIKey == "" && config.BaseURL == official:
 		return nil, errors.New("openai: Config.APIKey is empty; give a key, or the BaseURL of a server that needs none")
 	}
 	if err := wire.CheckURL(config.BaseURL); err != nil {
 		return nil, err
 	}
+	base, apiVersion, _ := strings.Cut(config.BaseURL, "?api-version=")
 	// sdk.NewClient would send the environment's key to whatever address it has.
 	options := []option.RequestOption{
-		option.WithBaseURL(config.BaseURL),
+		option.WithBaseURL(base),
 		option.WithHTTPClient(cmp.Or(config.HTTPClient, wire.NewClient())),
 		option.WithMaxRetries(0),
 		option.WithMiddleware(lighten),
 	}
 	if config.APIKey != "" {
 		options = append(options, option.WithAPIKey(config.APIKey))
+	}
+	if apiVersion != "" {
+		options = append(options, option.WithQuery("api-version", apiVersion))
 	}
 	return &model{Config: config, client: sdk.Client{Options: options}}, nil
 }
@@ -85,30 +88,16 @@ func lighten(req *http.Request, next option.MiddlewareNext) (_ *http.Response, e
 func (m *model) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
 	return m.refusals.Call(req, func(req llm.Request, otherTokenField bool) (llm.Response, error) {
 		// OpenAI's reasoning models take only the new name; Ollama heeds only the old.
-		body, err := json.Marshal(newRequest(m.Model, req, (m.BaseURL == official) != otherTokenField))
+		body, err := chat.Encode(m.Model, req, (m.BaseURL == official) != otherTokenField)
 		if err != nil {
-			return llm.Response{}, fmt.Errorf("openai: encoding the request: %w", err)
+			return llm.Response{}, err
 		}
-		return m.send(ctx, body)
+		attempt, cancel := wire.Attempt(ctx, m.Timeout, req)
+		defer cancel()
+		// Raw bytes pass both ways. The SDK's typed values cost twice the CPU,
+		// and lose the server's message and the fields that other servers add.
+		var raw *http.Response
+		err = m.client.Post(attempt, "chat/completions", body, &raw)
+		return wire.Receive(ctx, raw, err, m.APIKey, chat.Read)
 	})
-}
-
-// send passes raw bytes both ways. The SDK's typed values cost twice the CPU,
-// and lose the server's message and the fields that other servers add.
-func (m *model) send(ctx context.Context, body []byte) (llm.Response, error) {
-	attempt, cancel := wire.Attempt(ctx, m.Timeout)
-	defer cancel()
-	var raw *http.Response
-	err := m.client.Post(attempt, "chat/completions", body, &raw)
-	if raw == nil {
-		return llm.Response{}, wire.Unreachable(ctx, cmp.Or(err, errors.New("no reply")), m.APIKey)
-	}
-	reply, err := wire.ReadBody(raw)
-	if raw.StatusCode >= 300 {
-		return llm.Response{}, wire.Classify(raw.StatusCode, raw.Header, reply, m.APIKey)
-	}
-	if err != nil {
-		return llm.Response{}, wire.Unreachable(ctx, err, m.APIKey)
-	}
-	return readReply(raw.Header, reply, m.APIKey)
 }

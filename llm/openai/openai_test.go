@@ -79,13 +79,21 @@ func TestReplies(t *testing.T) {
 		`{"model":"m-1","choices":[{"message":{"content":"hi"}}],"usage":{"prompt_tokens":9,"completion_tokens":2,"prompt_tokens_details":{"cached_tokens":4}}}`: {
 			Text: "hi", Model: "m-1", Usage: &llm.Usage{Input: 9, Cached: 4, Output: 2}},
 		`{"choices":[{"message":{"content":"hi"}}],"usage":{"prompt_tokens":9,"completion_tokens":2,"total_tokens":30}}`: {
-			Text: "hi", Usage: &llm.Usage{Input: 9, Output: 21}},
-		`{"error":null,"choices":[{"message":{"content":"hi"}}],"usage":null}`:   {Text: "hi"},
-		`{"choices":[{"message":{"content":"hi","reasoning_content":"r"}}]}`:     {Text: "hi", Reasoning: "r"},
-		`{"choices":[{"message":{"content":"hi","reasoning":"r"}}]}`:             {Text: "hi", Reasoning: "r"},
-		`{"choices":[{"message":{"content":"r</think>hi"}}]}`:                    {Text: "hi", Reasoning: "r"},
-		`{"choices":[{"message":{"content":[{"type":"text","text":"hi"}]}}]}`:    {Text: "hi"},
-		`{"choices":[{"message":{"content":"hi th"},"finish_reason":"length"}]}`: {Text: "hi th", Truncated: true},
+			Text: "hi", Usage: &llm.Usage{Input: 9, Output: 21, Reasoning: 19}},
+		`{"service_tier":"flex","choices":[{"message":{"content":"hi"}}],"usage":{"prompt_tokens":9,"completion_tokens":7,` +
+			`"prompt_tokens_details":{"cached_tokens":4,"cache_write_tokens":3},"completion_tokens_details":{"reasoning_tokens":5}}}`: {
+			Text: "hi", ServiceTier: "flex", Usage: &llm.Usage{Input: 9, Cached: 4, CacheWritten: 3, Output: 7, Reasoning: 5}},
+		`{"model":"m","provider":"Host","choices":[{"message":{"content":"hi"}}],"usage":{"cost":0.25}}`: {
+			Text: "hi", Model: "m via Host", Cost: new(0.25)},
+		`{"choices":[{"message":{"content":"hi"}}],"usage":{"cost":0.25,"is_byok":true,"cost_details":{"upstream_inference_cost":5}}}`: {
+			Text: "hi", Cost: new(5.25)},
+		`{"service_tier":"default","choices":[{"message":{"content":"hi"}}],"usage":{"cost":{"total_cost":1}}}`: {Text: "hi"},
+		`{"error":null,"choices":[{"message":{"content":"hi"}}],"usage":null}`:                                  {Text: "hi"},
+		`{"choices":[{"message":{"content":"hi","reasoning_content":"r"}}]}`:                                    {Text: "hi", Reasoning: "r"},
+		`{"choices":[{"message":{"content":"hi","reasoning":"r"}}]}`:                                            {Text: "hi", Reasoning: "r"},
+		`{"choices":[{"message":{"content":"r</think>hi"}}]}`:                                                   {Text: "hi", Reasoning: "r"},
+		`{"choices":[{"message":{"content":[{"type":"text","text":"hi"}]}}]}`:                                   {Text: "hi"},
+		`{"choices":[{"message":{"content":"hi th"},"finish_reason":"length"}]}`:                                {Text: "hi th", Truncated: true},
 	} {
 		model, _ := open(t, reply{Body: body})
 		got, err := model.Generate(t.Context(), hello)

@@ -1,8 +1,8 @@
-// Package provider opens a model by a name such as "openai:gpt-4o".
+// Package provider opens a model by a name such as "openai:gpt-6-luna".
 //
 //	provider     key                  server
 //	openai       OPENAI_API_KEY       api.openai.com
-//	anthropic    ANTHROPIC_API_KEY    api.anthropic.com, through langchaingo
+//	anthropic    ANTHROPIC_API_KEY    api.anthropic.com
 //	gemini       GEMINI_API_KEY       generativelanguage.googleapis.com
 //	openrouter   OPENROUTER_API_KEY   openrouter.ai
 //	ollama       none                 localhost:11434
@@ -10,9 +10,6 @@
 //
 // A provider's key goes to that provider's own server and nowhere else. Any
 // other BaseURL gets [Options.ServerKey], or no key.
-//
-// Importing this package links both SDKs. A program that needs one backend can
-// import llm/openai or llm/langchain instead.
 package provider
 
 import (
@@ -24,11 +21,9 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/tmc/langchaingo/llms/anthropic"
-
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/llm/internal/anthropic"
 	"github.com/haggle/haggle/llm/internal/wire"
-	"github.com/haggle/haggle/llm/langchain"
 	"github.com/haggle/haggle/llm/openai"
 )
 
@@ -49,7 +44,9 @@ type Options struct {
 	BaseURL string
 	// ServerKey is the key for a BaseURL that is not the provider's own.
 	ServerKey string
-	// Timeout bounds one attempt. The default is five minutes.
+	// Header is added to every request. A value that the server echoes in an error is blanked.
+	Header http.Header
+	// Timeout bounds one attempt. The default is five minutes, or 15 in the flex tier.
 	Timeout time.Duration
 	// HTTPClient defaults to one with a connection for every call in flight.
 	HTTPClient *http.Client
@@ -87,16 +84,15 @@ func Open(name string, options Options) (llm.Model, error) {
 	if key = strings.TrimSpace(key); strings.ContainsFunc(key, unicode.IsControl) {
 		return nil, fmt.Errorf("model %q: its key holds a line break or control character; paste it again", name)
 	}
-	if provider != "anthropic" {
-		return openai.New(openai.Config{Model: model, APIKey: key, BaseURL: base, Timeout: options.Timeout, HTTPClient: options.HTTPClient})
+	client := cmp.Or(options.HTTPClient, wire.NewClient())
+	if len(options.Header) > 0 {
+		client = wire.WithHeader(client, options.Header)
 	}
-	// The token is always set, or langchaingo would take the environment's.
-	backend, err := anthropic.New(anthropic.WithModel(model), anthropic.WithToken(cmp.Or(key, "none")),
-		anthropic.WithBaseURL(base), anthropic.WithHTTPClient(langchain.HTTPClient(options.HTTPClient)))
-	if err != nil {
-		return nil, fmt.Errorf("model %q: %w", name, err)
+	if provider == "anthropic" {
+		// A server that checks no key may still want the header.
+		return &anthropic.Model{Name: model, Key: cmp.Or(key, "none"), BaseURL: base, Timeout: options.Timeout, Client: client}, nil
 	}
-	return langchain.New(backend, langchain.Options{Timeout: options.Timeout, MarkCache: true}), nil
+	return openai.New(openai.Config{Model: model, APIKey: key, BaseURL: base, Timeout: options.Timeout, HTTPClient: client})
 }
 
 func origin(address string) string {

@@ -17,11 +17,11 @@ import (
 func ExampleOpen() {
 	_, err := provider.Open("ollama:llama3.2", provider.Options{Getenv: os.Getenv})
 	fmt.Println(err)
-	_, err = provider.Open("openai:gpt-4o", provider.Options{Getenv: func(string) string { return "" }})
+	_, err = provider.Open("openai:gpt-6-luna", provider.Options{Getenv: func(string) string { return "" }})
 	fmt.Println(err)
 	// Output:
 	// <nil>
-	// model "openai:gpt-4o" needs a key; set OPENAI_API_KEY
+	// model "openai:gpt-6-luna" needs a key; set OPENAI_API_KEY
 }
 
 var hello = llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "hi"}}, Sampling: llm.Sampling{MaxTokens: 5}}
@@ -86,8 +86,8 @@ func TestAnotherServerGetsNoProvidersKey(t *testing.T) {
 
 func TestOpenErrors(t *testing.T) {
 	for _, c := range []struct{ name, url, want string }{
-		{"gpt-4o", "", "PROVIDER:NAME"},
-		{"opnai:gpt-4o", "", `unknown provider "opnai"`},
+		{"gpt-6-luna", "", "PROVIDER:NAME"},
+		{"opnai:gpt-6-luna", "", `unknown provider "opnai"`},
 		{"openai:", "", "has no name"},
 		{"anthropic:m", "", "set ANTHROPIC_API_KEY"},
 		{"compat:m", "", "needs a base URL"},

@@ -1,10 +1,11 @@
-// Package wire holds what both adapters know about model servers' HTTP.
+// Package wire holds what the adapters know about model servers' HTTP.
 package wire
 
 import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -22,6 +23,17 @@ type problem struct {
 	Message string          `json:"message"`
 	Type    string          `json:"type"`
 	Code    json.RawMessage `json:"code"`
+	// Anthropic's.
+	Details struct {
+		ErrorCode string `json:"error_code"`
+	} `json:"details"`
+	// OpenRouter's. Raw is what the host behind it said.
+	Metadata struct {
+		Raw         json.RawMessage `json:"raw"`
+		Host        string          `json:"provider_name"`
+		LimitSource string          `json:"limit_source"`
+		Reason      string          `json:"reason"`
+	} `json:"metadata"`
 }
 
 func readProblem(body []byte, depth int) problem {
@@ -36,14 +48,27 @@ func readProblem(body []byte, depth int) problem {
 		return readProblem(list[0], depth+1)
 	case json.Unmarshal(body, &p.Message) == nil:
 		return p
-	case json.Unmarshal(body, &p) == nil && (Present(p.Error) || Present(p.Detail)) && p.Message == "":
+	case fits(json.Unmarshal(body, &p)) && (Present(p.Error) || Present(p.Detail)) && p.Message == "":
 		if Present(p.Error) {
 			return readProblem(p.Error, depth+1)
 		}
 		return readProblem(p.Detail, depth+1)
 	}
 	p.Message = cmp.Or(p.Message, string(body))
+	if raw := p.Metadata.Raw; Present(raw) {
+		var quoted string
+		if json.Unmarshal(raw, &quoted) == nil {
+			raw = []byte(quoted)
+		}
+		p.Message += ": " + strings.TrimPrefix(p.Metadata.Host+": ", ": ") + readProblem(raw, depth+1).Message
+	}
 	return p
+}
+
+// fits allows a field of another type than ours, as Gemini's "details" is.
+func fits(err error) bool {
+	_, otherType := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || otherType
 }
 
 // Present reports whether a JSON field was given and is not null.
@@ -55,7 +80,11 @@ var (
 	noModel  = regexp.MustCompile(`model_not_found|not a valid model|invalid model|unknown model|model\b.{0,120}(not found|does not exist)`)
 	badKey   = regexp.MustCompile(`invalid_api_key|api key not valid|valid api key|api key expired|authentication_error`)
 	noCredit = regexp.MustCompile(`credit balance|billing_hard_limit|billing_error|api usage limits`)
-	delay    = regexp.MustCompile(`"retryDelay":\s*"([0-9.]+s)"`)
+	noRoom   = regexp.MustCompile(`could not finish the message because max_tokens|model output limit was reached`)
+	// These codes are OpenAI's, and the last Anthropic's. Both send them with a 429.
+	spentCode = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit_exceeded|enforced_spend_limit_reached`)
+	fullCode  = regexp.MustCompile(`flex_unavailable|resource_unavailable`)
+	delay     = regexp.MustCompile(`"retryDelay":\s*"([0-9.]+s)"`)
 )
 
 // Classify turns a failed reply into an error. A status below 300 means an
@@ -67,33 +96,53 @@ func Classify(status int, header http.Header, body []byte, secrets ...string) *l
 	if status < 300 {
 		status = cmp.Or(standsFor(code, p.Type), status)
 	}
-	failure := &llm.Error{Status: status, Message: Clean(p.Message, secrets...), RetryAfter: retryAfter(header, body)}
-	words := strings.ToLower(code + " " + p.Type + " " + p.Message)
-	// Codes come first: Gemini words a limit by the minute like a spent quota,
-	// and a limit on tokens a minute reads like an overflow.
-	switch {
-	case code == "insufficient_quota" || p.Type == "insufficient_quota" || status == http.StatusPaymentRequired:
-		failure.Kind = llm.OutOfQuota
-	case status == http.StatusTooManyRequests:
-		failure.Kind = llm.RateLimited
-	case status == http.StatusUnauthorized || badKey.MatchString(words):
-		failure.Kind = llm.Unauthorized
-	case status == http.StatusRequestEntityTooLarge || overflow.MatchString(words):
-		failure.Kind = llm.Overflow
-	case filtered.MatchString(words):
-		failure.Kind = llm.Refused
-	case noCredit.MatchString(words):
-		failure.Kind = llm.OutOfQuota
-	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || noModel.MatchString(words):
-		failure.Kind = llm.UnknownModel
-	case status == http.StatusForbidden:
-		failure.Kind = llm.Unauthorized
-	case status >= 500 || status < 300 || status == http.StatusRequestTimeout || status == http.StatusConflict:
-		failure.Kind = llm.Unavailable
-	default:
-		failure.Kind = llm.BadRequest
+	failure := &llm.Error{Kind: p.kind(status, code), Status: status, Message: Clean(p.Message, secrets...), RetryAfter: retryAfter(header, body)}
+	if code == invalidJSON {
+		// Groq's 400 for a reply that it did generate, and that another sample may get right.
+		failure.Kind, failure.Status = llm.Unavailable, http.StatusOK
 	}
 	return failure
+}
+
+const (
+	invalidJSON    = "json_validate_failed"
+	statusFlexFull = 498 // Groq's
+)
+
+// kind looks at codes first: Gemini words a limit by the minute like a spent
+// quota, and a limit on tokens a minute reads like an overflow.
+func (p problem) kind(status int, code string) llm.Kind {
+	codes := strings.ToLower(code + " " + p.Type + " " + p.Details.ErrorCode)
+	words := codes + " " + strings.ToLower(p.Message)
+	// OpenRouter holds credit for the calls in flight, and frees it as they end.
+	creditHeld := strings.Contains(p.Metadata.LimitSource+p.Metadata.Reason, "in_flight_budget")
+	switch {
+	case creditHeld:
+		return llm.RateLimited
+	case spentCode.MatchString(codes) || status == http.StatusPaymentRequired:
+		return llm.OutOfQuota
+	case fullCode.MatchString(codes) || status == statusFlexFull:
+		return llm.NoCapacity
+	case status == http.StatusTooManyRequests:
+		return llm.RateLimited
+	case status == http.StatusUnauthorized || badKey.MatchString(words):
+		return llm.Unauthorized
+	case noRoom.MatchString(words):
+		return llm.OutOfRoom
+	case status == http.StatusRequestEntityTooLarge || overflow.MatchString(words):
+		return llm.Overflow
+	case filtered.MatchString(words):
+		return llm.Refused
+	case noCredit.MatchString(words):
+		return llm.OutOfQuota
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || noModel.MatchString(words):
+		return llm.UnknownModel
+	case status == http.StatusForbidden:
+		return llm.Unauthorized
+	case status >= 500 || status < 300 || status == http.StatusRequestTimeout || status == http.StatusConflict:
+		return llm.Unavailable
+	}
+	return llm.BadRequest
 }
 
 func standsFor(code, kind string) int {

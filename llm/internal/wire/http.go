@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/haggle/haggle/llm"
@@ -32,21 +34,65 @@ func NewClient() *http.Client {
 	}
 }
 
+var apiVersion = regexp.MustCompile(`^api-version=[\w.-]+$`)
+
 // CheckURL rejects a base URL that cannot work or that holds a secret.
 func CheckURL(base string) error {
 	u, err := url.Parse(base)
 	switch {
 	case err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
 		return errors.New("the base URL must look like http://localhost:8080/v1")
-	case u.User != nil || u.RawQuery != "":
-		return errors.New("the base URL must hold no password or query; pass the key separately")
+	case u.User != nil || u.RawQuery != "" && !apiVersion.MatchString(u.RawQuery):
+		return errors.New("the base URL must hold no password, and no query but Azure's api-version; pass the key separately")
 	}
 	return nil
 }
 
-// Attempt gives one call its deadline, five minutes by default.
-func Attempt(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, cmp.Or(timeout, 5*time.Minute))
+// Attempt gives one call its deadline: by default five minutes, or 15 in the flex tier.
+func Attempt(ctx context.Context, timeout time.Duration, req llm.Request) (context.Context, context.CancelFunc) {
+	usual := 5 * time.Minute
+	if req.ServiceTier == "flex" {
+		usual = 15 * time.Minute
+	}
+	return context.WithTimeout(ctx, cmp.Or(timeout, usual))
+}
+
+// WithHeader returns a client that sets header on every request.
+func WithHeader(base *http.Client, header http.Header) *http.Client {
+	client := *base
+	client.Transport = headerSetter{cmp.Or(base.Transport, http.DefaultTransport), header.Clone()}
+	return &client
+}
+
+type headerSetter struct {
+	next   http.RoundTripper
+	header http.Header
+}
+
+func (h headerSetter) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	for name, values := range h.header {
+		req.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	return h.next.RoundTrip(req)
+}
+
+// Secrets returns what a server must not echo into a stored error: the value of
+// every header that was sent, but for the routine ones.
+func Secrets(sent *http.Request) (secrets []string) {
+	if sent == nil {
+		return nil
+	}
+	for name, values := range sent.Header {
+		switch name {
+		case "Accept", "Content-Type", "User-Agent", "Anthropic-Version":
+		default:
+			for _, value := range values {
+				secrets = append(secrets, strings.TrimPrefix(value, "Bearer "))
+			}
+		}
+	}
+	return secrets
 }
 
 const largestReply = 16 << 20
@@ -79,4 +125,23 @@ func Unreachable(ctx context.Context, err error, secrets ...string) error {
 		failure.Err = network
 	}
 	return failure
+}
+
+// Reader turns the body of a successful HTTP reply into a model's.
+type Reader func(header http.Header, body []byte, secrets []string) (llm.Response, error)
+
+// Receive makes a model's reply of what an HTTP client returned. ctx is the caller's.
+func Receive(ctx context.Context, raw *http.Response, sendErr error, key string, read Reader) (llm.Response, error) {
+	if raw == nil {
+		return llm.Response{}, Unreachable(ctx, cmp.Or(sendErr, errors.New("no reply")), key)
+	}
+	secrets := append(Secrets(raw.Request), key)
+	body, err := ReadBody(raw)
+	switch {
+	case raw.StatusCode >= 300:
+		return llm.Response{}, Classify(raw.StatusCode, raw.Header, body, secrets...)
+	case err != nil:
+		return llm.Response{}, Unreachable(ctx, err, secrets...)
+	}
+	return read(raw.Header, body, secrets)
 }

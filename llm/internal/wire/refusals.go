@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/haggle/haggle/llm"
@@ -22,16 +23,32 @@ const (
 	TokenField
 )
 
-// Refusals remembers which settings a server has refused.
-type Refusals struct{ known atomic.Uint32 }
+// Refusals remembers which settings a server has refused. It does so for each
+// reasoning effort, because a model may take a temperature only while it does not reason.
+type Refusals struct{ byEffort sync.Map }
 
-var unsupported = regexp.MustCompile(`support|deprecated|unknown|unrecognized|not (allowed|permitted)|cannot both|extra inputs`)
+func (r *Refusals) under(effort string) *atomic.Uint32 {
+	known, found := r.byEffort.Load(effort)
+	if !found {
+		known, _ = r.byEffort.LoadOrStore(effort, new(atomic.Uint32))
+	}
+	return known.(*atomic.Uint32)
+}
+
+var (
+	unsupported = regexp.MustCompile(`support|deprecated|unknown|unrecognized|not (allowed|permitted)|cannot both|extra inputs|only be set`)
+	namesEffort = regexp.MustCompile(`(?i)effort|thinking|reasoning`)
+	namesSchema = regexp.MustCompile(`response_format|schema|structured output|json mode|output.format|output_config.format`)
+	namesTier   = regexp.MustCompile(`(?i)service[_ ]tier|flex`)
+)
 
 // Call runs send, and runs it again without any setting that the server names
-// in refusing it. The refusal is remembered, and reported in Dropped.
+// in refusing it. The refusal is remembered, and reported in Dropped. An effort
+// or a tier is never dropped: that would be another experiment, or another price.
 func (r *Refusals) Call(req llm.Request, send func(req llm.Request, otherTokenField bool) (llm.Response, error)) (llm.Response, error) {
+	known := r.under(req.ReasoningEffort)
 	for {
-		refused, reduced := Setting(r.known.Load()), req
+		refused, reduced := Setting(known.Load()), req
 		var dropped []string
 		if refused&Temperature != 0 && req.Temperature != nil {
 			reduced.Temperature, dropped = nil, append(dropped, "temperature")
@@ -44,12 +61,25 @@ func (r *Refusals) Call(req llm.Request, send func(req llm.Request, otherTokenFi
 		}
 		resp, err := send(reduced, refused&TokenField != 0)
 		if named := blamed(err, reduced) &^ refused; named != 0 {
-			r.known.Or(uint32(named))
+			known.Or(uint32(named))
 			continue
 		}
-		resp.Dropped = dropped
-		return resp, err
+		resp.Dropped = append(dropped, resp.Dropped...)
+		return resp, asBadSetting(err, req)
 	}
+}
+
+func asBadSetting(err error, req llm.Request) error {
+	failure, ok := errors.AsType[*llm.Error](err)
+	if !ok || failure.Kind != llm.BadRequest {
+		return err
+	}
+	effortRefused := req.ReasoningEffort != "" && namesEffort.MatchString(failure.Message)
+	tierRefused := req.ServiceTier != "" && namesTier.MatchString(failure.Message)
+	if effortRefused || tierRefused {
+		failure.Kind = llm.BadSetting
+	}
+	return err
 }
 
 func blamed(err error, req llm.Request) Setting {
@@ -60,7 +90,7 @@ func blamed(err error, req llm.Request) Setting {
 	words := strings.ToLower(failure.Message)
 	names := func(field string) bool { return strings.Contains(words, field) }
 	switch {
-	case req.Schema != "" && (names("response_format") || names("schema") || names("structured output") || names("json mode")):
+	case req.Schema != "" && namesSchema.MatchString(words):
 		return Schema
 	case !unsupported.MatchString(words):
 		return 0

@@ -1,0 +1,131 @@
+package anthropic
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/llm/internal/wire"
+)
+
+type request struct {
+	Model       string    `json:"model"`
+	Messages    []message `json:"messages"`
+	System      string    `json:"system,omitempty"`
+	MaxTokens   int       `json:"max_tokens"`
+	Temperature *float64  `json:"temperature,omitempty"`
+	TopP        *float64  `json:"top_p,omitempty"`
+	additions
+}
+
+type message struct {
+	Role    llm.Role `json:"role"`
+	Content []block  `json:"content"`
+}
+
+type block struct {
+	Type         string          `json:"type"`
+	Text         string          `json:"text"`
+	Thinking     string          `json:"thinking,omitempty"`
+	CacheControl json.RawMessage `json:"cache_control,omitempty"`
+}
+
+type additions struct {
+	Thinking json.RawMessage `json:"thinking,omitempty"`
+	Output   struct {
+		Effort string          `json:"effort,omitempty"`
+		Format json.RawMessage `json:"format,omitempty"`
+	} `json:"output_config,omitzero"`
+}
+
+func newAdditions(req llm.Request) (a additions, err error) {
+	if req.ServiceTier == "flex" {
+		return a, &llm.Error{Kind: llm.BadSetting, Message: "Anthropic has no flex tier"}
+	}
+	if req.ReasoningEffort == "none" {
+		a.Thinking = json.RawMessage(`{"type":"disabled"}`)
+	} else {
+		a.Output.Effort = req.ReasoningEffort
+	}
+	if req.Schema != "" {
+		a.Output.Format = json.RawMessage(`{"type":"json_schema","schema":` + req.Schema + `}`)
+	}
+	return a, nil
+}
+
+// Additions returns the fields of a request that langchaingo cannot send.
+func Additions(req llm.Request) ([]byte, error) {
+	a, err := newAdditions(req)
+	if err != nil {
+		return nil, err
+	}
+	return wire.Encode(a, req.ExtraBody)
+}
+
+func encode(model string, req llm.Request) ([]byte, error) {
+	a, err := newAdditions(req)
+	if err != nil {
+		return nil, err
+	}
+	out := request{Model: model, System: req.System, MaxTokens: req.MaxTokens, Temperature: req.Temperature, TopP: req.TopP, additions: a}
+	for i, m := range req.Messages {
+		text := block{Type: "text", Text: m.Text}
+		// Anthropic caches a prompt only up to such a mark.
+		if i == len(req.Messages)-1 {
+			text.CacheControl = json.RawMessage(`{"type":"ephemeral"}`)
+		}
+		out.Messages = append(out.Messages, message{m.Role, []block{text}})
+	}
+	return wire.Encode(out, req.ExtraBody)
+}
+
+type reply struct {
+	Model      string          `json:"model"`
+	Error      json.RawMessage `json:"error"`
+	Content    []block         `json:"content"`
+	StopReason string          `json:"stop_reason"`
+	Usage      struct {
+		// Fresh leaves out what the cache read or wrote.
+		Fresh    int `json:"input_tokens"`
+		Cached   int `json:"cache_read_input_tokens"`
+		Written  int `json:"cache_creation_input_tokens"`
+		Output   int `json:"output_tokens"`
+		OfOutput struct {
+			Thinking int `json:"thinking_tokens"`
+		} `json:"output_tokens_details"`
+		ServiceTier string `json:"service_tier"`
+	} `json:"usage"`
+}
+
+// hiddenThinking stands for thinking whose text was withheld, so that it still shows to have happened.
+const hiddenThinking = "(thinking withheld by the server)"
+
+// Read is the [wire.Reader] of a message. Even a failure keeps the usage that came with it.
+func Read(header http.Header, body []byte, secrets []string) (llm.Response, error) {
+	var r reply
+	err := json.Unmarshal(body, &r)
+	u := r.Usage
+	resp := llm.Response{Model: wire.Clean(r.Model, secrets...), ServiceTier: wire.Tier(u.ServiceTier)}
+	if input := u.Fresh + u.Cached + u.Written; input > 0 && min(u.Fresh, u.Cached, u.Written, u.Output, u.OfOutput.Thinking) >= 0 {
+		resp.Usage = &llm.Usage{Input: input, Cached: u.Cached, CacheWritten: u.Written, Output: u.Output, Reasoning: u.OfOutput.Thinking}
+	}
+	switch {
+	case wire.Present(r.Error):
+		return resp, wire.Classify(http.StatusOK, header, body, secrets...)
+	case err != nil || r.Content == nil && r.StopReason == "":
+		return resp, wire.Unreadable("a message", body, secrets)
+	}
+	thought := false
+	for _, b := range r.Content {
+		switch b.Type {
+		case "text":
+			resp.Text += b.Text
+		case "thinking", "redacted_thinking":
+			resp.Reasoning, thought = resp.Reasoning+b.Thinking, true
+		}
+	}
+	if thought && resp.Reasoning == "" && u.OfOutput.Thinking == 0 {
+		resp.Reasoning = hiddenThinking
+	}
+	return wire.Finish(resp, r.StopReason)
+}
