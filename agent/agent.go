@@ -79,7 +79,9 @@ type Move struct {
 // reaches neither the counterpart nor the labeler.
 type Note struct {
 	Reasoning string `json:"reasoning,omitempty"`
-	Flags     []Flag `json:"flags,omitempty"`
+	// ReasoningTokens is what the model spent on thinking, where its server counts that.
+	ReasoningTokens int    `json:"turn_reasoning_tokens,omitempty"`
+	Flags           []Flag `json:"flags,omitempty"`
 }
 
 // Flag marks something irregular about a turn.
@@ -89,6 +91,8 @@ type Flag string
 const (
 	// WroteOtherSide: the model went on to write the counterpart's line, which was cut.
 	WroteOtherSide Flag = "wrote_other_side"
+	// RanOn: the reply held an end-of-turn token such as <eos>, and was cut there.
+	RanOn Flag = "ran_on"
 	// Truncated: the token limit cut the reply, and its unfinished sentence was dropped.
 	Truncated Flag = "truncated"
 	// AskedAgain: the first reply held no message that could be passed on.

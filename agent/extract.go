@@ -23,10 +23,13 @@ var (
 // extract finds the public message in a reply. The move's note is filled even
 // when there is none. With tagged, only text in <message> tags is public.
 func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, error) {
-	move, text, whole := Move{Note: Note{Reasoning: resp.Reasoning}}, resp.Text, !resp.Truncated
+	move, text, whole := Move{Note: noteOn(resp)}, resp.Text, !resp.Truncated
+	names := a.speakers(role)
+	ranAhead := false
 	if a.ChainOfThought {
 		// A model may repeat "between <message> and </message>", which says nothing.
 		_, echo, _ := splitMessage(strings.Join(a.Wording.Lines("thought_format"), " "), "")
+		text, ranAhead = names.cutAfterMessage(text, echo)
 		plan, message, closed := splitMessage(text, echo)
 		if !tagged && !messageTag.MatchString(text) && !planHints.MatchString(text) {
 			plan, message = "", text
@@ -37,7 +40,8 @@ func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, 
 		}
 		move.Reasoning, text, whole = joinLines(move.Reasoning, plan), message, whole || closed
 	}
-	text, cut := ownLines(text, []string{string(role), a.Wording.Speaker(role)}, []string{string(role.Other()), a.Wording.Speaker(role.Other())})
+	text, cut := names.ownLines(text)
+	cut = cut || ranAhead
 	switch {
 	case cut:
 		move.Flags = append(move.Flags, WroteOtherSide)
@@ -54,6 +58,17 @@ func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, 
 		return move, errors.New("the token limit cut the first sentence; raise it")
 	}
 	return move, errors.New("the reply is blank")
+}
+
+func noteOn(resp llm.Response) Note {
+	note := Note{Reasoning: resp.Reasoning}
+	if resp.Usage != nil {
+		note.ReasoningTokens = resp.Usage.Reasoning
+	}
+	if resp.RanOn {
+		note.Flags = []Flag{RanOn}
+	}
+	return note
 }
 
 // splitMessage returns the text of the last <message> element other than an echo, and all else.
@@ -74,34 +89,6 @@ func splitMessage(text, echo string) (plan, message string, closed bool) {
 	return text, "", false
 }
 
-// ownLines drops a leading "Seller:" of one's own, and cuts where the other
-// side's name opens a line or a sentence.
-func ownLines(text string, own, other []string) (kept string, cut bool) {
-	const decoration = "*_#>-[]()\"“”【】 \t"
-	start := 0
-	for i, r := range text {
-		if r != ':' && r != '：' {
-			continue
-		}
-		head := strings.TrimRight(text[max(start, i-64):i], decoration)
-		for n, name := range slices.Concat(own, other) {
-			at := len(head) - len(name)
-			if at < 0 || !strings.EqualFold(head[at:], name) {
-				continue
-			}
-			before := strings.TrimRight(text[start:max(start, i-64)+at], decoration)
-			last, _ := utf8.DecodeLastRuneInString(before)
-			if n < len(own) && before == "" {
-				start = len(text) - len(strings.TrimLeft(text[i+utf8.RuneLen(r):], "*_ \t"))
-			} else if n >= len(own) && (before == "" || last == '\n' || endsSentence(last)) {
-				return strings.TrimSpace(before), true
-			}
-			break
-		}
-	}
-	return strings.TrimSpace(text[start:]), false
-}
-
 func endsSentence(r rune) bool { return strings.ContainsRune(".!?。！？", r) }
 
 func wholeSentences(text string) string {
@@ -112,5 +99,22 @@ func wholeSentences(text string) string {
 		}
 		previous = r
 	}
-	return strings.TrimSpace(text[:end])
+	return withoutLooseEnd(strings.TrimSpace(text[:end]))
+}
+
+var (
+	listMarker = regexp.MustCompile(`^[\s*_]*(\d{1,2}[.)]|[-*•])[\s*_]*$`)
+	leadIn     = regexp.MustCompile(`[:：][*_]*$`)
+)
+
+// withoutLooseEnd drops a last line that only opens something, such as "3." or
+// "My terms:". The other side's model would carry on from it.
+func withoutLooseEnd(text string) string {
+	for {
+		lineStart := strings.LastIndexByte(text, '\n') + 1
+		if last := text[lineStart:]; lineStart == 0 || !listMarker.MatchString(last) && !leadIn.MatchString(last) {
+			return text
+		}
+		text = strings.TrimSpace(text[:lineStart])
+	}
 }

@@ -51,6 +51,7 @@ func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
 	}
 	second, problem := a.extract(resp, view.Role, false)
 	second.Reasoning = joinLines(move.Reasoning, second.Reasoning)
+	second.ReasoningTokens += move.ReasoningTokens
 	second.Flags = append(second.Flags, AskedAgain)
 	if problem != nil {
 		return Move{Note: second.Note}, fmt.Errorf("no usable message in two tries: %w", problem)

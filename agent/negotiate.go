@@ -101,7 +101,7 @@ func Negotiate(ctx context.Context, start dialogue.Transcript, seller, buyer Par
 		if err != nil {
 			return record, fmt.Errorf("turn %d: %w", len(record.Transcript.Turns)+1, err)
 		}
-		if note.Reasoning != "" || len(note.Flags) > 0 {
+		if note.Reasoning != "" || note.ReasoningTokens > 0 || len(note.Flags) > 0 {
 			if record.Notes == nil {
 				record.Notes = map[int]Note{}
 			}
