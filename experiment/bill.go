@@ -7,33 +7,22 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// TokenPrice is a model's price in dollars per million tokens.
-type TokenPrice struct {
-	Input  float64 `json:"input"`
-	Output float64 `json:"output"`
-	// CachedInput is the price of a token read from the cache. Zero means Input.
-	CachedInput float64 `json:"cached_input,omitempty"`
-}
-
-// Anthropic, the one provider that reports cache writes, charges a quarter more for them.
-const cacheWriteSurcharge = 0.25
-
-func (p TokenPrice) of(u llm.Usage) float64 {
-	cached := p.Input
-	if p.CachedInput > 0 {
-		cached = p.CachedInput
-	}
-	fresh := float64(u.Input-u.Cached) + cacheWriteSurcharge*float64(u.CacheWritten)
-	return (fresh*p.Input + float64(u.Cached)*cached + float64(u.Output)*p.Output) / 1e6
-}
-
 // Tally sums the calls to one model.
 type Tally struct {
 	// Calls counts every attempt, failed ones too.
 	Calls int `json:"calls"`
 	llm.Usage
+	// Flex and Priority are the parts of Usage that were served in those tiers.
+	Flex     llm.Usage `json:"flex,omitzero"`
+	Priority llm.Usage `json:"priority,omitzero"`
+	// Charged is the dollars that the server itself reported, and ChargedFor the
+	// part of Usage that they cover. That part is in neither tier.
+	Charged    float64   `json:"charged,omitempty"`
+	ChargedFor llm.Usage `json:"charged_for,omitzero"`
+	// LongestReply is the most output tokens of any one call.
+	LongestReply int `json:"longest_reply,omitempty"`
 	// Uncounted is the calls that may have been billed but gave no usage, and
-	// Bound the most that they could have used.
+	// Bound the sum of their [Call.Bound].
 	Uncounted int       `json:"uncounted,omitempty"`
 	Bound     llm.Usage `json:"bound,omitzero"`
 	// Reported has the names that the server gave the model.
@@ -42,21 +31,49 @@ type Tally struct {
 	Dropped []string `json:"dropped,omitempty"`
 }
 
+func tallyOf(c Call) Tally {
+	resp := c.Response
+	t := Tally{Calls: 1, Bound: c.Bound, Reported: []string{resp.Model}, Dropped: resp.Dropped}
+	if resp.Usage != nil {
+		t.Usage, t.LongestReply = *resp.Usage, resp.Usage.Output
+	} else if c.Bound != (llm.Usage{}) {
+		t.Uncounted = 1
+	}
+	switch {
+	case resp.Cost != nil:
+		t.Charged, t.ChargedFor = *resp.Cost, t.Usage
+	case resp.ServiceTier == "flex":
+		t.Flex = t.Usage
+	case resp.ServiceTier == "priority":
+		t.Priority = t.Usage
+	}
+	return t
+}
+
 func (t Tally) plus(more Tally) Tally {
-	sum := func(a, b llm.Usage) llm.Usage {
-		return llm.Usage{Input: a.Input + b.Input, Cached: a.Cached + b.Cached, CacheWritten: a.CacheWritten + b.CacheWritten, Output: a.Output + b.Output}
+	return Tally{
+		Calls:        t.Calls + more.Calls,
+		Usage:        t.Plus(more.Usage),
+		Flex:         t.Flex.Plus(more.Flex),
+		Priority:     t.Priority.Plus(more.Priority),
+		Charged:      t.Charged + more.Charged,
+		ChargedFor:   t.ChargedFor.Plus(more.ChargedFor),
+		LongestReply: max(t.LongestReply, more.LongestReply),
+		Uncounted:    t.Uncounted + more.Uncounted,
+		Bound:        t.Bound.Plus(more.Bound),
+		Reported:     union(t.Reported, more.Reported),
+		Dropped:      union(t.Dropped, more.Dropped),
 	}
-	union := func(names, more []string) []string {
-		const plenty = 20 // a server that renames every reply must not grow the list for ever
-		for _, name := range more {
-			if at, known := slices.BinarySearch(names, name); !known && name != "" && len(names) < plenty {
-				names = slices.Insert(slices.Clip(names), at, name)
-			}
+}
+
+func union(names, more []string) []string {
+	const plenty = 20 // a server that renames every reply must not grow the list for ever
+	for _, name := range more {
+		if at, known := slices.BinarySearch(names, name); !known && name != "" && len(names) < plenty {
+			names = slices.Insert(slices.Clip(names), at, name)
 		}
-		return names
 	}
-	return Tally{Calls: t.Calls + more.Calls, Usage: sum(t.Usage, more.Usage), Uncounted: t.Uncounted + more.Uncounted,
-		Bound: sum(t.Bound, more.Bound), Reported: union(t.Reported, more.Reported), Dropped: union(t.Dropped, more.Dropped)}
+	return names
 }
 
 // Bill is a [Tally] for each model, by name.
@@ -65,27 +82,19 @@ type Bill map[string]Tally
 // Add adds another bill to b.
 func (b Bill) Add(more Bill) {
 	for model, tally := range more {
-		b[model] = b[model].plus(tally)
+		b.add(model, tally)
 	}
 }
+
+func (b Bill) add(model string, more Tally) { b[model] = b[model].plus(more) }
 
 // BillOf returns the bill for some calls.
 func BillOf(calls ...Call) Bill {
 	b := Bill{}
 	for _, call := range calls {
-		b.addCall(call)
+		b.add(call.Model, tallyOf(call))
 	}
 	return b
-}
-
-func (b Bill) addCall(c Call) {
-	tally := Tally{Calls: 1, Bound: c.Bound, Reported: []string{c.Response.Model}, Dropped: c.Response.Dropped}
-	if c.Response.Usage != nil {
-		tally.Usage = *c.Response.Usage
-	} else if c.Bound != (llm.Usage{}) {
-		tally.Uncounted = 1
-	}
-	b[c.Model] = b[c.Model].plus(tally)
 }
 
 // Total sums all models.
@@ -96,22 +105,26 @@ func (b Bill) Total() (total Tally) {
 	return total
 }
 
-// Unaccounted returns the most that the calls with no usage could have cost. A budget counts it as spent.
+// Unaccounted returns what the calls with no usage may have cost, at their
+// [Call.Bound]. It is not in [Bill.Cost]. A budget counts it as spent.
 func (b Bill) Unaccounted(prices map[string]TokenPrice) (dollars float64) {
-	for model, tally := range b {
-		dollars += prices[model].of(tally.Bound)
+	for _, model := range slices.Sorted(maps.Keys(b)) {
+		dollars += prices[model].atMost(b[model].Bound) * prices[model].markup(b[model])
 	}
 	return dollars
 }
 
-// Cost returns the dollars that the counted tokens cost. known is false if a
-// model has no price, or gave no usage for any call.
+// Cost returns the dollars that are certain: what servers said they charged, and
+// for the other counted tokens, the price in the tier that served them. known is
+// false if such tokens have no price, or a model gave no usage for any call.
 func (b Bill) Cost(prices map[string]TokenPrice) (dollars float64, known bool) {
 	known = true
 	for _, model := range slices.Sorted(maps.Keys(b)) {
 		price, priced := prices[model]
 		tally := b[model]
-		dollars, known = dollars+price.of(tally.Usage), known && priced && (tally.Input > 0 || tally.Uncounted == 0)
+		allCharged := tally.Input > 0 && tally.ChargedFor == tally.Usage
+		neverCounted := tally.Input == 0 && tally.Uncounted > 0
+		dollars, known = dollars+price.cost(tally), known && (priced || allCharged) && !neverCounted
 	}
 	return dollars, known
 }

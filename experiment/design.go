@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -52,6 +53,13 @@ type Condition struct {
 	Name   string `json:"name"`
 	Seller Side   `json:"seller"`
 	Buyer  Side   `json:"buyer"`
+}
+
+func (c *Condition) side(role dialogue.Role) *Side {
+	if role == dialogue.Seller {
+		return &c.Seller
+	}
+	return &c.Buyer
 }
 
 // Side says who plays a role, and what they are told beyond the scenario.
@@ -186,7 +194,7 @@ func (s Side) validate() error {
 		return errors.New("give it a model or a strategy")
 	}
 	_, err := s.drawPersona(Key{}, 0, "")
-	return cmp.Or(err, validateSampling(s.Sampling))
+	return cmp.Or(err, s.Sampling.Validate())
 }
 
 func (l Labeler) validate() error {
@@ -196,24 +204,12 @@ func (l Labeler) validate() error {
 	case l.usesModel() && l.Model == "":
 		return fmt.Errorf("the %s labeler needs a model; name one, or use the rules", l.Kind)
 	}
-	return validateSampling(l.Sampling)
-}
-
-func validateSampling(s llm.Sampling) error {
-	switch {
-	case s.Temperature != nil && !(*s.Temperature >= 0 && *s.Temperature <= 2):
-		return fmt.Errorf("temperature is %v; use 0 to 2", *s.Temperature)
-	case s.TopP != nil && !(*s.TopP > 0 && *s.TopP <= 1):
-		return fmt.Errorf("top_p is %v; use above 0, up to 1", *s.TopP)
-	case s.MaxTokens < 0:
-		return fmt.Errorf("max_tokens is %d; use a positive number", s.MaxTokens)
-	}
-	return nil
+	return l.Sampling.Validate()
 }
 
 func (d Design) validatePrices() error {
 	for name, p := range d.Prices {
-		if !(p.Input >= 0 && p.Output >= 0 && p.CachedInput >= 0 && p.Input+p.Output+p.CachedInput < 1e9) {
+		if !p.valid() {
 			return fmt.Errorf("the price of %s must be dollars per million tokens, and not negative", name)
 		}
 	}

@@ -36,7 +36,8 @@ type Call struct {
 	// Error is empty for a call that was answered.
 	Error string
 	// Bound is the most that the call could have used, where it may have been
-	// billed but gave no usage. It counts against a budget.
+	// billed but gave no usage. It counts against a budget. If no token limit was
+	// sent, its Output is an estimate: twice the model's longest recent reply.
 	Bound llm.Usage
 	// Discarded marks a reply that was paid for but will not be used again.
 	Discarded bool

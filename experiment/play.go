@@ -24,13 +24,6 @@ type stage struct {
 	beginStep func()
 }
 
-func (s stage) side(role dialogue.Role) *Side {
-	if role == dialogue.Seller {
-		return &s.condition.Seller
-	}
-	return &s.condition.Buyer
-}
-
 func (s stage) play(ctx context.Context, result *Result) (err error) {
 	if result.Transcript, err = s.opening(result.Trial); err != nil {
 		return err
@@ -67,7 +60,7 @@ func (s stage) opening(trial Trial) (dialogue.Transcript, error) {
 }
 
 func (s stage) party(trial Trial, role dialogue.Role) agent.Party {
-	side, brief := s.side(role), trial.Scenario.Brief(role)
+	side, brief := s.condition.side(role), trial.Scenario.Brief(role)
 	if brief.Instructions, brief.Persona = side.Instructions, trial.SellerPersona; role == dialogue.Buyer {
 		brief.Persona = trial.BuyerPersona
 	}
@@ -110,7 +103,7 @@ func (s stage) labeler() label.Labeler {
 }
 
 func (s stage) survey(ctx context.Context, view agent.View) (*[16]int, error) {
-	side := s.side(view.Role)
+	side := s.condition.side(view.Role)
 	if !s.design.Survey || side.Strategy != "" {
 		return nil, nil
 	}

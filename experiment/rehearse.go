@@ -17,8 +17,9 @@ import (
 type Estimate struct {
 	// Low is for dialogues of two offers and an acceptance, in short replies that
 	// the rules can read. High is for dialogues that all reach the cap, in long
-	// replies that they cannot. Neither counts retries, second tries, caching or
-	// a reasoning model's hidden tokens. A token is taken as four bytes.
+	// replies that they cannot. Neither counts retries, second tries or caching.
+	// Reasoning is allowed for where the design sets an effort, by a guess for each
+	// level. A token is taken as four bytes.
 	Low, High Bill
 	// Prompts has the first request for each purpose in each condition's first
 	// trial, exactly as it would be sent. [StandInReply] stands for a model's words.
@@ -117,7 +118,7 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 				r.prompts = append(r.prompts, Prompt{Key: key, Purpose: purpose, Model: name, Request: req})
 			}
 			role, _, _ := strings.Cut(purpose, " ")
-			side := s.side(dialogue.Role(role))
+			side := s.condition.side(dialogue.Role(role))
 			text, output := `{"state":"chitchat"}`, 15
 			switch {
 			case strings.HasSuffix(purpose, "survey"):
@@ -133,7 +134,7 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 			for _, message := range req.Messages {
 				input += strings.Count(message.Text, StandInReply) * r.utteranceTokens()
 			}
-			r.bill.Add(Bill{name: {Calls: r.trials, Usage: llm.Usage{Input: r.trials * input, Output: r.trials * min(output, cmp.Or(req.MaxTokens, output))}}})
+			r.bill.add(name, r.tally(req, input, output))
 			return llm.Response{Text: text}, nil
 		})
 	}
@@ -141,6 +142,25 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 		return fmt.Errorf("condition %s, scenario %s: %w", key.Condition, key.ScenarioID, err)
 	}
 	return nil
+}
+
+// reasoningTokens is a guess at the least and the most that a call spends at each effort.
+var reasoningTokens = map[string]struct{ low, high int }{
+	"minimal": {0, 100}, "low": {20, 400}, "medium": {50, 1000}, "high": {100, 3000}, "xhigh": {200, 6000}, "max": {400, 12000},
+}
+
+// tally bills one call in each of the trials.
+func (r *rehearsal) tally(req llm.Request, input, reply int) Tally {
+	reasoning := reasoningTokens[req.ReasoningEffort].high
+	if r.brief {
+		reasoning = reasoningTokens[req.ReasoningEffort].low
+	}
+	output := min(reasoning+reply, cmp.Or(req.MaxTokens, reasoning+reply))
+	t := Tally{Calls: r.trials, Usage: llm.Usage{Input: r.trials * input, Output: r.trials * output, Reasoning: r.trials * min(reasoning, output)}}
+	if req.ServiceTier == "flex" {
+		t.Flex = t.Usage
+	}
+	return t
 }
 
 func (r *rehearsal) utteranceTokens() int {

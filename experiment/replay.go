@@ -4,9 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/haggle/haggle/llm"
 )
@@ -18,9 +17,11 @@ type trialRun struct {
 	index     int
 	key       Key
 	condition *Condition
-	stored    []Call // not replayed yet
-	nextSeq   int
-	bill      Bill
+	// calls has every attempt, in this sitting and before.
+	calls []Call
+	// stored is the earlier sittings' calls, of which the first replayed have been.
+	stored   []Call
+	replayed int
 	// retried says that the trial had failed calls in an earlier sitting.
 	retried bool
 	// step has the replies used since the current utterance, label or survey
@@ -30,14 +31,17 @@ type trialRun struct {
 	latest map[string]promptSize
 }
 
-type promptSize struct{ bytes, tokens int }
-
 func newTrialRun(r *run, index int, key Key, condition *Condition, stored []Call) *trialRun {
-	s := &trialRun{run: r, index: index, key: key, condition: condition, stored: stored, bill: BillOf(stored...), latest: map[string]promptSize{}}
-	for _, call := range stored {
-		s.nextSeq, s.retried = call.Seq+1, s.retried || call.Error != ""
+	failed := func(c Call) bool { return c.Error != "" && c.Error != inFlight && !c.Discarded }
+	return &trialRun{run: r, index: index, key: key, condition: condition, calls: slices.Clone(stored), stored: stored,
+		retried: slices.ContainsFunc(stored, failed), latest: map[string]promptSize{}}
+}
+
+func (s *trialRun) nextSeq() int {
+	if len(s.calls) == 0 {
+		return 0
 	}
-	return s
+	return s.calls[len(s.calls)-1].Seq + 1
 }
 
 func (s *trialRun) stage() stage {
@@ -54,12 +58,10 @@ func (s *trialRun) model(purpose, name string) llm.Model {
 		if resp, found, err := s.replay(call); found || err != nil {
 			return resp, err
 		}
-		resp, err := llm.Retry{Attempts: s.Attempts, Wait: s.RetryWait,
-			Model: llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) { return s.attempt(ctx, call, req) }),
-		}.Generate(ctx, req)
+		resp, err := s.ask(ctx, call, req)
 		if err != nil {
 			s.step = s.step[:0]
-			s.judge(name, err)
+			s.judge(call, err)
 		}
 		return resp, err
 	})
@@ -74,42 +76,51 @@ func digest(req llm.Request) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
+func (c Call) asksTheSameAs(other Call) bool {
+	return c.Request == other.Request && c.Purpose == other.Purpose
+}
+func (c Call) usable() bool { return c.Error == "" && !c.Discarded }
+
+// replay answers a request from the journal, if it can.
 func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error) {
-	same := func(c Call) bool { return c.Request == wanted.Request && c.Purpose == wanted.Purpose }
-	failure := ""
-	for i, call := range s.stored {
-		switch {
-		case call.Discarded:
-		case call.Error != "":
-			if same(call) {
-				failure = call.Error
-			}
-		case same(call):
-			s.stored, s.step = s.stored[i+1:], append(s.step, call)
-			return call.Response, true, nil
-		case failure != "":
+	skipped := slices.IndexFunc(s.stored[s.replayed:], Call.usable)
+	if skipped < 0 {
+		return llm.Response{}, false, nil
+	}
+	next := s.replayed + skipped
+	if call := s.stored[next]; call.asksTheSameAs(wanted) {
+		s.replayed, s.step = next+1, append(s.step, call)
+		return call.Response, true, nil
+	}
+	for _, call := range slices.Backward(s.stored[s.replayed:next]) {
+		if call.asksTheSameAs(wanted) && !call.Discarded {
 			// The trial went on without this reply, so it must do so again.
-			s.stored = s.stored[i:]
-			return llm.Response{}, true, &llm.Error{Kind: llm.Refused, Message: failure}
-		default:
-			// Another version of haggle asked something else from here on.
-			stale := s.stored[i:]
-			s.stored = nil
-			return llm.Response{}, false, s.discard(stale)
+			return llm.Response{}, true, replayedFailure(call.Error)
 		}
 	}
-	s.stored = nil
-	return llm.Response{}, false, nil
+	stale := s.stored[next:]
+	s.replayed = len(s.stored)
+	s.warnOnce("stale", fmt.Sprintf("this haggle reads a stored reply of trial %s otherwise than the one that stored it, "+
+		"so the turns after it are played again", s.key))
+	return llm.Response{}, false, s.discard(stale)
 }
+
+// replayedFailure reads as the failure did, and is a refusal, which a survey or a voice goes on from.
+type replayedFailure string
+
+func (f replayedFailure) Error() string { return string(f) }
+func (f replayedFailure) Unwrap() error { return &llm.Error{Kind: llm.Refused, Message: string(f)} }
 
 // discardUnusable drops the replies that caused a fault, or a resume would only replay it.
 func (s *trialRun) discardUnusable() error { return s.discard(s.step) }
 
 func (s *trialRun) discard(calls []Call) error {
-	for _, call := range calls {
-		call.Discarded = true
-		if err := s.save(call); err != nil {
-			return err
+	for i := range s.calls {
+		if call := &s.calls[i]; slices.ContainsFunc(calls, func(c Call) bool { return c.Seq == call.Seq }) {
+			call.Discarded = true
+			if err := s.save(*call); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -121,47 +132,4 @@ func (s *trialRun) save(call Call) error {
 		s.stop(err)
 	}
 	return err
-}
-
-// This many requests in a row that fail for good, with no reply between, mean
-// that the trouble is with the model and not with any one trial.
-const hopeless = 10
-
-// judge stops the run if a request's final error means that others will fail too.
-func (s *trialRun) judge(model string, err error) {
-	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fatal() || neverSent(err) {
-		s.stop(fmt.Errorf("%s: %w", model, err))
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// Trials that always fail come first on a resume, and must not block the rest.
-	if !s.retried {
-		s.unanswered[model]++
-	}
-	if s.unanswered[model] >= hopeless {
-		s.stop(fmt.Errorf("%s: %d requests in a row failed, the last with: %w", model, hopeless, err))
-	}
-}
-
-// notice warns of what a reply shows about the server.
-func (s *trialRun) notice(call Call, req llm.Request) {
-	resp := call.Response
-	if len(resp.Dropped) > 0 {
-		dropped := strings.Join(resp.Dropped, " and ")
-		s.warnOnce(call.Model+dropped, fmt.Sprintf("%s refuses %s, so calls go without", call.Model, dropped))
-	}
-	if resp.Usage == nil {
-		s.warnOnce(call.Model+" usage", call.Model+" reports no token usage, so its cost is unknown")
-		return
-	}
-	if call.Purpose != "seller" && call.Purpose != "buyer" {
-		return
-	}
-	// A second try is longer than the turn after it, so compare only prompts that grew.
-	size, before := promptSize{requestBytes(req), resp.Usage.Input}, s.latest[call.Purpose]
-	if size.bytes > before.bytes+100 && size.tokens <= before.tokens {
-		s.warnOnce(call.Model+" context", fmt.Sprintf("%s counted %d prompt tokens after %d although the prompt grew: "+
-			"the server may be truncating it (for Ollama, raise OLLAMA_CONTEXT_LENGTH)", call.Model, size.tokens, before.tokens))
-	}
-	s.latest[call.Purpose] = size
 }

@@ -32,12 +32,13 @@ type Runner struct {
 	Concurrency int
 	// RequestsPerMinute and TokensPerMinute pace each model. Zero is no cap.
 	RequestsPerMinute, TokensPerMinute int
-	// Attempts and RetryWait are those of [llm.Retry].
+	// Attempts and RetryWait are those of [llm.Retry]. Unless Attempts is set, an
+	// outage is waited out for 3,600 times RetryWait, by default 15 minutes.
 	Attempts  int
 	RetryWait time.Duration
 	// Budget caps the dollars spent over all of a run's sittings. Zero is no cap.
-	// It needs a price for every model, and limits a reply to 4,096 tokens where
-	// the design sets no limit.
+	// It needs a price for every model, and limits each reply where the design does
+	// not. A reply that this limit cuts is asked for again with a higher one.
 	Budget float64
 	// Grace is how long calls in flight may still take after the run is stopped,
 	// so that their replies, which are paid for, can be kept.
@@ -79,7 +80,7 @@ type run struct {
 	design     Design
 	journal    Journal
 	strategies map[string]strategy.Strategy
-	throttles  map[string]*throttle
+	servers    map[string]*server
 	budget     *budget // nil for none
 	// lasting outlives the run's context by the grace period.
 	lasting context.Context
@@ -88,12 +89,10 @@ type run struct {
 	mu       sync.Mutex
 	progress Progress
 	warned   map[string]bool
-	// unanswered counts each model's requests that failed for good since its last reply.
-	unanswered map[string]int
 }
 
 func (r Runner) record(ctx context.Context, d Design, journal Journal, play func(*trialRun, context.Context, *Result) error) (Progress, error) {
-	sitting := &run{Runner: r, design: d, journal: journal, throttles: map[string]*throttle{}, warned: map[string]bool{}, unanswered: map[string]int{}}
+	sitting := &run{Runner: r, design: d, journal: journal, servers: map[string]*server{}, warned: map[string]bool{}}
 	if err := sitting.prepare(); err != nil {
 		return Progress{}, err
 	}
@@ -130,6 +129,7 @@ func (r *run) prepare() (err error) {
 		return errors.New("concurrency, attempts, caps by the minute and the budget cannot be negative")
 	}
 	r.Concurrency = cmp.Or(r.Concurrency, 8)
+	r.inheritWording()
 	if r.strategies, err = r.check(r.design); err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func (r *run) prepare() (err error) {
 		if _, priced := r.design.Prices[name]; r.Budget > 0 && !priced {
 			return fmt.Errorf("a budget needs the price of %s; add it to Design.Prices", name)
 		}
-		r.throttles[name] = newThrottle(r.Concurrency, r.RequestsPerMinute, r.TokensPerMinute)
+		r.servers[name] = r.newServer(r.Models[name])
 	}
 	if r.progress, err = r.journal.Begin(r.design); err != nil {
 		return err
@@ -148,10 +148,13 @@ func (r *run) prepare() (err error) {
 	if r.progress.Planned = r.design.Planned(); r.progress.Bill == nil {
 		r.progress.Bill = Bill{}
 	}
+	for name, server := range r.servers {
+		server.lengths.recall(r.progress.Bill[name])
+	}
 	if r.Budget > 0 {
 		r.budget = newBudget(r.Budget, r.design.Prices, r.progress.Bill)
 	}
-	return nil
+	return r.keepBudget()
 }
 
 // attend plays trial i unless it is finished. Its error stops the run.
@@ -178,7 +181,7 @@ func (r *run) attend(ctx context.Context, i int, play func(*trialRun, context.Co
 			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; the report counts all such", key))
 		}
 	}
-	result.Bill = s.bill
+	result.Bill = BillOf(s.calls...)
 	if err := r.journal.SaveResult(result); err != nil {
 		return err
 	}

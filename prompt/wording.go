@@ -115,6 +115,11 @@ func (w *Wording) UnmarshalJSON(data []byte) (err error) {
 	if err := json.Unmarshal(data, &texts); err != nil {
 		return err
 	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if _, known := catalog[name]; !known {
+			return fmt.Errorf("it was written by a newer haggle: %w", unknown(name))
+		}
+	}
 	*w, err = Wording{}.With(texts)
 	return err
 }

@@ -35,12 +35,13 @@ type group struct {
 	// offers has, by side and offer number, where each offer lay from the buyer's target (0) to the seller's (1).
 	offers [2][][]float64
 	// paths has the first dialogues that are long enough for a concession curve.
-	paths    [2][]offerPath
-	labelers map[string]int
-	unsure   int
-	flags    map[agent.Flag]int
-	faults   map[string]int
-	bill     experiment.Bill
+	paths     [2][]offerPath
+	labelers  map[string]int
+	unsure    int
+	flags     map[agent.Flag]int
+	faults    map[string]int
+	bill      experiment.Bill
+	reasoning [2]reasoning
 }
 
 func analyse(run Run, options Options, runs int) (*analysis, error) {
@@ -117,6 +118,9 @@ func (g *group) add(r experiment.Result, pair, listing, curves int) {
 	for i, turn := range r.Transcript.Turns {
 		if g.labelers[turn.Labeler]++; !turn.Sure {
 			g.unsure++
+		}
+		if turn.Labeler != "speaker" {
+			g.addReasoning(turn.Role, r.Notes[i])
 		}
 		for _, flag := range r.Notes[i].Flags {
 			g.flags[flag]++
@@ -238,6 +242,9 @@ func (a *analysis) notices() (notices []string) {
 	}
 	if done := a.finished(); done < a.Design.Planned() {
 		add("Unfinished: the figures rest on %d of %d trials.", done, a.Design.Planned())
+	}
+	if names := a.spoiledControls(); names != "" {
+		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)
 	}
 	if a.Design.RelabelOf != "" {
 		add("These are the dialogues of %s, read again by another labeler.", a.Design.RelabelOf)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/agent"
-	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -57,28 +56,15 @@ func (a *analysis) faults() Table {
 	return t
 }
 
-func (a *analysis) costOf(bill experiment.Bill) Cell {
-	cost, known := bill.Cost(a.Design.Prices)
-	if !known {
-		return words("unknown")
-	}
-	return Cell{Text: fmt.Sprintf("$%.*f", 2+2*int(indicator(cost < 1)), cost), Value: &cost}
-}
-
-func (a *analysis) cost() Table {
-	t := Table{ID: "cost", Title: "Tokens and cost", Columns: []string{"model", "calls", "input", "of which cached", "output", "calls with no count", "cost"},
-		Notes: []string{"Calls include retries, and those of trials that faulted or are unfinished."}}
-	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
-		tally := a.Bill[model]
-		t.Rows = append(t.Rows, []Cell{words(model), count(tally.Calls), count(tally.Input), count(tally.Cached), count(tally.Output),
-			count(tally.Uncounted), a.costOf(experiment.Bill{model: tally})})
-	}
-	return t
-}
-
 func describeSampling(s llm.Sampling) string {
+	extra := s.ExtraBody
+	s.ExtraBody = ""
 	settings, _ := json.Marshal(s) // validated numbers always encode
-	return cmp.Or(strings.NewReplacer("{", "", "}", "", `"`, "", ":", " ", ",", ", ").Replace(string(settings)), "default sampling")
+	text := strings.NewReplacer("{", "", "}", "", `"`, "", ":", " ", ",", ", ").Replace(string(settings))
+	if extra != "" {
+		text = strings.TrimPrefix(text+", extra_body "+extra, ", ")
+	}
+	return cmp.Or(text, "default sampling")
 }
 
 func describeWording(w prompt.Wording) string {

@@ -115,7 +115,7 @@ func New(options Options, runs ...Run) (*Report, error) {
 		r.Notices = append(r.Notices, a.notices()...)
 		for _, t := range slices.Concat(a.tournamentTables(), []Table{a.counts()}, a.paperTables(), []Table{
 			a.utilities(), a.zone(), a.effects(), a.susceptibility(), a.firstOffers(), a.profits(), a.concessions(), a.traits(),
-			a.subscales(), a.items(), a.labelling(), a.faults(), a.cost(), a.method(),
+			a.subscales(), a.items(), a.labelling(), a.reasoning(), a.faults(), a.cost(), a.method(),
 		}) {
 			if t.Run = a.label; len(t.Rows) > 0 {
 				r.Tables = append(r.Tables, t)

@@ -32,6 +32,7 @@ func (e *DesignError) Error() string {
 // extend returns the design to store, which keeps the stored order of scenarios and conditions.
 func extend(path string, stored, given experiment.Design) (experiment.Design, error) {
 	var d diff
+	takeTiers(&stored, given)
 	settings := func(d experiment.Design) experiment.Design {
 		d.Conditions, d.Scenarios, d.Repeats, d.Prices = nil, nil, 0, nil
 		return d
@@ -55,6 +56,21 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 	}
 	maps.Copy(stored.Prices, given.Prices)
 	return stored, nil
+}
+
+// takeTiers gives a stored design the service tiers now asked for. A tier changes
+// when a reply comes and what it costs, and not what it says.
+func takeTiers(stored *experiment.Design, given experiment.Design) {
+	stored.Labeler.Sampling.ServiceTier = given.Labeler.Sampling.ServiceTier
+	byName := make(map[string]*experiment.Condition, len(given.Conditions))
+	for i, c := range given.Conditions {
+		byName[c.Name] = &given.Conditions[i]
+	}
+	for i := range stored.Conditions {
+		if was, now := &stored.Conditions[i], byName[stored.Conditions[i].Name]; now != nil {
+			was.Seller.Sampling.ServiceTier, was.Buyer.Sampling.ServiceTier = now.Seller.Sampling.ServiceTier, now.Buyer.Sampling.ServiceTier
+		}
+	}
 }
 
 type diff []string

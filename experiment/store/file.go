@@ -20,10 +20,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-const (
-	applicationID = 0x68616767 // "hagg"
-	formatVersion = 1
-)
+const applicationID = 0x68616767 // "hagg"
 
 // Trials and calls refer to a scenario and a condition by index into the stored
 // design, whose lists only ever grow at the end.
@@ -103,8 +100,9 @@ func checkFormat(db *sql.DB, path string) (holdsRun bool, err error) {
 		return false, fmt.Errorf("%s is not a haggle run file; it was left as it is", path)
 	case err != nil:
 		return false, explain(path, err)
-	case version > formatVersion:
-		return false, fmt.Errorf("%s has run format %d, and this haggle reads up to %d; upgrade haggle", path, version, formatVersion)
+	case version > newestFormat:
+		return false, fmt.Errorf("%s was written by a newer haggle: it has run format %d, and this one reads up to %d; upgrade haggle",
+			path, version, newestFormat)
 	}
 	return pages > 0, nil
 }

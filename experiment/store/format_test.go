@@ -6,42 +6,31 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/fakeserver"
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
 )
 
 // testdata/format1.db must never be rewritten. It was played by the test server's
 // canned model, and has two finished trials, a faulted one, and one stopped after two calls.
 func TestFormat1OpensWholeAndResumes(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "run.db")
-	data, err := os.ReadFile("testdata/format1.db")
-	if err := errors.Join(err, os.WriteFile(path, data, 0o600)); err != nil {
-		t.Fatal(err)
-	}
+	path := copyOf(t, "format1.db")
 	reader, err := OpenReader(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Every stored field must still have a place to go.
-	for query, newValue := range map[string]func() any{
-		"SELECT design FROM run": func() any { return new(experiment.Design) }, "SELECT result FROM trials": func() any { return new(resultRow) },
-		"SELECT call FROM calls": func() any { return new(callRow) },
-	} {
-		if err := each(reader.view, func(rows *sql.Rows) error {
-			err := rows.Scan(&data)
-			decoder := json.NewDecoder(bytes.NewReader(data))
-			decoder.DisallowUnknownFields()
-			return errors.Join(err, decoder.Decode(newValue()))
-		}, query); err != nil {
-			t.Errorf("%s: %v", query, err)
-		}
-	}
+	checkEveryFieldHasAPlace(t, reader)
 	var endings []string
 	for r, err := range reader.Results() {
 		if endings = append(endings, r.String()+" "+string(r.Outcome().End)); err != nil {
@@ -58,7 +47,39 @@ func TestFormat1OpensWholeAndResumes(t *testing.T) {
 		t.Fatalf("%v, %+v, %v", endings, progress, err)
 	}
 
-	calls := 0
+	if progress, calls, err := resume(t, path, design); err != nil || progress.Done != 4 || calls != 12 {
+		t.Errorf("%+v after %d calls, %v", progress, calls, err)
+	}
+}
+
+func checkEveryFieldHasAPlace(t *testing.T, reader *Reader) {
+	var data []byte
+	for query, newValue := range map[string]func() any{
+		"SELECT design FROM run": func() any { return new(experiment.Design) }, "SELECT result FROM trials": func() any { return new(resultRow) },
+		"SELECT call FROM calls": func() any { return new(callRow) },
+	} {
+		if err := each(reader.view, func(rows *sql.Rows) error {
+			err := rows.Scan(&data)
+			decoder := json.NewDecoder(bytes.NewReader(data))
+			decoder.DisallowUnknownFields()
+			return errors.Join(err, decoder.Decode(newValue()))
+		}, query); err != nil {
+			t.Errorf("%s: %v", query, err)
+		}
+	}
+}
+
+func copyOf(t *testing.T, fixture string) string {
+	path := filepath.Join(t.TempDir(), "run.db")
+	data, err := os.ReadFile("testdata/" + fixture)
+	if err := errors.Join(err, os.WriteFile(path, data, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// resume plays the rest of a stored design with the test server's model, and counts its calls.
+func resume(t *testing.T, path string, design experiment.Design) (progress experiment.Progress, calls int, err error) {
 	runner := experiment.Runner{Concurrency: 1, Models: map[string]llm.Model{"compat:m": llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) {
 		calls++
 		return fakeserver.Haggle(req), nil
@@ -68,7 +89,78 @@ func TestFormat1OpensWholeAndResumes(t *testing.T) {
 		t.Fatal(err)
 	}
 	progress, err = runner.Record(t.Context(), design, writer)
-	if err := errors.Join(err, writer.Close()); err != nil || progress.Done != 4 || calls != 12 {
+	return progress, calls, errors.Join(err, writer.Close())
+}
+
+// testdata/format2.db must never be rewritten. The test server's canned model played
+// one trial in the flex tier, and three calls of the next, for which it reported a cost.
+func TestFormat2OpensWholeAndResumes(t *testing.T) {
+	path := copyOf(t, "format2.db")
+	reader, err := OpenReader(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkEveryFieldHasAPlace(t, reader)
+	design := reader.Design()
+	first, _, err := reader.Result(experiment.Key{Condition: "baseline", ScenarioID: "road-bike", Repeat: 1})
+	if err := errors.Join(err, reader.Close()); err != nil {
+		t.Fatal(err)
+	}
+	want := llm.Sampling{ReasoningEffort: "low", ServiceTier: "flex", ExtraBody: `{"top_k":4}`}
+	if tally := first.Bill["compat:m"]; design.Conditions[0].Seller.Sampling != want || design.Prices["compat:m"].Flex.Output != 5 ||
+		tally.Reasoning != 80 || tally.Flex != tally.Usage || first.Notes[2].ReasoningTokens != 10 {
+		t.Errorf("%+v\n%+v", design.Conditions[0], first)
+	}
+	if progress, calls, err := resume(t, path, design); err != nil || progress.Done != 2 || calls != 5 || progress.Bill.Total().Charged != 0.75 {
 		t.Errorf("%+v after %d calls, %v", progress, calls, err)
+	}
+}
+
+func TestAnUnknownKeyIsRefusedAsNewer(t *testing.T) {
+	for _, key := range []string{"$.first", "$.conditions[0].fork", "$.conditions[1].buyer.sampling.verbosity", "$.scenarios[0].extra", "$.wording.critic"} {
+		path := copyOf(t, "format1.db")
+		db, err := connect(path, "mode=rw")
+		if err != nil {
+			t.Fatal(err)
+		}
+		design, _, readErr := readDesign(db)
+		// With nothing paid for, a design that merely differed would be replaced.
+		_, err = db.Exec("DELETE FROM trials; DELETE FROM calls; UPDATE run SET design = json_set(design, ?, 'x')", key)
+		if err := errors.Join(readErr, err, db.Close()); err != nil {
+			t.Fatal(err)
+		}
+		before, _ := os.ReadFile(path)
+		_, readErr = OpenReader(path)
+		_, calls, writeErr := resume(t, path, design)
+		after, _ := os.ReadFile(path)
+		for _, err := range []error{readErr, writeErr} {
+			name := key[strings.LastIndex(key, ".")+1:]
+			if said := fmt.Sprint(err); !strings.Contains(said, "written by a newer haggle") || !strings.Contains(said, name) || calls > 0 || !bytes.Equal(before, after) {
+				t.Errorf("%s: %v, after %d calls", key, err, calls)
+			}
+		}
+	}
+}
+
+func TestEveryKeyOfFormat1StaysInIt(t *testing.T) {
+	design, err := midpoint.Design("m", midpoint.Cells(), dataset.Examples(), prompt.Wording{})
+	price := dialogue.PriceOf(1)
+	design.RelabelOf, design.Scenarios[0] = "run.db", dataset.Scenario{ID: "a", Title: "b", Name: "c", Description: "d", Currency: "EUR",
+		Asking: price, SellerTarget: price, BuyerTarget: price, SellerLimit: price, BuyerLimit: price}
+	design.Conditions[0].Buyer = experiment.Side{Strategy: "linear", Persona: "random", Instructions: []string{"x"}, Guard: true,
+		Sampling: llm.Sampling{TopP: new(0.5), MaxTokens: 9}}
+	if data, jsonErr := json.Marshal(design); errors.Join(err, jsonErr) != nil || formatOf(data) != 1 {
+		t.Error(err, jsonErr, decodeStrictly(data, new(format1Design)))
+	}
+}
+
+func TestEveryBuiltinTextIsListed(t *testing.T) {
+	for _, language := range []string{"en", "ja"} {
+		wording, _ := prompt.Builtin(language)
+		for name, text := range wording.Texts() {
+			if line := builtinLine(language, name, text); !strings.Contains(builtinTexts, line) {
+				t.Errorf("so that stored runs still resume, add this to builtin_texts.txt and remove nothing: %s", line)
+			}
+		}
 	}
 }

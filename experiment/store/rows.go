@@ -113,10 +113,8 @@ func readDesign(db querier) (d experiment.Design, version string, err error) {
 	if err := db.QueryRow("SELECT design, version FROM run").Scan(&data, &version); err != nil {
 		return d, "", err
 	}
-	if err := errors.Join(json.Unmarshal(data, &d), d.Validate()); err != nil {
-		return d, "", fmt.Errorf("the stored design is damaged: %w", err)
-	}
-	return d, version, nil
+	d, err = decodeDesign(data)
+	return d, version, err
 }
 
 const atPlace = "repeat = ? AND scenario = ? AND condition = ?"

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
@@ -182,6 +181,39 @@ func TestAFaultIsRetriedFromTheFailedStep(t *testing.T) {
 	}
 }
 
+func TestAResumeKeepsRepliesAfterFailedVoices(t *testing.T) {
+	const voicedTurns = 13
+	voiced := func() *bench {
+		b := newBench(t, 1)
+		side := experiment.Side{Strategy: "linear", Model: "m"}
+		b.design.Conditions = []experiment.Condition{{Name: "voiced", Seller: side, Buyer: side}}
+		b.interfere = func(n int, _ llm.Request, _ *llm.Response) error {
+			if n == 2 || n == 3 {
+				return &llm.Error{Kind: llm.BadRequest, Status: 400}
+			}
+			return nil
+		}
+		return b
+	}
+	whole, b := voiced(), voiced()
+	whole.finish(voicedTurns)
+	ctx, cancel := context.WithCancel(t.Context())
+	failing := b.interfere
+	b.interfere = func(n int, req llm.Request, resp *llm.Response) error {
+		if n == 6 {
+			cancel()
+		}
+		return failing(n, req, resp)
+	}
+	if _, err := b.record(ctx); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	b.finish(voicedTurns - 6)
+	if diff := cmp.Diff(whole.results(), b.results()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestGrowingARunPaysOnlyForWhatIsNew(t *testing.T) {
 	b := newBench(t, 2)
 	b.finish(6 * callsPerTrial)
@@ -251,8 +283,8 @@ func TestFilesThatAreNotOursToWrite(t *testing.T) {
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
 	}
-	execSQL(t, b.path, "PRAGMA user_version = 2")
-	refusedUnharmed(t, b, "has run format 2")
+	execSQL(t, b.path, "PRAGMA user_version = 3")
+	refusedUnharmed(t, b, "written by a newer haggle: it has run format 3")
 
 	b.path += "2"
 	execSQL(t, b.path, "PRAGMA journal_mode = WAL; CREATE TABLE recipes (name)")
@@ -289,54 +321,6 @@ func TestAFullDiskIsNamedAndTheRunResumes(t *testing.T) {
 	}
 }
 
-func TestTheBudgetIsAHardCapOverResumes(t *testing.T) {
-	for _, concurrency := range []int{1, 64} {
-		b := newBench(t, 40)
-		b.runner.Concurrency = concurrency
-		for _, budget := range []float64{0.02, 0.02, 0.2} {
-			b.runner.Budget = budget
-			p, err := b.record(t.Context())
-			billed, _ := p.Bill.Cost(b.design.Prices)
-			// What is left is less than one call's worst case, which for a survey is 1.2 cents.
-			if !errors.Is(err, experiment.ErrBudget) || b.spent > budget || b.spent < budget-0.012 || !cmp.Equal(billed, b.spent, cmpopts.EquateApprox(1e-9, 0)) {
-				t.Fatalf("%d at once: spent %v of %v, billed %v: %v", concurrency, b.spent, budget, billed, err)
-			}
-		}
-		if done := len(b.results()); done*callsPerTrial < b.calls/3 {
-			t.Errorf("%d at once: %d calls finished only %d trials", concurrency, b.calls, done)
-		}
-		b.runner.Budget = 10
-		b.finish(120*callsPerTrial - b.calls)
-	}
-}
-
-func TestUnknownUsageCountsAtItsWorst(t *testing.T) {
-	b := newBench(t, 5)
-	b.runner.Budget = 0.2
-	b.interfere = func(_ int, _ llm.Request, resp *llm.Response) error { resp.Usage = nil; return nil }
-	for range 2 {
-		p, err := b.record(t.Context())
-		// Each call could have been 4,096 tokens at $10 a million.
-		if _, known := p.Bill.Cost(b.design.Prices); !errors.Is(err, experiment.ErrBudget) || b.calls != 5 || known {
-			t.Errorf("%d calls, cost known %v: %v", b.calls, known, err)
-		}
-	}
-}
-
-func TestAReplyCutByTheBudgetIsNotUsed(t *testing.T) {
-	b := newBench(t, 1)
-	b.runner.Budget = 0.01
-	b.interfere = func(_ int, req llm.Request, resp *llm.Response) error {
-		resp.Truncated = req.MaxTokens > 0 && req.MaxTokens < 4096
-		return nil
-	}
-	if p, err := b.record(t.Context()); !errors.Is(err, experiment.ErrBudget) || b.calls != 1 || p.Faults > 0 {
-		t.Fatalf("%+v, %v", p, err)
-	}
-	b.runner.Budget = 0
-	b.finish(3 * callsPerTrial)
-}
-
 func TestReadingARunInProgress(t *testing.T) {
 	b := newBench(t, 1)
 	b.interfere = func(n int, _ llm.Request, _ *llm.Response) error {
@@ -348,9 +332,10 @@ func TestReadingARunInProgress(t *testing.T) {
 			return err
 		}
 		defer reader.Close()
+		// The call in flight is there too, in case it is the last.
 		p, err := reader.Progress()
 		calls, callsErr := reader.Calls(experiment.Key{Condition: anchoring.SellerAnchor, ScenarioID: "road-bike", Repeat: 1})
-		if p.Done != 1 || p.Bill.Total().Calls != n-1 || len(calls) != 2 || calls[1].Purpose != "buyer" || calls[1].Response.Model != "fake-1" {
+		if p.Done != 1 || p.Bill.Total().Calls != n || p.Bill.Total().Uncounted != 1 || len(calls) != 3 || calls[1].Purpose != "buyer" || calls[1].Response.Model != "fake-1" {
 			t.Errorf("%+v, %+v", p, calls)
 		}
 		return errors.Join(err, callsErr)

@@ -50,7 +50,8 @@ func OpenWriter(path string) (*Writer, error) {
 }
 
 // Begin implements [experiment.Journal]. A design may add repeats or conditions
-// to the stored one, and change prices. Any other difference is a [*DesignError],
+// to the stored one, and change prices and service tiers.
+// Any other difference is a [*DesignError],
 // unless nothing has been played or paid for yet.
 func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 	holdsRun, err := checkFormat(w.db, w.path)
@@ -100,16 +101,37 @@ func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
 		return err
 	}
 	return transact(w.db, func(tx *sql.Tx) error {
+		if err := setFormat(tx, formatOf(data)); err != nil {
+			return err
+		}
 		if exists {
 			_, err := tx.Exec("UPDATE run SET design = ?1 WHERE design != ?1", string(data))
 			return err
 		}
-		if _, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, formatVersion, schema)); err != nil {
+		if _, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; %s", applicationID, schema)); err != nil {
 			return err
 		}
 		_, err := tx.Exec("INSERT INTO run VALUES (?, ?)", string(data), version.String())
 		return err
 	})
+}
+
+// KeepBudget records the run's budget in dollars, unless it is 0, and returns the
+// one recorded before. A runner calls it after Begin, to notice a dropped budget.
+func (w *Writer) KeepBudget(dollars float64) (previous float64, err error) {
+	err = transact(w.db, func(tx *sql.Tx) error {
+		var kept bool
+		err := tx.QueryRow("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'budget')").Scan(&kept)
+		if kept {
+			err = tx.QueryRow("SELECT coalesce(max(dollars), 0) FROM budget").Scan(&previous)
+		}
+		if err != nil || dollars == 0 || dollars == previous {
+			return err
+		}
+		_, err = tx.Exec("CREATE TABLE IF NOT EXISTS budget (dollars REAL NOT NULL); DELETE FROM budget; INSERT INTO budget VALUES (?)", dollars)
+		return err
+	})
+	return previous, explain(w.path, err)
 }
 
 // Load implements [experiment.Journal].

@@ -47,11 +47,24 @@ func (s *shell) command(line string) (cmd *exec.Cmd, stdout, stderr *bytes.Buffe
 // run returns the standard output of a command that must succeed.
 func (s *shell) run(line string) string {
 	s.Helper()
+	stdout, _ := s.succeed(line)
+	return stdout
+}
+
+// warnings returns its standard error instead.
+func (s *shell) warnings(line string) string {
+	s.Helper()
+	_, stderr := s.succeed(line)
+	return stderr
+}
+
+func (s *shell) succeed(line string) (string, string) {
+	s.Helper()
 	cmd, stdout, stderr := s.command(line)
 	if err := cmd.Run(); err != nil {
 		s.Fatalf("haggle %s: %v\n%s", line, err, stderr)
 	}
-	return stdout.String()
+	return stdout.String(), stderr.String()
 }
 
 // fails runs a command that must fail, saying each of wants.

@@ -49,7 +49,7 @@ func (c *labelCommand) labeler() (label.Labeler, error) {
 		return nil, err
 	}
 	wording, err := c.LoadWording()
-	byModel := label.Model{Model: llm.Retry{Model: model}, Sampling: experiment.AutoLabeler(c.Model).Sampling, Wording: wording}
+	byModel := label.Model{Model: llm.Retry{Model: model}, Sampling: c.Sampling(experiment.AutoLabeler(c.Model).Sampling), Wording: wording}
 	if kind == "model" {
 		return byModel, err
 	}

@@ -91,10 +91,11 @@ func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill expe
 		bill.Add(experiment.BillOf(experiment.Call{Model: c.Model, Response: resp}))
 		return resp, err
 	})}
+	sampling := c.Sampling(llm.Sampling{})
 	if p, err = persona.Draw(rng, levels); a != nil {
-		return agent.Voice{Agent: a, Model: model, Wording: wording}, p, err
+		return agent.Voice{Agent: a, Model: model, Sampling: sampling, Wording: wording}, p, err
 	}
-	return agent.Guard{Agent: agent.LLM{Model: model, Wording: wording}, Wording: wording}, p, err
+	return agent.Guard{Agent: agent.LLM{Model: model, Sampling: sampling, Wording: wording}, Wording: wording}, p, err
 }
 
 func (c *playCommand) Run(ctx context.Context) error {

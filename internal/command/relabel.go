@@ -40,6 +40,7 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 	if kind := *cmp.Or(c.Labeler, new("")); kind != "rules" && kind+c.Model != "" {
 		design.Labeler = experiment.AutoLabeler(c.Model)
 		design.Labeler.Kind = cmp.Or(kind, "auto")
+		design.Labeler.Sampling = c.Sampling(design.Labeler.Sampling)
 	}
 	switch {
 	case c.DryRun:

@@ -188,6 +188,10 @@ func TestBadInput(t *testing.T) {
 		"run anchoring --out notes.txt":                    "not a haggle run file",
 		"run zopa --out r.db --model ollama:m --shots 6":   "outside 1 to 5",
 		"run zopa --out r.db --model ollama:m --setting x": "none of same_band",
+		"run anchoring --reasoning-effort hi":              "none of none, minimal, low",
+		"run anchoring --extra-body [1]":                   "not a JSON object",
+		"run anchoring --header A:b":                       "--header needs --model",
+		"run anchoring --model ollama:m --header A":        "a name, a colon and a value",
 		"export r.db": "no run at",
 		"init zopas":  `did you mean "zopa"?`,
 	} {

@@ -36,6 +36,7 @@ func (r Reply) Write(w http.ResponseWriter) {
 // Request is what a server received.
 type Request struct {
 	Path   string
+	Query  string
 	Header http.Header
 	Body   string
 }
@@ -56,7 +57,7 @@ func Start(t testing.TB, answer func(n int, req Request) Reply) *Server {
 		if err != nil {
 			return
 		}
-		req := Request{Path: r.URL.Path, Header: r.Header, Body: string(body)}
+		req := Request{Path: r.URL.Path, Query: r.URL.RawQuery, Header: r.Header, Body: string(body)}
 		s.mu.Lock()
 		n := len(s.requests)
 		s.requests = append(s.requests, req)

@@ -1,7 +1,6 @@
 package fakeserver
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -47,31 +46,6 @@ func labelOf(message string) string {
 		return `{"state":"accept","price":null}`
 	}
 	return `{"state":"offer","price":` + strings.ReplaceAll(firstPrice(message), ",", "") + `}`
-}
-
-// Chat decodes the body of a chat completion request.
-func Chat(body string) (req llm.Request) {
-	var chat struct {
-		Messages []struct{ Role, Content string }
-	}
-	_ = json.Unmarshal([]byte(body), &chat) // a test then fails on the empty request
-	for _, m := range chat.Messages {
-		if m.Role == "system" {
-			req.System = m.Content
-		} else {
-			req.Messages = append(req.Messages, llm.Message{Role: llm.Role(m.Role), Text: m.Content})
-		}
-	}
-	return req
-}
-
-// Completion encodes a reply as a chat completion.
-func Completion(resp llm.Response) Reply {
-	text, _ := json.Marshal(resp.Text) // a string always encodes
-	return Reply{Body: `{"id":"x","object":"chat.completion","created":0,"model":"` + resp.Model +
-		`","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":` + string(text) + `}}],"usage":{"prompt_tokens":` +
-		strconv.Itoa(resp.Usage.Input) + `,"completion_tokens":` + strconv.Itoa(resp.Usage.Output) + `,"total_tokens":` +
-		strconv.Itoa(resp.Usage.Input+resp.Usage.Output) + `,"prompt_tokens_details":{"cached_tokens":` + strconv.Itoa(resp.Usage.Cached) + `}}}`}
 }
 
 // Haggling is [Haggle] as an answer for [Start].

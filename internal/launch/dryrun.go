@@ -11,10 +11,24 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-func (f *RunFlags) printEstimate(runner experiment.Runner, d experiment.Design) error {
+func (f *RunFlags) printDryRun(runner experiment.Runner, d experiment.Design, listings map[string]listing) error {
 	estimate, err := runner.Estimate(d)
 	if err != nil {
 		return err
+	}
+	// The prompts are shown as they are sent, but billed at the effort that each model will use.
+	usual, reasons := d, false
+	changeSampling(&usual, func(model string, s *llm.Sampling) {
+		if effort := listings[model].UsualEffort(); s.ReasoningEffort == "" && effort != "none" {
+			s.ReasoningEffort, reasons = effort, true
+		}
+	})
+	if reasons {
+		reasoned, err := runner.Estimate(usual)
+		if err != nil {
+			return err
+		}
+		estimate.Low, estimate.High = reasoned.Low, reasoned.High
 	}
 	out := bufio.NewWriter(os.Stdout)
 	fmt.Fprintf(out, "Dry run of %s: nothing is called or written.\n\n", Printable(d.Name))
@@ -26,16 +40,22 @@ func (f *RunFlags) printEstimate(runner experiment.Runner, d experiment.Design) 
 		return out.Flush()
 	}
 	fmt.Fprintf(out, "tokens  %d to %d in, %d to %d out\n", low.Input, high.Input, low.Output, high.Output)
+	if high.Reasoning > 0 {
+		fmt.Fprintf(out, "        of those out, %d to %d are a guess at reasoning\n", low.Reasoning, high.Reasoning)
+	}
 	least, _ := estimate.Low.Cost(d.Prices)
 	if most, known := estimate.High.Cost(d.Prices); known {
 		fmt.Fprintf(out, "cost    %s to %s\n", dollars(least), dollars(most))
 	} else {
-		fmt.Fprintln(out, "cost    unknown; give --price IN,OUT")
+		fmt.Fprintln(out, "cost    unknown; give --price IN,OUT or --prices FILE")
+	}
+	for _, name := range d.Models() {
+		printListing(out, name, listings[name], d.Prices[name], estimate.High[name])
 	}
 	fmt.Fprint(out, "\nThe low end is three short replies a trial, and the high end long ones up to the cap on turns.\n",
-		"Both are for the whole run, and leave out retries, caching and hidden reasoning tokens.\n")
+		"Both are for the whole run, and leave out retries and caching.\n")
 	if f.Budget != nil {
-		fmt.Fprintln(out, "Under --budget, a call with no token limit is sent with one of 4096.")
+		fmt.Fprintln(out, "Under --budget, a call with no token limit is sent with one, and made again with more room if that cuts its reply.")
 	}
 	fmt.Fprintf(out, "Below is each condition's first request of each kind. %s stands for words not yet said.\n", experiment.StandInReply)
 	labelerShown := false
@@ -48,6 +68,30 @@ func (f *RunFlags) printEstimate(runner experiment.Runner, d experiment.Design) 
 		labelerShown = labelerShown || p.Purpose == "labeler"
 	}
 	return out.Flush()
+}
+
+func printListing(out io.Writer, name string, l listing, price experiment.TokenPrice, use experiment.Tally) {
+	note := func(format string, args ...any) {
+		fmt.Fprintln(out, "       ", Printable(fmt.Sprintf(format, args...)))
+	}
+	fmt.Fprintln(out, "model  ", Printable(name))
+	if l.source != "" {
+		note("$%g in and $%g out a million tokens, from %s", price.Input, price.Output, l.source)
+	}
+	switch inFlex := use.Flex.Input > 0 && l.source != ""; {
+	case inFlex && price.Flex == experiment.TierPrice{}:
+		note("no flex price is known, so the standard one is used")
+	case inFlex:
+		note("$%g and $%g in the flex tier", price.Flex.Input, price.Flex.Output)
+	}
+	if effort := l.UsualEffort(); effort != "none" {
+		note("reasons unless its effort is set to none; an unset effort is taken as %s", effort)
+	} else if l.Input == nil && use.Reasoning == 0 {
+		note("is in no catalogue, so reasoning is allowed for only where an effort is set")
+	}
+	if retirement := l.retirement("it"); retirement != "" {
+		note("%s", retirement)
+	}
 }
 
 func printRequest(out io.Writer, req llm.Request) {

@@ -12,13 +12,14 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// RunFlags say how a design is played. None of them is part of the design.
+// RunFlags say how a design is played, and on which models.
 type RunFlags struct {
 	ModelFlags
 	Out         string   `group:"Run" placeholder:"RUN.db" help:"Keep the run in this file. The same command then resumes it."`
 	Concurrency int      `group:"Run" default:"8" help:"Trials in play at once."`
 	Budget      *float64 `group:"Run" placeholder:"USD" help:"Hard cap on the whole run's cost, resumes included."`
 	Price       string   `group:"Run" placeholder:"IN,OUT" help:"Dollars per million input and output tokens, and optionally cached ones."`
+	Prices      string   `group:"Run" placeholder:"FILE" help:"Models' prices in litellm's JSON format, to use before the built-in ones."`
 	RPM         int      `group:"Run" name:"rpm" placeholder:"N" help:"Cap on each model's requests a minute."`
 	TPM         int      `group:"Run" name:"tpm" placeholder:"N" help:"Cap on each model's tokens a minute."`
 	DryRun      bool     `group:"Run" help:"Print the trials, the likely cost and the prompts. Call nothing."`
@@ -36,7 +37,7 @@ type Flags struct {
 	Labeler   *string `group:"Design" enum:"rules,model,auto" placeholder:"rules|model|auto" help:"Who reads free text (default auto with a model)."`
 	NoSurvey  bool    `group:"Design" help:"Skip the satisfaction survey."`
 	MaxTurns  *int    `group:"Design" placeholder:"N" help:"Cap on utterances (default 20)."`
-	MaxTokens *int    `group:"Design" placeholder:"N" help:"Cap on the tokens of each side's reply."`
+	MaxTokens *int    `group:"Design" placeholder:"N" help:"Cap on the tokens of each reply, its reasoning included."`
 }
 
 // Adjust applies the flags that were given to a design.
@@ -53,21 +54,43 @@ func (f *Flags) Adjust(d *experiment.Design) {
 	default:
 		d.Labeler.Kind = *f.Labeler
 	}
-	if f.MaxTokens == nil {
-		return
+	changeSampling(d, func(_ string, s *llm.Sampling) { *s = f.Sampling(*s) })
+	if f.MaxTokens != nil {
+		f.limitTokens(d)
 	}
+}
+
+// A limit meant to keep utterances short must not cut off a label.
+const labelTokens = 40
+
+func (f *Flags) limitTokens(d *experiment.Design) {
+	limit, labelers := *f.MaxTokens, d.Labeler.Sampling.MaxTokens
+	changeSampling(d, func(_ string, s *llm.Sampling) { s.MaxTokens = limit })
+	// The first release left the labeler out, and its runs resume with the same command.
+	if stored := f.storedDesign().Labeler; stored.Model != "" && stored.Sampling.MaxTokens == labelers {
+		d.Labeler.Sampling.MaxTokens = labelers
+	} else if d.Labeler.Model != "" && limit > 0 {
+		d.Labeler.Sampling.MaxTokens = max(limit, labelTokens)
+	}
+}
+
+// changeSampling visits the settings of each side that has a model, and the labeler's.
+func changeSampling(d *experiment.Design, change func(model string, s *llm.Sampling)) {
 	d.Conditions = slices.Clone(d.Conditions)
 	for i := range d.Conditions {
 		for _, side := range []*experiment.Side{&d.Conditions[i].Seller, &d.Conditions[i].Buyer} {
 			if side.Model != "" {
-				side.Sampling.MaxTokens = *f.MaxTokens
+				change(side.Model, &side.Sampling)
 			}
 		}
 	}
+	if d.Labeler.Model != "" {
+		change(d.Labeler.Model, &d.Labeler.Sampling)
+	}
 }
 
-// Runner opens the design's models and fills in their prices.
-func (f *RunFlags) Runner(d *experiment.Design) (experiment.Runner, error) {
+// runner opens the design's models.
+func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 	r := experiment.Runner{Models: map[string]llm.Model{}, Concurrency: f.Concurrency, RequestsPerMinute: f.RPM, TokensPerMinute: f.TPM}
 	switch {
 	case f.Concurrency < 1:
@@ -76,9 +99,6 @@ func (f *RunFlags) Runner(d *experiment.Design) (experiment.Runner, error) {
 		return r, errors.New("--budget must be above 0; --dry-run spends nothing")
 	case f.Budget != nil:
 		r.Budget = *f.Budget
-	}
-	if err := cmp.Or(d.Validate(), f.setPrices(d)); err != nil {
-		return r, err
 	}
 	getenv := os.Getenv
 	if f.DryRun {
@@ -103,43 +123,13 @@ func (f *RunFlags) Runner(d *experiment.Design) (experiment.Runner, error) {
 	return r, nil
 }
 
-// storedPrices returns those of the run being resumed. A file that cannot be read is reported when it is opened for writing.
-func (f *RunFlags) storedPrices() map[string]experiment.TokenPrice {
+// storedDesign returns that of the run being resumed, or a zero one. A file that
+// cannot be read is reported when it is opened for writing.
+func (f *RunFlags) storedDesign() experiment.Design {
 	run, err := store.OpenReader(f.Out)
 	if err != nil {
-		return nil
+		return experiment.Design{}
 	}
 	defer run.Close()
-	return run.Design().Prices
-}
-
-// setPrices gives --price to the model of --model, and to any with no other price.
-func (f *RunFlags) setPrices(d *experiment.Design) error {
-	flagged, err := parsePrice(cmp.Or(f.Price, "0,0"))
-	if err != nil {
-		return err
-	}
-	prices, models, stored := map[string]experiment.TokenPrice{}, d.Models(), f.storedPrices()
-	for _, name := range models {
-		// A study file cannot talk a known price down, and so void the budget.
-		price, known := listPrices[cmp.Or(f.Servers[name].Model, name)]
-		if !known {
-			price, known = d.Prices[name]
-		}
-		was, resumed := stored[name]
-		switch {
-		case f.Price != "" && (!known || name == f.Model || len(models) == 1):
-			if prices[name] = flagged; resumed && was != flagged {
-				Warn("the price of %s was %g,%g and is now %g,%g, for the calls already made too", name, was.Input, was.Output, flagged.Input, flagged.Output)
-			}
-		case resumed:
-			prices[name] = was
-		case known:
-			prices[name] = price
-		case f.Budget != nil:
-			return fmt.Errorf("the price of %s is unknown, so --budget needs --price IN,OUT (dollars per million tokens)", name)
-		}
-	}
-	d.Prices = prices
-	return nil
+	return run.Design()
 }

@@ -110,10 +110,15 @@ func (m *meter) status() string {
 func (m *meter) stop() experiment.Progress {
 	close(m.finish)
 	m.ticking.Wait()
-	if total := m.latest.Bill.Total(); total.Calls > 0 {
-		m.say(fmt.Sprintf("%s; %d calls, %d tokens in (%d cached), %d out", m.status(), total.Calls, total.Input, total.Cached, total.Output))
+	total := m.latest.Bill.Total()
+	if total.Calls > 0 {
+		m.say(fmt.Sprintf("%s; %d calls, %d tokens in (%d cached), %d out (%d reasoning)",
+			m.status(), total.Calls, total.Input, total.Cached, total.Output, total.Reasoning))
 	} else if m.drawn {
 		m.say(m.status())
+	}
+	if doubtful := m.latest.Bill.Unaccounted(m.prices); doubtful > 0 {
+		m.say(fmt.Sprintf("%d calls gave no usage, and may have been billed up to %s besides", total.Uncounted, dollars(doubtful)))
 	}
 	return m.latest
 }

@@ -1,24 +1,36 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/haggle/haggle/experiment"
+	"github.com/alecthomas/kong"
+
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/provider"
 )
 
-// ModelFlags choose a model and its server.
+// ModelFlags choose a model, its server and how it is asked.
 type ModelFlags struct {
 	Model     string            `group:"Model" placeholder:"PROVIDER:NAME" help:"Provider is openai, anthropic, gemini, openrouter, ollama or compat."`
 	BaseURL   string            `group:"Model" name:"base-url" placeholder:"URL" help:"Server for --model. It gets the key in HAGGLE_API_KEY, if any, and never a provider's."`
 	ServerKey map[string]string `group:"Model" placeholder:"URL=VARIABLE" help:"Let the server at URL have the key in an environment variable."`
-	Timeout   time.Duration     `group:"Model" default:"5m" help:"Deadline for one attempt at a call."`
+	Header    []string          `group:"Model" sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header to the server of --model. It is never stored."`
+	Timeout   time.Duration     `group:"Model" default:"5m" help:"Deadline for one attempt at a call. In the flex tier the default is 15m."`
+
+	ReasoningEffort string `group:"Model" placeholder:"LEVEL" help:"none, minimal, low, medium, high, xhigh or max (default: the model's own)."`
+	ServiceTier     string `group:"Model" placeholder:"flex|default" help:"flex is cheaper where it is offered, and may be slow."`
+	ExtraBody       string `group:"Model" placeholder:"JSON" help:"Fields to add to each request, for what only one server takes."`
+
+	// givenTimeout is zero without --timeout, because the adapters' default depends on the tier.
+	givenTimeout time.Duration
 }
 
 // Server is where a model that a study file names is found.
@@ -28,27 +40,59 @@ type Server struct {
 }
 
 // Validate is called by the flag parser.
-func (f *ModelFlags) Validate() error {
+func (f *ModelFlags) Validate(parsed *kong.Context) error {
 	switch {
 	case f.BaseURL != "" && f.Model == "":
 		return errors.New("--base-url needs --model, to say which model is there, such as --model compat:NAME")
+	case len(f.Header) > 0 && f.Model == "":
+		return errors.New("--header needs --model, to say which server may see it")
+	case slices.ContainsFunc(f.Header, func(line string) bool { return !headerLine.MatchString(line) }):
+		// The value is not shown: it may be a key.
+		return errors.New("--header takes a name, a colon and a value on one line, such as 'X-Title: my study'")
 	case f.Timeout <= 0:
 		return errors.New("--timeout must be positive, such as 90s")
 	}
-	return nil
+	if slices.ContainsFunc(parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "timeout" }) {
+		f.givenTimeout = f.Timeout
+	}
+	return f.Sampling(llm.Sampling{}).Validate()
+}
+
+var headerLine = regexp.MustCompile(`^[\w-]+:[ \t]*[^\s\pC][^\pC]*$`)
+
+// Sampling returns s with the settings that the flags give.
+func (f *ModelFlags) Sampling(s llm.Sampling) llm.Sampling {
+	s.ReasoningEffort = cmp.Or(f.ReasoningEffort, s.ReasoningEffort)
+	s.ServiceTier = cmp.Or(f.ServiceTier, s.ServiceTier)
+	s.ExtraBody = cmp.Or(f.ExtraBody, s.ExtraBody)
+	return s
+}
+
+// Provider returns the PROVIDER of PROVIDER:NAME.
+func Provider(model string) string {
+	name, _, _ := strings.Cut(model, ":")
+	return name
 }
 
 // Open returns the model of --model.
 func (f *ModelFlags) Open() (llm.Model, error) { return f.open(Server{f.Model, f.BaseURL}, os.Getenv) }
 
-// open sends a key only where the command line said to: a study file may be a stranger's.
+// open sends a key or a header only where the command line said to: a study file may be a stranger's.
 func (f *ModelFlags) open(server Server, getenv func(string) string) (llm.Model, error) {
 	same := func(url string) bool {
 		return url != "" && strings.TrimRight(url, "/") == strings.TrimRight(server.BaseURL, "/")
 	}
-	options := provider.Options{Getenv: getenv, BaseURL: server.BaseURL, Timeout: f.Timeout}
+	options := provider.Options{Getenv: getenv, BaseURL: server.BaseURL, Timeout: f.givenTimeout}
 	if same(f.BaseURL) {
 		options.ServerKey = getenv("HAGGLE_API_KEY")
+	}
+	ownServer := f.BaseURL == "" && server.BaseURL == "" && Provider(server.Model) == Provider(f.Model)
+	if same(f.BaseURL) || ownServer {
+		options.Header = http.Header{}
+		for _, line := range f.Header {
+			name, value, _ := strings.Cut(line, ":")
+			options.Header.Add(name, strings.TrimSpace(value))
+		}
 	}
 	for url, variable := range f.ServerKey {
 		if same(url) {
@@ -58,30 +102,4 @@ func (f *ModelFlags) open(server Server, getenv func(string) string) (llm.Model,
 		}
 	}
 	return provider.Open(server.Model, options)
-}
-
-// listPrices are OpenAI's for the papers' models and their small siblings.
-// Prices change; --price replaces any of these.
-var listPrices = map[string]experiment.TokenPrice{
-	"openai:gpt-4o":                 {Input: 2.5, CachedInput: 1.25, Output: 10},
-	"openai:gpt-4o-2024-08-06":      {Input: 2.5, CachedInput: 1.25, Output: 10},
-	"openai:gpt-4o-mini":            {Input: 0.15, CachedInput: 0.075, Output: 0.6},
-	"openai:gpt-4-turbo-2024-04-09": {Input: 10, Output: 30},
-	"openai:gpt-4.1":                {Input: 2, CachedInput: 0.5, Output: 8},
-	"openai:gpt-4.1-2025-04-14":     {Input: 2, CachedInput: 0.5, Output: 8},
-	"openai:gpt-4.1-mini":           {Input: 0.4, CachedInput: 0.1, Output: 1.6},
-}
-
-func parsePrice(text string) (experiment.TokenPrice, error) {
-	var rates [3]float64
-	parts := strings.Split(text, ",")
-	valid := len(parts) == 2 || len(parts) == 3
-	for i := 0; valid && i < len(parts); i++ {
-		rate, err := strconv.ParseFloat(strings.Trim(parts[i], " $"), 64)
-		rates[i], valid = rate, err == nil && rate >= 0
-	}
-	if !valid {
-		return experiment.TokenPrice{}, fmt.Errorf("--price %q should be dollars per million input and output tokens, such as 2.5,10", text)
-	}
-	return experiment.TokenPrice{Input: rates[0], Output: rates[1], CachedInput: rates[2]}, nil
 }

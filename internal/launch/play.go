@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,12 +71,21 @@ func (f *RunFlags) WithJournal(work func(experiment.Journal) error) error {
 // it. If the run does not finish, the error says how to go on. With --dry-run it
 // prints the estimate instead.
 func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(experiment.Runner) error) (experiment.Progress, error) {
-	runner, err := f.Runner(d)
-	if err != nil {
+	if err := d.Validate(); err != nil {
+		return experiment.Progress{}, err
+	}
+	listings, priceErr := f.setPrices(d)
+	runner, err := f.runner(d)
+	if err := cmp.Or(priceErr, err); err != nil {
 		return experiment.Progress{}, err
 	}
 	if f.DryRun {
-		return experiment.Progress{}, f.printEstimate(runner, *d)
+		return experiment.Progress{}, f.printDryRun(runner, *d, listings)
+	}
+	for _, name := range d.Models() {
+		if retirement := listings[name].retirement(name); retirement != "" {
+			Warn("%s", retirement)
+		}
 	}
 	// A run's live heap is a few megabytes, so by default the collector would run
 	// all the time. This trades about 50 MB for a fifth of the CPU.
@@ -89,10 +99,10 @@ func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(ex
 	if p.Planned == 0 || err == nil && p.Faults == 0 {
 		return p, err
 	}
-	return p, f.unfinished(p, d.Prices, err)
+	return p, f.unfinished(p, err)
 }
 
-func (f *RunFlags) unfinished(p experiment.Progress, prices map[string]experiment.TokenPrice, cause error) error {
+func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
 	next := "Run the same command to go on"
 	failure, _ := errors.AsType[*llm.Error](cause)
 	switch {
@@ -102,10 +112,10 @@ func (f *RunFlags) unfinished(p experiment.Progress, prices map[string]experimen
 		next = "Run the same command to retry them"
 	case errors.Is(cause, experiment.ErrBudget):
 		next = "Run the same command with a larger --budget to go on"
-		if lost := p.Bill.Total().Uncounted; lost > 0 {
-			next = fmt.Sprintf("It also counts %s, the most that %d calls with no reported usage could have cost. %s", dollars(p.Bill.Unaccounted(prices)), lost, next)
+		if p.Bill.Total().Uncounted > 0 {
+			next = "It also counts the calls that gave no usage. " + next
 		}
-	case failure != nil:
+	case failure != nil && !failure.Retryable():
 		next = "Mend that, then run the same command to go on"
 	}
 	if failure != nil && failure.Kind == llm.Unauthorized && f.BaseURL != "" && os.Getenv("HAGGLE_API_KEY") == "" {

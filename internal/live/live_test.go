@@ -18,9 +18,10 @@ import (
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/langchain"
 	"github.com/haggle/haggle/llm/openai"
+	"github.com/haggle/haggle/llm/provider"
 )
 
-func TestBothAdapters(t *testing.T) {
+func TestEachAdapter(t *testing.T) {
 	url, name := os.Getenv("HAGGLE_LIVE_URL"), cmp.Or(os.Getenv("HAGGLE_LIVE_MODEL"), "smollm2-1.7b-instruct")
 	if url == "" {
 		t.Skip("set HAGGLE_LIVE_URL to a server that scripts/local-model.sh started")
@@ -29,16 +30,21 @@ func TestBothAdapters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// llama.cpp speaks Anthropic's format too.
+	messages, err := provider.Open("anthropic:"+name, provider.Options{BaseURL: url})
+	if err != nil {
+		t.Fatal(err)
+	}
 	backend, err := lcopenai.New(lcopenai.WithModel(name), lcopenai.WithBaseURL(url), lcopenai.WithToken("none"), lcopenai.WithHTTPClient(langchain.HTTPClient(nil)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Run("openai", func(t *testing.T) { play(t, direct, 16) })
-	// No schema holds the model to the scale here, and a small one counts on past 7.
-	t.Run("langchain", func(t *testing.T) { play(t, langchain.New(backend, langchain.Options{}), 4) })
+	t.Run("openai", func(t *testing.T) { play(t, direct) })
+	t.Run("anthropic", func(t *testing.T) { play(t, messages) })
+	t.Run("langchain", func(t *testing.T) { play(t, langchain.New(backend, langchain.Options{})) })
 }
 
-func play(t *testing.T, model llm.Model, leastAnswers int) {
+func play(t *testing.T, model llm.Model) {
 	sampling := llm.Sampling{Temperature: new(0.0)}
 	player := agent.LLM{Model: model, Sampling: sampling}
 	seller := agent.Party{Agent: player, Brief: agent.Brief{Item: "desk lamp", Target: dialogue.PriceOf(40_00)}}
@@ -57,7 +63,7 @@ func play(t *testing.T, model llm.Model, leastAnswers int) {
 	}
 
 	answers, err := player.Survey(t.Context(), agent.View{Role: dialogue.Buyer, Brief: buyer.Brief, Transcript: record.Transcript})
-	if t.Log("survey:", answers); err != nil || len(slices.DeleteFunc(answers[:], func(rating int) bool { return rating == 0 })) < leastAnswers {
-		t.Errorf("too few survey answers could be read: %v", err)
+	if t.Log("survey:", answers); err != nil || slices.Contains(answers[:], 0) {
+		t.Errorf("not all 16 survey answers could be read: %v", err)
 	}
 }

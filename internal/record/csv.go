@@ -126,6 +126,9 @@ func (r *row) trial(t Trial) {
 	r.count("cached_tokens", t.CachedTokens)
 	r.count("output_tokens", t.OutputTokens)
 	r.number("cost_usd", t.Cost)
+	r.count("reasoning_tokens", t.ReasoningTokens)
+	r.count("cache_write_tokens", t.CacheWriteTokens)
+	r.number("uncounted_cost_usd", t.UncountedCost)
 }
 
 func (r *row) side(prefix string, s Side) {
@@ -162,6 +165,7 @@ func (r *row) turn(number int, t Turn) {
 	r.text("labeler", t.Labeler)
 	r.text("flags", flagList(t.Flags))
 	r.text("reasoning", t.Reasoning)
+	r.count("turn_reasoning_tokens", t.ReasoningTokens)
 }
 
 func flagList(flags []agent.Flag) string { return strings.Trim(fmt.Sprint(flags), "[]") }

@@ -27,6 +27,11 @@ type Trial struct {
 	CachedTokens int      `json:"cached_tokens"`
 	OutputTokens int      `json:"output_tokens"`
 	Cost         *float64 `json:"cost_usd"`
+
+	ReasoningTokens  int `json:"reasoning_tokens"`
+	CacheWriteTokens int `json:"cache_write_tokens"`
+	// UncountedCost is what the calls that gave no usage may have cost besides.
+	UncountedCost *float64 `json:"uncounted_cost_usd"`
 }
 
 // Side is one party to a [Trial]. What does not apply is null.
@@ -52,7 +57,11 @@ func FromResult(r experiment.Result, condition experiment.Condition, prices map[
 		Title: r.Scenario.Title, Floor: tidy(scale.SellerLimit), Ceiling: tidy(scale.BuyerLimit),
 		Seller: newSide(r, dialogue.Seller, condition.Seller, r.SellerPersona, r.SellerSurvey),
 		Buyer:  newSide(r, dialogue.Buyer, condition.Buyer, r.BuyerPersona, r.BuyerSurvey),
-		Calls:  total.Calls, InputTokens: total.Input, CachedTokens: total.Cached, OutputTokens: total.Output}
+		Calls:  total.Calls, InputTokens: total.Input, CachedTokens: total.Cached, OutputTokens: total.Output,
+		ReasoningTokens: total.Reasoning, CacheWriteTokens: total.CacheWritten}
+	if doubtful := r.Bill.Unaccounted(prices); doubtful > 0 || total.Uncounted == 0 {
+		t.UncountedCost = new(tidy(doubtful))
+	}
 	if cost, known := r.Bill.Cost(prices); known {
 		t.Cost = new(tidy(cost))
 	}

@@ -14,69 +14,11 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/suggest"
-	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/provider"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/prompt"
 )
-
-type server struct {
-	name, baseURL string
-	price         *experiment.TokenPrice
-	place         *yaml.Node
-}
-
-// player is the part of a side that the labeler has too.
-type player struct {
-	server
-	sampling llm.Sampling
-}
-
-func (p *player) keys() keys {
-	return keys{
-		"model": text(&p.name), "base_url": text(&p.baseURL),
-		"temperature": optional(&p.sampling.Temperature, 0, 2), "top_p": optional(&p.sampling.TopP, 0.001, 1),
-		"max_tokens": whole(&p.sampling.MaxTokens, 0, 1_000_000),
-		"price": func(n *yaml.Node) error {
-			if p.price = (&experiment.TokenPrice{}); len(items(n)) != 2 {
-				return wrongType(n, "dollars per million input and output tokens, such as [2.5, 10]")
-			}
-			return cmp.Or(number(&p.price.Input, 0, 1e6)(n.Content[0]), number(&p.price.Output, 0, 1e6)(n.Content[1]))
-		},
-	}
-}
-
-// read applies a mapping. A new model does not inherit the old one's server or price.
-func (p *player) read(known keys, n *yaml.Node) error {
-	if n != nil && n.Kind == yaml.MappingNode {
-		all, _ := pairs(n) // known.read reports the error
-		if i := slices.IndexFunc(all, func(pair [2]*yaml.Node) bool { return pair[0].Value == "model" }); i >= 0 {
-			p.server = server{place: all[i][1]}
-		}
-	}
-	return known.read(n)
-}
-
-// register returns the design's name for a model: its own, numbered if another server has it.
-func (r *reader) register(s server) (string, error) {
-	options := provider.Options{BaseURL: s.baseURL, Getenv: func(string) string { return "only the name is checked" }}
-	where, name := launch.Server{Model: s.name, BaseURL: s.baseURL}, s.name
-	for n := 2; r.Servers[name] != where && r.Servers[name] != (launch.Server{}); n++ {
-		name = fmt.Sprintf("%s#%d", s.name, n)
-	}
-	if _, known := r.Servers[name]; !known {
-		if _, err := provider.Open(s.name, options); err != nil {
-			return "", at(s.place, err)
-		}
-	}
-	if r.Servers[name] = where; s.price != nil {
-		r.Prices[name] = *s.price
-	}
-	return name, nil
-}
 
 type exampleSource struct {
 	path     string

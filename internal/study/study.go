@@ -120,10 +120,10 @@ func (r *reader) sharedSides(l layer) (s sides, err error) {
 	}
 	if o := r.overrides; o.Model != "" {
 		if o.Model != s[0].name {
-			s[0].server = server{name: o.Model, place: &yaml.Node{}}
+			s[0].switchTo(o.Model, &yaml.Node{})
 		}
 		s[0].baseURL = cmp.Or(o.BaseURL, s[0].baseURL)
-		s[1].server = s[0].server
+		s[1].player = s[0].player
 		// It must have the plain name, which --base-url and --price go by.
 		if _, err = r.register(s[0].server); err != nil {
 			return s, errors.Unwrap(err)
@@ -170,7 +170,16 @@ func (r *reader) readWording(n *yaml.Node) (err error) {
 
 func (r *reader) readLabeler(n *yaml.Node, shared sides) error {
 	var kind string
-	p := player{server: cmp.Or(shared[0].server, shared[1].server), sampling: experiment.AutoLabeler("").Sampling}
+	side := shared[0]
+	if side.server == (server{}) {
+		side = shared[1]
+	}
+	p := player{server: side.server, sampling: experiment.AutoLabeler("").Sampling}
+	// The sides' own model is asked as they ask it. Another may not take those settings.
+	if model := modelIn(n); model == nil || model.Value == side.name {
+		s := side.sampling
+		p.sampling.ReasoningEffort, p.sampling.ServiceTier, p.sampling.ExtraBody = s.ReasoningEffort, s.ServiceTier, s.ExtraBody
+	}
 	known := p.keys()
 	known["kind"] = oneOf(&kind, "labeler", "rules", "model", "auto")
 	var err error

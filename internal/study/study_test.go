@@ -101,28 +101,31 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		bomb += fmt.Sprintf("k%d: &a%d [*a%d, *a%d]\n", i, i+1, i, i)
 	}
 	for text, want := range map[string]string{
-		"repeat: 2":                                     `line 1: unknown key "repeat"; did you mean "repeats"?`,
-		one + "    buyer:\n      temprature: 1":         `line 4: unknown key "temprature"; did you mean "temperature"?`,
-		one + "repeats: two":                            `line 3: repeats: expected a whole number from 1`,
-		one + "survey: [yes]":                           `line 3: expected true or false, found a list`,
-		one + "seed: 1\nseed: 2":                        `line 4: "seed" was already given on line 3`,
-		one + "  - name: a":                             `line 3: the condition on line 2 is already named "a"`,
-		one + "scenarios: {file: adds.csv}":             `did you mean "ads.csv"?`,
-		one + "scenarios: {file: ads.csv, sample: 3}":   `line 3: cannot sample 3 of 2`,
-		one + "wording: words":                          `line 3: there is no`,
-		one + "both: {strategy: bulware}":               `did you mean "boulware"?`,
-		one + "both: {persona: AGR+0}":                  `line 3: persona: AGR is at level 0`,
-		one + "both: {model: gpt-4o}":                   `line 3: model "gpt-4o": unknown provider`,
-		one + "both: {api_key: x}":                      `line 3: unknown key "api_key"`,
-		one + "both: {shots: 6}":                        `line 2: 6 shots were asked for, and the examples number 5`,
-		one + "both: {instructions: Pay $PRICE.}":       `line 3: instructions: in this instruction, $PRICE is not one of`,
-		one + "both:\n instructions:\n - Note this: x":  `line 5: expected text, found keys and values (put quotes`,
-		one + "both: {instructions: [wording: anchor]}": `did you mean "seller_anchor"?`,
-		one + "    sweep: {seler.shots: [1]}":           `line 3: unknown key "seler"; did you mean "seller"?`,
-		one + "labeler: rule":                           `did you mean "rules"?`,
-		one + "scenarios:\n- {title: x, seller_target: 1.250, buyer_target: 1}":                              `line 4: 1.250 could be read two ways`,
-		one + "scenarios:\n- {title: x, seller_target: €9, buyer_target: 1}":                                 `add "currency: EUR"`,
-		one + "scenarios:\n- {title: x, seller_target: 5, buyer_target: 9}":                                  `line 4: scenario 1: the buyer's target is at or above`,
+		"repeat: 2":                                                             `line 1: unknown key "repeat"; did you mean "repeats"?`,
+		one + "    buyer:\n      temprature: 1":                                 `line 4: unknown key "temprature"; did you mean "temperature"?`,
+		one + "repeats: two":                                                    `line 3: repeats: expected a whole number from 1`,
+		one + "survey: [yes]":                                                   `line 3: expected true or false, found a list`,
+		one + "seed: 1\nseed: 2":                                                `line 4: "seed" was already given on line 3`,
+		one + "  - name: a":                                                     `line 3: the condition on line 2 is already named "a"`,
+		one + "scenarios: {file: adds.csv}":                                     `did you mean "ads.csv"?`,
+		one + "scenarios: {file: ads.csv, sample: 3}":                           `line 3: cannot sample 3 of 2`,
+		one + "wording: words":                                                  `line 3: there is no`,
+		one + "both: {strategy: bulware}":                                       `did you mean "boulware"?`,
+		one + "both: {persona: AGR+0}":                                          `line 3: persona: AGR is at level 0`,
+		one + "both: {model: gpt-4o}":                                           `line 3: model "gpt-4o": unknown provider`,
+		one + "both: {api_key: x}":                                              `line 3: unknown key "api_key"`,
+		one + "both: {shots: 6}":                                                `line 2: 6 shots were asked for, and the examples number 5`,
+		one + "both: {instructions: Pay $PRICE.}":                               `line 3: instructions: in this instruction, $PRICE is not one of`,
+		one + "both:\n instructions:\n - Note this: x":                          `line 5: expected text, found keys and values (put quotes`,
+		one + "both: {instructions: [wording: anchor]}":                         `did you mean "seller_anchor"?`,
+		one + "    sweep: {seler.shots: [1]}":                                   `line 3: unknown key "seler"; did you mean "seller"?`,
+		one + "both: {reasoning_effort: hgih}":                                  `line 3: reasoning_effort: the reasoning effort "hgih" is none of`,
+		one + "both: {extra_body: {model: x}}":                                  `line 3: the extra body cannot set "model"`,
+		one + "both: {extra_body: top_k}":                                       `line 3: extra_body: expected keys and values`,
+		one + "labeler: rule":                                                   `did you mean "rules"?`,
+		one + "scenarios:\n- {title: x, seller_target: 1.250, buyer_target: 1}": `line 4: 1.250 could be read two ways`,
+		one + "scenarios:\n- {title: x, seller_target: €9, buyer_target: 1}":    `add "currency: EUR"`,
+		one + "scenarios:\n- {title: x, seller_target: 5, buyer_target: 9}":     `line 4: scenario 1: the buyer's target is at or above`,
 		one + "    sweep: {shots: &n [" + strings.Repeat("1,", 30) + "], seller.shots: *n, buyer.shots: *n}": "limit of 10000 conditions",
 		one + "both:\n instructions:\n - Note: x":                                                            "put quotes",
 		one + "both:\n instructions:\n - Be the #1 seller":                                                   `takes "#1 seller" for a comment`,
@@ -137,6 +140,34 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 	} {
 		if _, err := loadText(t, text, Overrides{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want an error with %q", text, err, want)
+		}
+	}
+}
+
+func TestAnotherModelKeepsTheServerOfItsProvider(t *testing.T) {
+	const url = "http://127.0.0.1:2/v1"
+	for side, want := range map[string]launch.Server{
+		"{model: ollama:b}":                 {Model: "ollama:b", BaseURL: url},
+		"{model: compat:b}":                 {Model: "compat:b", BaseURL: url},
+		"{model: ollama:b, base_url: null}": {Model: "ollama:b"},
+		"{model: openai:b}":                 {Model: "openai:b"},
+	} {
+		path := filepath.Join(t.TempDir(), "study.yaml")
+		text := "both: {model: ollama:a, base_url: '" + url + "', extra_body: {b: [1], a: x}}\nconditions: [{name: c, buyer: " + side + "}]"
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		warned := false
+		s, err := Load(path, Overrides{}, func(string, ...any) { warned = true })
+		if err != nil {
+			t.Fatal(err)
+		}
+		buyer, otherProvider := s.Conditions[0].Buyer, want.Model == "openai:b"
+		if s.Servers[buyer.Model] != want || warned != otherProvider || (buyer.Sampling.ExtraBody == "") != otherProvider {
+			t.Errorf("%s: %+v, %+v, warned %v", side, s.Servers, buyer, warned)
+		}
+		if got := s.Labeler.Sampling.ExtraBody; got != `{"a":"x","b":[1]}` {
+			t.Errorf("the labeler's extra body is %s", got)
 		}
 	}
 }

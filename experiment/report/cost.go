@@ -1,0 +1,118 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+)
+
+func dollars(amount float64) Cell {
+	return Cell{Text: fmt.Sprintf("$%.*f", 2+2*int(indicator(amount < 1)), amount), Value: &amount}
+}
+
+func (a *analysis) costOf(bill experiment.Bill) Cell {
+	cost, known := bill.Cost(a.Design.Prices)
+	if !known {
+		return words("unknown")
+	}
+	return dollars(cost)
+}
+
+func (a *analysis) doubtfulCostOf(bill experiment.Bill) Cell {
+	cost := bill.Unaccounted(a.Design.Prices)
+	if cost == 0 && bill.Total().Uncounted > 0 {
+		return words("unknown")
+	}
+	return dollars(cost)
+}
+
+func (a *analysis) cost() Table {
+	t := Table{ID: "cost", Title: "Tokens and cost",
+		Columns: []string{"model", "calls", "input", "of which cached", "output", "calls with no count", "cost",
+			"may be billed besides", "cache writes", "reasoning tokens"},
+		Notes: []string{"Calls include retries, and those of trials that faulted or are unfinished. " +
+			"Cache writes are part of the input, and reasoning tokens of the output."}}
+	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
+		tally := a.Bill[model]
+		bill := experiment.Bill{model: tally}
+		t.Rows = append(t.Rows, []Cell{words(model), count(tally.Calls), count(tally.Input), count(tally.Cached), count(tally.Output),
+			count(tally.Uncounted), a.costOf(bill), a.doubtfulCostOf(bill), count(tally.CacheWritten), count(tally.Reasoning)})
+		t.Notes = append(t.Notes, a.billingNotes(model, tally)...)
+	}
+	if a.Bill.Total().Uncounted > 0 {
+		t.Notes = append(t.Notes, "The cost is certain. A call with no count, such as a timeout or one in flight at a crash, "+
+			"may have been billed: it is priced at its token limit or, with none, at twice the longest recent reply.")
+	}
+	return t
+}
+
+func (a *analysis) billingNotes(model string, tally experiment.Tally) (notes []string) {
+	price, priced := a.Design.Prices[model]
+	inTier := func(name string, output int, rate experiment.TierPrice) {
+		if output == 0 {
+			return
+		}
+		note := fmt.Sprintf("%s served %d of its output tokens in the %s tier", model, output, name)
+		if priced && rate == (experiment.TierPrice{}) {
+			note += ", for which no price is known, so the standard one is used"
+		}
+		notes = append(notes, note+".")
+	}
+	inTier("flex", tally.Flex.Output, price.Flex)
+	inTier("priority", tally.Priority.Output, price.Priority)
+	if tally.Charged > 0 {
+		notes = append(notes, fmt.Sprintf("%s of the cost of %s is what its server reported.", dollars(tally.Charged).Text, model))
+	}
+	return notes
+}
+
+// reasoning is a side's private thinking, over a condition's finished trials.
+type reasoning struct{ turns, reasoned, tokens int }
+
+func (g *group) addReasoning(role dialogue.Role, note agent.Note) {
+	side := slices.Index(roles[:], role)
+	if side < 0 || g.side(side).Strategy != "" {
+		return
+	}
+	// A chain of thought, or a guard, writes to the note too.
+	ownText := note.Reasoning != "" && !g.side(side).ChainOfThought && !slices.Contains(note.Flags, agent.Guarded)
+	r := &g.reasoning[side]
+	if r.turns++; note.ReasoningTokens > 0 || ownText {
+		r.reasoned, r.tokens = r.reasoned+1, r.tokens+note.ReasoningTokens
+	}
+}
+
+func (a *analysis) reasoning() Table {
+	reasoned := func(g *group) int { return g.reasoning[0].reasoned + g.reasoning[1].reasoned }
+	if !slices.ContainsFunc(a.groups, func(g *group) bool { return reasoned(g) > 0 }) {
+		return Table{}
+	}
+	columns := []string{"models' turns", "with reasoning", "seller's tokens", "buyer's tokens"}
+	t := a.byCondition("reasoning", "The models' own reasoning", columns, func(g *group) []Cell {
+		seller, buyer := g.reasoning[0], g.reasoning[1]
+		return []Cell{count(seller.turns + buyer.turns), count(reasoned(g)), count(seller.tokens), count(buyer.tokens)}
+	})
+	t.Notes = append(t.Notes, "This is apart from any chain of thought in the prompt. Some servers show reasoning and do not count its tokens.")
+	return t
+}
+
+// spoiledControls names the conditions in which a side with no chain of thought reasoned, or returns nothing.
+func (a *analysis) spoiledControls() string {
+	var names []string
+	for _, g := range a.groups {
+		reasonedUnasked := func(side int) bool { return g.reasoning[side].reasoned > 0 && !g.side(side).ChainOfThought }
+		if reasonedUnasked(0) || reasonedUnasked(1) {
+			names = append(names, g.Name)
+		}
+	}
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
