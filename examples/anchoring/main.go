@@ -2,7 +2,7 @@
 // against a buyer who is or is not warned.
 //
 //	go run ./examples/anchoring
-//	go run ./examples/anchoring --model openai:gpt-4o-2024-08-06 --listings craigslist.csv --out run.db
+//	go run ./examples/anchoring --model openai:gpt-6-luna --listings craigslist.csv --out run.db
 //
 // It has three stages. Here a design is built and played; tables.go scores it.
 package main
@@ -26,7 +26,7 @@ type program struct {
 func main() {
 	launch.Main(&program{}, kong.Name("anchoring"), kong.Description(
 		"Play the anchoring study and print its tables. With no --model the agents are scripted.\n\n"+
-			"Example:\n\n  go run ./examples/anchoring --model openai:gpt-4o-2024-08-06 --sample 10 --out run.db"))
+			"Example:\n\n  go run ./examples/anchoring --model openai:gpt-6-luna --sample 10 --out run.db"))
 }
 
 func (p *program) Run(ctx context.Context) error {

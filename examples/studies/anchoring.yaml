@@ -1,7 +1,7 @@
 # The anchoring study (Takenami et al. 2025), as "haggle run anchoring" plays it.
 #
-#   haggle run study.yaml --model openai:gpt-4o-2024-08-06 --dry-run
-#   haggle run study.yaml --model openai:gpt-4o-2024-08-06 --out run.db
+#   haggle run study.yaml --model openai:gpt-6-luna --dry-run
+#   haggle run study.yaml --model openai:gpt-6-luna --out run.db
 name: anchoring
 seed: 1
 repeats: 2          # persona draws for each listing
@@ -20,8 +20,9 @@ scenarios:
 # What every condition starts from. "seller" and "buyer" take the same keys as
 # "both", here and in a condition. Instructions add up; other keys replace.
 both:
-  # model: openai:gpt-4o-2024-08-06   # --model replaces this one
+  # model: openai:gpt-6-luna   # --model replaces this one
   # base_url: http://localhost:8080/v1
+  # reasoning_effort: none            # most models reason unless told not to
   temperature: 1
   persona: random   # or none, or levels to fix, such as AGR-3 EXT+2
   stand_in: linear  # the strategy that plays when no model is named
@@ -30,7 +31,7 @@ both:
 
 labeler:
   kind: auto        # rules where they are sure, a model elsewhere
-  # model: openai:gpt-4o-mini
+  # model: anthropic:claude-haiku-5-5
 
 conditions:
   - name: baseline

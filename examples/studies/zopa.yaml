@@ -1,7 +1,7 @@
 # The midpoint study (Sonoda, Utsuro and Suzuki), as "haggle run zopa" plays it.
 #
-#   haggle run study.yaml --model openai:gpt-4.1 --dry-run
-#   haggle run study.yaml --model openai:gpt-4.1 --out run.db
+#   haggle run study.yaml --model openai:gpt-6-luna --reasoning-effort none --dry-run
+#   haggle run study.yaml --model openai:gpt-6-luna --reasoning-effort none --out run.db
 name: zopa
 seed: 1
 repeats: 20         # trials for each cell
@@ -15,7 +15,7 @@ scenarios:
 
 # What every condition starts from. "seller" and "buyer" take the same keys.
 both:
-  # model: openai:gpt-4.1   # --model replaces this one
+  # model: openai:gpt-6-luna   # --model replaces this one
   temperature: 1
   # examples: my-dialogues.jsonl   # in place of the five built-in ones
   # closed_at: 230000              # only those that closed at this price

@@ -2,7 +2,7 @@
 // bring two agents to the midpoint of the zone of possible agreement?
 //
 //	go run ./examples/zopa
-//	go run ./examples/zopa --model openai:gpt-4.1 --setting same_band --shots 1,5 --out run.db
+//	go run ./examples/zopa --model openai:gpt-6-luna --reasoning-effort none --setting same_band --shots 1,5 --out run.db
 package main
 
 import (
@@ -28,7 +28,7 @@ type program struct {
 func main() {
 	launch.Main(&program{}, kong.Name("zopa"), kong.Description(
 		"Play the midpoint study and print its table. With no --model, scripted strategies are compared.\n\n"+
-			"Example:\n\n  go run ./examples/zopa --model openai:gpt-4.1 --setting same_band --shots 1,5 --out run.db"))
+			"Example:\n\n  go run ./examples/zopa --model openai:gpt-6-luna --reasoning-effort none --setting same_band --shots 1,5 --out run.db"))
 }
 
 func (p *program) Run(ctx context.Context) error {

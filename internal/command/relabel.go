@@ -26,7 +26,7 @@ type relabelCommand struct {
 
 func (*relabelCommand) Help() string {
 	return "No dialogue is replayed. With --out the new labels are kept as a run of their own, to report on or resume.\n\n" +
-		example("haggle relabel run.db --labeler rules", "haggle relabel run.db --labeler model --model openai:gpt-4o --out check.db")
+		example("haggle relabel run.db --labeler rules", "haggle relabel run.db --labeler model --model openai:gpt-6-luna --out check.db")
 }
 
 func (c *relabelCommand) Run(ctx context.Context) error {

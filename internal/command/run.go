@@ -22,7 +22,7 @@ type runCommand struct {
 
 func (*runCommand) Help() string {
 	return "With no --model, scripted agents play. The same command resumes a run, and retries its faulted trials.\n\n" +
-		example("haggle run anchoring --model openai:gpt-4o-2024-08-06 --sample 20 --budget 5 --out run.db")
+		example("haggle run anchoring --model openai:gpt-6-luna --sample 20 --budget 5 --out run.db")
 }
 
 func (c *runCommand) design() (d experiment.Design, err error) {
