@@ -8,6 +8,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
 
@@ -69,7 +70,7 @@ func (e *Example) readWords(value textfile.Value) error {
 	var file struct {
 		Turns [][]struct {
 			Role          string
-			Word, Numeric json.RawMessage
+			Word, Numeric table.Cell
 		}
 	}
 	if err := textfile.Unmarshal(value.JSON, &file); err != nil {
@@ -81,7 +82,7 @@ func (e *Example) readWords(value textfile.Value) error {
 		// The words of one spoken number, from numberAt on, give way to its annotated value.
 		numberAt, annotated := 0, dialogue.Money(0)
 		for _, entry := range turn {
-			word := jsonCell(entry.Word).text
+			word := entry.Word.Text
 			if role = cmp.Or(role, entry.Role); word == "" {
 				continue
 			}
@@ -91,7 +92,7 @@ func (e *Example) readWords(value textfile.Value) error {
 				numberAt, annotated = len(words), 0
 				continue
 			}
-			if amounts := label.Amounts(jsonCell(entry.Numeric).text, e.Currency); len(amounts) == 1 {
+			if amounts := label.Amounts(entry.Numeric.Text, e.Currency); len(amounts) == 1 {
 				if price := e.nearZone(amounts[0].Value); annotated > 0 && price != annotated {
 					numberAt, annotated = len(words)-1, price
 				} else {

@@ -1,16 +1,16 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/table"
 )
 
 type field int
@@ -44,19 +44,17 @@ var headings = [fieldCount][]string{
 	askingField:       {"asking", "asking_price", "list_price", "listing_price", "price", "価格"},
 }
 
-// cell is a value as the file has it.
-type cell struct {
-	text string
-	// exact marks a number from JSON or Parquet, whose point is always decimal.
-	exact bool
-	// unit is a currency named in the heading, as in "Price (EUR)".
-	unit string
+// row is one listing before its prices are read. What is blank is empty or nil.
+type row struct {
+	place                                  string
+	id, title, name, description, currency string
+	prices                                 [fieldCount - sellerTargetField]*priceCell
 }
 
-// row is one listing before its prices are read.
-type row struct {
-	place string
-	cells [fieldCount]cell
+type priceCell struct {
+	amount.Written
+	// headingUnit is a currency named in the heading, as in "Price (EUR)".
+	headingUnit string
 }
 
 // layout says which column holds each field.
@@ -71,26 +69,17 @@ var scaleInHeading = regexp.MustCompile(`(?i)000|thousand|million|cent|pence|min
 
 // currencyIn turns "euros" into a code, and leaves any other note as it is.
 func currencyIn(unit string) string {
-	if amounts := label.Amounts("1 "+unit, dialogue.GBP); unit != "$" && len(amounts) == 1 && amounts[0].Currency != "" {
-		return string(amounts[0].Currency)
+	if unit == "" || unit == "$" {
+		return unit
 	}
-	return unit
-}
-
-func simplify(heading string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, heading)
+	return cmp.Or(string(amount.CurrencyCalled(unit)), unit)
 }
 
 var headingIndex = func() map[string][2]int {
 	index := map[string][2]int{}
 	for f, names := range headings {
 		for rank, name := range names {
-			index[simplify(name)] = [2]int{f, rank}
+			index[table.Simplify(name)] = [2]int{f, rank}
 		}
 	}
 	return index
@@ -109,7 +98,7 @@ func newLayout(header []string) (layout, error) {
 		if match := unitInHeading.FindStringSubmatch(heading); match != nil {
 			heading, unit = strings.TrimSuffix(heading, match[0]), strings.TrimSpace(match[1]+match[2])
 		}
-		entry, known := headingIndex[simplify(heading)]
+		entry, known := headingIndex[table.Simplify(heading)]
 		switch f, rank := entry[0], entry[1]; {
 		case !known:
 		case l.column[f] < 0 || rank < ranks[f]:
@@ -136,8 +125,8 @@ func newLayout(header []string) (layout, error) {
 
 func (l layout) has(f field) bool { return l.column[f] >= 0 }
 
-// missing names the columns that a usable header still needs.
-func (l layout) missing() []string {
+// Missing implements [table.Layout].
+func (l layout) Missing() []string {
 	needed := []field{titleField, sellerTargetField, buyerTargetField}
 	if l.has(sellerLimitField) || l.has(buyerLimitField) {
 		needed = []field{titleField, sellerLimitField, buyerLimitField}
@@ -151,46 +140,23 @@ func (l layout) missing() []string {
 	return names
 }
 
-func (l layout) row(place string, cells []cell) row {
-	r := row{place: place}
-	for f, column := range l.column {
-		if column >= 0 && column < len(cells) {
-			r.cells[f] = cells[column]
-			r.cells[f].text, r.cells[f].unit = strings.TrimSpace(norm.NFC.String(cells[column].text)), l.unit[f]
+// Uses implements [table.Layout].
+func (l layout) Uses(column int) bool { return slices.Contains(l.column[:], column) }
+
+func (l layout) row(from table.Row) row {
+	cell := func(f field) table.Cell {
+		c := from.Cell(l.column[f])
+		if c.Text = strings.TrimSpace(norm.NFC.String(c.Text)); c.Blank() {
+			return table.Cell{}
+		}
+		return c
+	}
+	r := row{place: from.Place, id: cell(idField).Text, title: cell(titleField).Text, name: cell(nameField).Text,
+		description: cell(descriptionField).Text, currency: cell(currencyField).Text}
+	for f := sellerTargetField; f < fieldCount; f++ {
+		if c := cell(f); c != (table.Cell{}) {
+			r.prices[f-sellerTargetField] = &priceCell{amount.Parse(c), l.unit[f]}
 		}
 	}
 	return r
-}
-
-// blank reports an empty cell, or one of the words that tools write for one.
-func (c cell) blank() bool {
-	return slices.Contains([]string{"", "none", "null", "nan", "na", "n/a", "#n/a", "<na>", "-"}, strings.ToLower(c.text))
-}
-
-func (r row) text(f field) string {
-	if r.cells[f].blank() {
-		return ""
-	}
-	return r.cells[f].text
-}
-
-// scenario reads a row. unusable is a reason to skip it, and err one to stop.
-func (r row) scenario(prices priceReader) (s Scenario, unusable, err error) {
-	s = Scenario{ID: r.text(idField), Title: r.text(titleField), Name: r.text(nameField), Description: r.text(descriptionField)}
-	if s.Currency, err = prices.currencyOf(r); err != nil {
-		return s, nil, err
-	}
-	for i, price := range []*dialogue.Price{&s.SellerTarget, &s.BuyerTarget, &s.SellerLimit, &s.BuyerLimit, &s.Asking} {
-		f := sellerTargetField + field(i)
-		if r.cells[f].blank() {
-			continue
-		}
-		if *price, err = prices.read(r.cells[f], s.Currency); err != nil {
-			return s, nil, fmt.Errorf("%s: %w", headings[f][0], err)
-		}
-		if !price.Valid && unusable == nil {
-			unusable = fmt.Errorf("its %s is not a price", headings[f][0])
-		}
-	}
-	return s, unusable, nil
 }

@@ -11,17 +11,19 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
 
 // exampleRecord is one dialogue of our own format, in major units.
 type exampleRecord struct {
-	ID          string  `json:"id"`
-	Currency    string  `json:"currency"`
-	SellerLimit float64 `json:"seller_limit"`
-	BuyerLimit  float64 `json:"buyer_limit"`
-	Deal        float64 `json:"deal"`
-	Turns       []Line  `json:"turns"`
+	ID          string     `json:"id"`
+	Currency    string     `json:"currency"`
+	SellerLimit table.Cell `json:"seller_limit"`
+	BuyerLimit  table.Cell `json:"buyer_limit"`
+	Deal        table.Cell `json:"deal"`
+	Turns       []Line     `json:"turns"`
 }
 
 // ReadExamples reads example dialogues from JSON Lines or JSON, one object a dialogue:
@@ -34,9 +36,18 @@ type exampleRecord struct {
 // It also reads one file of Language of Bargaining, in either format, and gives
 // no example for one that reached no deal. Limits are those of [ReadListings].
 func ReadExamples(r io.Reader, name string) ([]Example, error) {
-	values, err := textfile.ReadValues(r, maxFile)
+	text, err := textfile.Open(r, textfile.Options{Limit: maxFile})
 	if err != nil {
 		return nil, err
+	}
+	var values []textfile.Value
+	for value, err := range textfile.Values(text, textfile.MaxRow) {
+		if values = append(values, value); err != nil {
+			return nil, err
+		}
+	}
+	if len(values) == 0 {
+		return nil, textfile.ErrEmpty
 	}
 	if example, recognised, err := readBargaining(values, name); recognised {
 		if err != nil || example.Deal == 0 {
@@ -59,12 +70,16 @@ func ReadExamples(r io.Reader, name string) ([]Example, error) {
 
 func (r exampleRecord) example() (Example, error) {
 	currency, err := dialogue.ParseCurrency(r.Currency)
-	amount := func(major float64) dialogue.Money {
-		m, tooLarge := currency.FromMajor(major)
-		err = cmp.Or(err, tooLarge)
-		return m
+	prices := amount.For(r.SellerLimit, r.BuyerLimit, r.Deal)
+	read := func(key string, cell table.Cell) dialogue.Money {
+		price, problem := prices.Require(cell, currency)
+		if problem != nil {
+			err = cmp.Or(err, fmt.Errorf("%q: %w", key, problem))
+		}
+		return price.Amount
 	}
-	e := Example{ID: r.ID, Currency: currency, SellerLimit: amount(r.SellerLimit), BuyerLimit: amount(r.BuyerLimit), Deal: amount(r.Deal), Lines: r.Turns}
+	e := Example{ID: r.ID, Currency: currency, Lines: r.Turns,
+		SellerLimit: read("seller_limit", r.SellerLimit), BuyerLimit: read("buyer_limit", r.BuyerLimit), Deal: read("deal", r.Deal)}
 	switch {
 	case err != nil:
 		return e, err

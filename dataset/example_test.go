@@ -74,7 +74,7 @@ func TestReadExamples(t *testing.T) {
 		`{"turns":[{"role":"seller","text":"x"}]}`:                                  `"seller_limit"`,
 		`{"seller_limit":1,"buyer_limit":2,"turns":[{"role":"judge","text":"x"}]}`:  "turn 1 needs the role",
 		`{"seller_limit":1,"buyer_limit":2,"turns":[{"role":"seller","text":"x"}]}`: "no deal could be read",
-		"\n" + `{"seller_limit":"low"}`:                                             `line 2: "seller_limit" should be a number`,
+		"\n" + `{"seller_limit":"low"}`:                                             `line 2: "seller_limit": expected a price, found "low"`,
 	} {
 		if _, err := dataset.ReadExamples(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -8,80 +9,108 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
 
 type object map[string]json.RawMessage
 
-func readJSON(text []byte) ([]row, error) {
-	values, err := textfile.Values(text)
+// recordReader collects the rows of JSON records.
+type recordReader struct {
+	rows []row
+	// layout is that of the last record's keys, which the next is likely to share.
+	keys   []string
+	layout layout
+}
+
+func readJSON(text *bufio.Reader) ([]row, error) {
+	var records recordReader
+	// A file may be one object that wraps the list, so a value may be as large as the file.
+	for value, err := range textfile.Values(text, maxFile) {
+		if err == nil && len(records.rows) == 0 {
+			err = records.addFirst(value.JSON)
+		} else if err == nil {
+			err = records.add(value.JSON)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return records.rows, nil
+}
+
+// addFirst adds a record, or those in the list that it wraps.
+func (r *recordReader) addFirst(data json.RawMessage) error {
+	var wrapper object
+	_ = json.Unmarshal(data, &wrapper) // add reports anything but an object
+	for _, key := range []string{"listings", "scenarios", "rows", "data"} {
+		var list []json.RawMessage
+		if json.Unmarshal(wrapper[key], &list) != nil || len(list) == 0 || list[0][0] != '{' {
+			continue
+		}
+		for _, record := range list {
+			if err := r.add(record); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return r.add(data)
+}
+
+func (r *recordReader) add(data json.RawMessage) error {
+	place := "record " + strconv.Itoa(len(r.rows)+1)
+	cells, err := r.cellsOf(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", place, err)
+	}
+	r.rows = append(r.rows, r.layout.row(table.Row{Place: place, Cells: cells}))
+	return nil
+}
+
+// cellsOf returns a record's values in the order of r.layout, which it sets.
+func (r *recordReader) cellsOf(data json.RawMessage) ([]table.Cell, error) {
+	record, err := flatten(data)
 	if err != nil {
 		return nil, err
 	}
-	if len(values) == 1 {
-		var wrapper object
-		_ = json.Unmarshal(values[0].JSON, &wrapper) // anything but an object is reported below
-		for _, key := range []string{"listings", "scenarios", "rows", "data"} {
-			if list := wrapper[key]; len(list) > 0 && list[0] == '[' {
-				if values, err = textfile.Values(list); err != nil {
-					return nil, err
-				}
-				break
-			}
+	if keys := slices.Sorted(maps.Keys(record)); r.keys == nil || !slices.Equal(keys, r.keys) {
+		r.keys = keys
+		if r.layout, err = newLayout(keys); err != nil {
+			return nil, err
 		}
 	}
-	rows := make([]row, len(values))
-	for i, value := range values {
-		place := fmt.Sprintf("record %d", i+1)
-		if rows[i], err = readRecord(place, value.JSON); err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
+	cells := make([]table.Cell, len(r.keys))
+	for i, key := range r.keys {
+		switch value := record[key]; {
+		case len(value) == 0 || !r.layout.Uses(i):
+		case value[0] == '{' && i == r.layout.column[titleField]:
+			return nil, errors.New(`its title is an object; from pandas, save with orient="records"`)
+		default:
+			_ = cells[i].UnmarshalJSON(value) // it takes any valid JSON
 		}
 	}
-	return rows, nil
+	return cells, nil
 }
 
-func readRecord(place string, data json.RawMessage) (row, error) {
-	var record object
-	if err := textfile.Unmarshal(data, &record); err != nil {
-		return row{}, err
-	}
-	var err error
-	switch {
+// flatten returns a record of any known shape as one with a key for each column.
+func flatten(data json.RawMessage) (record object, err error) {
+	switch err := textfile.Unmarshal(data, &record); {
+	case err != nil:
+		return nil, err
 	case record["row"] != nil && record["row_idx"] != nil: // a page of Hugging Face's viewer
-		return readRecord(place, record["row"])
+		return flatten(record["row"])
 	case record["agent_info"] != nil:
-		record, err = fromHuggingFace(data)
+		return fromHuggingFace(data)
 	case record["kbs"] != nil:
-		record, err = fromCocoa(data)
+		return fromCocoa(data)
 	case len(record["scenario"]) > 0 && record["scenario"][0] == '{':
-		record, err = fromCocoa(record["scenario"])
+		return fromCocoa(record["scenario"])
 	}
-	if err != nil {
-		return row{}, err
-	}
-	keys := slices.Sorted(maps.Keys(record))
-	l, err := newLayout(keys)
-	cells := make([]cell, len(keys))
-	for i, key := range keys {
-		if cells[i] = jsonCell(record[key]); i == l.column[titleField] && strings.HasPrefix(cells[i].text, "{") && cells[i].exact {
-			return row{}, errors.New(`its title is an object; from pandas, save with orient="records"`)
-		}
-	}
-	return l.row(place, cells), err
-}
-
-func jsonCell(value json.RawMessage) (c cell) {
-	var lines []string
-	switch {
-	case json.Unmarshal(value, &c.text) == nil:
-	case json.Unmarshal(value, &lines) == nil:
-		c.text = strings.Join(lines, " ")
-	default:
-		c.text, c.exact = string(value), true
-	}
-	return c
+	return record, nil
 }
 
 var errNoSides = errors.New("a CraigslistBargain record needs one buyer and one seller")

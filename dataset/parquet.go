@@ -16,7 +16,11 @@ import (
 const maxParquetValues = 50_000_000
 
 // readParquet gives each row to the JSON reader, so both know the same shapes.
-func readParquet(data []byte) (rows []row, err error) {
+func readParquet(raw io.Reader) (rows []row, err error) {
+	data, err := io.ReadAll(raw)
+	if err != nil {
+		return nil, err
+	}
 	defer func() {
 		// parquet-go panics on some damaged files.
 		if cause := recover(); cause != nil {
@@ -39,23 +43,22 @@ func readParquet(data []byte) (rows []row, err error) {
 	}
 	reader := parquet.NewGenericReader[any](file)
 	defer reader.Close()
+	var records recordReader
 	for size = 0; size <= maxFile; {
 		record := make([]any, 1)
 		if n, err := reader.Read(record); n == 0 && errors.Is(err, io.EOF) {
-			return rows, nil
+			return records.rows, nil
 		} else if n == 0 {
 			return nil, fmt.Errorf("damaged Parquet: %w", err)
 		}
-		place := fmt.Sprintf("record %d", len(rows)+1)
 		encoded, err := json.Marshal(plain(record[0]))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
+			return nil, fmt.Errorf("record %d: %w", len(records.rows)+1, err)
 		}
-		r, err := readRecord(place, encoded)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
+		if err := records.add(encoded); err != nil {
+			return nil, err
 		}
-		rows, size = append(rows, r), size+int64(len(encoded))
+		size += int64(len(encoded))
 	}
 	return nil, tooLarge
 }

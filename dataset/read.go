@@ -1,7 +1,7 @@
 package dataset
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
 
@@ -21,10 +24,12 @@ type ReadOptions struct {
 	// Currency is for prices that name none. The default is the one currency
 	// that the file does name, or else USD.
 	Currency dialogue.Currency
-	// Encoding is a name such as "shift_jis". The default is to detect it.
+	// Encoding is a name such as "shift_jis", for a file that is not UTF-8. The default is a guess.
 	Encoding string
 	// Decimal is "." or ",". The default is what the file's prices show.
 	Decimal string
+	// Sheet names a workbook's sheet. The default is the first that has the columns.
+	Sheet string
 }
 
 // ListingFile is what [ReadListings] found.
@@ -43,33 +48,26 @@ type Skip struct {
 
 // String returns the count, the reason and the first few rows.
 func (s Skip) String() string {
-	return fmt.Sprintf("skipped %d (%s): %s", len(s.Rows), firstFew(s.Rows), s.Reason)
+	return fmt.Sprintf("skipped %d (%s): %s", len(s.Rows), suggest.FirstFew(s.Rows), s.Reason)
 }
 
-func firstFew(items []string) string {
-	if len(items) > 5 {
-		return strings.Join(items[:5], ", ") + ", …"
-	}
-	return strings.Join(items, ", ")
-}
-
-// ReadListings reads scenarios from CSV, TSV, JSON, JSON Lines or Parquet,
+// ReadListings reads scenarios from CSV, TSV, .xlsx, JSON, JSON Lines or Parquet,
 // gzipped or not, telling the format from the content. CraigslistBargain's
 // original JSON and its Hugging Face rows are recognised.
 //
 // A row that cannot be played is skipped and counted. Anything that could be
 // read in two ways is an error that names the row. Files may be up to 256 MiB
-// unpacked, rows up to 4 MiB, and JSON up to 64 levels deep.
+// unpacked, or 64 for a workbook, rows up to 4 MiB, and JSON up to 64 levels deep.
 func ReadListings(r io.Reader, options ReadOptions) (ListingFile, error) {
 	if options.Decimal != "" && options.Decimal != "." && options.Decimal != "," {
 		return ListingFile{}, fmt.Errorf(`the decimal mark is %q; use "." or ","`, options.Decimal)
 	}
-	data, err := textfile.ReadAll(r, maxFile)
+	raw, err := textfile.Unpack(r, maxFile)
 	if err != nil {
 		return ListingFile{}, err
 	}
 	var file ListingFile
-	rows, err := file.readRows(data, options.Encoding)
+	rows, err := file.readRows(raw, options)
 	if err != nil {
 		return ListingFile{}, err
 	}
@@ -85,33 +83,56 @@ func ReadListings(r io.Reader, options ReadOptions) (ListingFile, error) {
 	}
 	file.warnOfNarrowGaps()
 	file.warnOfWideGaps()
+	file.warnOfCurrencySlips()
 	return file, nil
 }
 
-func (f *ListingFile) readRows(data []byte, encoding string) ([]row, error) {
-	if bytes.HasPrefix(data, []byte("PAR1")) {
-		return readParquet(data)
+func (f *ListingFile) warn(message string) { f.Warnings = append(f.Warnings, message) }
+
+func (f *ListingFile) readRows(raw *bufio.Reader, options ReadOptions) ([]row, error) {
+	switch {
+	case table.IsWorkbook(raw):
+		return rowsOf(table.Workbook(raw, options.Sheet, newLayout, f.warn))
+	case options.Sheet != "":
+		return nil, table.ErrNoSheets
+	case textfile.StartsWith(raw, "PAR1"):
+		return readParquet(raw)
 	}
-	text, guess, err := textfile.Decode(data, encoding)
-	if guess != "" {
-		f.Warnings = append(f.Warnings, "the file is not all UTF-8, so it was read as "+guess+"; name its encoding if text looks wrong")
-	}
-	switch start := bytes.TrimSpace(text); {
+	text, err := textfile.Decode(raw, textfile.Options{Encoding: options.Encoding, Warn: f.warn})
+	switch {
 	case err != nil:
 		return nil, err
-	case len(start) == 0:
-		return nil, errors.New("the file is empty")
-	case start[0] == '{' || start[0] == '[' && bytes.IndexAny(bytes.TrimSpace(start[1:]), "{[]") == 0:
+	case textfile.IsJSON(text):
 		return readJSON(text)
 	}
-	return readTable(text)
+	return rowsOf(table.Delimited(text, newLayout))
+}
+
+func rowsOf(t table.Table[layout], err error) ([]row, error) {
+	if err != nil {
+		return nil, err
+	}
+	var rows []row
+	for cells, err := range t.Rows {
+		if err != nil {
+			return nil, err
+		}
+		r := t.Layout.row(cells)
+		if t.Separator != "" && strings.Contains(r.title, "\n") && strings.Count(r.title, t.Separator) >= len(cells.Cells)-1 {
+			return nil, fmt.Errorf("%s: the title runs over what look like other rows; is a quote left open?", r.place)
+		}
+		rows = append(rows, r)
+	}
+	return rows, nil
 }
 
 func (f *ListingFile) convert(rows []row, prices priceReader) error {
-	seen, ids := map[Scenario]bool{}, map[string]int{}
+	seen, ids := make(map[Scenario]bool, len(rows)), make(map[string]int, len(rows))
+	f.Scenarios = make([]Scenario, 0, len(rows))
 	reasons := map[string]int{}
-	for n, r := range rows {
-		s, unusable, err := r.scenario(prices)
+	for n := range rows {
+		r := &rows[n]
+		s, unusable, err := prices.scenario(r)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.place, err)
 		}
@@ -139,6 +160,19 @@ func (f *ListingFile) convert(rows []row, prices priceReader) error {
 	return nil
 }
 
+func (f *ListingFile) warnOfCurrencySlips() {
+	checked := map[dialogue.Currency]bool{}
+	for _, s := range f.Scenarios {
+		if checked[s.Currency] {
+			continue
+		}
+		checked[s.Currency] = true
+		if slip := amount.Slip(s.Currency); slip != nil {
+			f.warn(fmt.Sprintf("listing %s: %v", s.ID, slip))
+		}
+	}
+}
+
 // An unquoted "8,500" can pass for 8, with the 500 taken up by an empty last column.
 func (f *ListingFile) warnOfWideGaps() {
 	var wide []string
@@ -148,7 +182,7 @@ func (f *ListingFile) warnOfWideGaps() {
 		}
 	}
 	if len(wide) > 0 {
-		f.Warnings = append(f.Warnings, fmt.Sprintf("%d with a buyer's target under a twentieth of the seller's (%s): check for an unquoted comma", len(wide), firstFew(wide)))
+		f.warn(fmt.Sprintf("%d with a buyer's target under a twentieth of the seller's (%s): check for an unquoted comma", len(wide), suggest.FirstFew(wide)))
 	}
 }
 
@@ -164,7 +198,7 @@ func (f *ListingFile) warnOfNarrowGaps() {
 	}
 	if len(narrow) > 0 {
 		currency := f.Scenarios[0].Currency
-		f.Warnings = append(f.Warnings, fmt.Sprintf("%d with targets at most %s apart (%s): there, %s of price swings utility by 0.29 or more",
-			len(narrow), currency.Format(narrowGap*currency.Unit()), firstFew(narrow), currency.Format(currency.Unit())))
+		f.warn(fmt.Sprintf("%d with targets at most %s apart (%s): there, %s of price swings utility by 0.29 or more",
+			len(narrow), currency.Format(narrowGap*currency.Unit()), suggest.FirstFew(narrow), currency.Format(currency.Unit())))
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/haggle/haggle/agent"
@@ -110,29 +111,39 @@ func (s Scenario) Listing() string {
 // scenarios' content, not their order, and a larger sample includes a smaller.
 func Sample(scenarios []Scenario, n int, seed uint64) ([]Scenario, error) {
 	type entry struct {
-		index                   int
-		listingRank, targetRank string
+		index       int
+		listing     string
+		listingRank string
 	}
+	prefix := strconv.FormatUint(seed, 10) + " "
 	rank := func(key string) string {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", seed, key))
+		sum := sha256.Sum256([]byte(prefix + key))
 		return string(sum[:])
 	}
+	targetRank := func(e entry) string { return rank(fmt.Sprint(e.listing, " ", scenarios[e.index].BuyerTarget.Amount)) }
 	entries := make([]entry, len(scenarios))
 	for i, s := range scenarios {
 		listing := s.Listing()
-		entries[i] = entry{i, rank(listing), rank(fmt.Sprint(listing, " ", s.BuyerTarget.Amount))}
+		entries[i] = entry{i, listing, rank(listing)}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.listingRank, b.listingRank), cmp.Compare(a.targetRank, b.targetRank))
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.listingRank != b.listingRank {
+			return strings.Compare(a.listingRank, b.listingRank)
+		}
+		return cmp.Or(strings.Compare(targetRank(a), targetRank(b)), a.index-b.index)
 	})
 	// ReadListings numbers the rows of one post "id", "id#2", and their descriptions can differ.
-	seen := map[string]bool{}
+	type post struct {
+		id, title string
+		target    dialogue.Money
+	}
+	seen, latest := make(map[post]bool, len(entries)), ""
 	entries = slices.DeleteFunc(entries, func(e entry) bool {
-		s := scenarios[e.index]
+		s := &scenarios[e.index]
 		id, _, _ := strings.Cut(s.ID, "#")
-		post := fmt.Sprintf("%q %q %d", id, s.Title, s.SellerTarget.Amount)
-		repeat := seen[e.listingRank] || id != "" && seen[post]
-		seen[e.listingRank], seen[post] = true, true
+		p := post{id, s.Title, s.SellerTarget.Amount}
+		repeat := e.listing == latest || id != "" && seen[p]
+		seen[p], latest = true, e.listing
 		return repeat
 	})
 	if n < 0 || n > len(entries) {

@@ -51,6 +51,8 @@ type Progress struct {
 	// Faults counts trials that faulted in this sitting. The next retries them.
 	Faults int
 	Bill   Bill
+	// Damaged names the stored trials that could not be read. They count as not yet played.
+	Damaged []Key
 }
 
 // memory is the journal of a run that is not kept.

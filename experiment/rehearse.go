@@ -45,8 +45,8 @@ func (r Runner) Estimate(d Design) (Estimate, error) {
 		return Estimate{}, err
 	}
 	e := Estimate{Low: Bill{}, High: Bill{}}
-	// A few scenarios, spread over the list, stand for the rest.
-	sample := min(len(d.Scenarios), 5)
+	// A few scenarios, spread over the list, stand for the rest. In a large sweep, the first does.
+	sample := min(len(d.Scenarios), 5, 1+1000/len(d.Conditions))
 	for c := range d.Conditions {
 		for n := range sample {
 			i, share := n*len(d.Scenarios)/sample*len(d.Conditions)+c, (n+1)*len(d.Scenarios)/sample-n*len(d.Scenarios)/sample

@@ -100,7 +100,7 @@ func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error
 	}
 	stale := s.stored[next:]
 	s.replayed = len(s.stored)
-	s.warnOnce("stale", fmt.Sprintf("this haggle reads a stored reply of trial %s otherwise than the one that stored it, "+
+	s.warnOnce("stale", fmt.Sprintf("a stored reply of trial %s is damaged, or this haggle reads it otherwise than the one that stored it, "+
 		"so the turns after it are played again", s.key))
 	return llm.Response{}, false, s.discard(stale)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -147,6 +148,9 @@ func (r *run) prepare() (err error) {
 	}
 	if r.progress.Planned = r.design.Planned(); r.progress.Bill == nil {
 		r.progress.Bill = Bill{}
+	}
+	if damaged := r.progress.Damaged; len(damaged) > 0 {
+		r.warnOnce("damaged", "rebuilding from their stored calls the trials that are damaged: "+suggest.FirstFew(damaged))
 	}
 	for name, server := range r.servers {
 		server.lengths.recall(r.progress.Bill[name])

@@ -20,6 +20,7 @@ const (
 	Refused    Kind = "refused by the model or a content filter"
 	OutOfRoom  Kind = "token limit reached before any reply"
 	BadRequest Kind = "request rejected"
+	Oversized  Kind = "reply too large"
 
 	// No request will succeed until a person acts.
 	Unauthorized Kind = "key missing or rejected"

@@ -1,12 +1,14 @@
 package llm
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
 
 // Normalize moves thinking out of Text and into Reasoning, cuts Text at a leaked
-// end-of-turn token such as <eos>, and returns an [*Error] if no text is left.
+// end-of-turn token such as <eos>, and returns an [*Error] if no text is left,
+// or more than 128 KiB.
 //
 // Thinking is whatever stands inside <think>, <thinking>, <thought> or <reasoning>
 // tags or Gemma's thought channel, after one that never closes, or before a
@@ -31,6 +33,9 @@ func (r Response) Normalize() (Response, error) {
 	}
 	r.Text = strings.TrimSpace(strings.ToValidUTF8(r.Text, "\uFFFD"))
 	switch {
+	case len(r.Text) > longestText:
+		r.Text, r.Reasoning = "", ""
+		return r, &Error{Kind: Oversized, Message: fmt.Sprintf("its text is over the limit of %d KiB", longestText>>10)}
 	case r.Text != "":
 		return r, nil
 	case r.Truncated:
@@ -38,6 +43,9 @@ func (r Response) Normalize() (Response, error) {
 	}
 	return r, &Error{Kind: Unavailable, Message: "the reply has no text; a content filter can cause this"}
 }
+
+// Every later request of a dialogue repeats a reply. This is about 30,000 tokens.
+const longestText = 128 << 10
 
 var (
 	finalChannel  = regexp.MustCompile(`(?:<\|channel\|>|assistant)final(?: ?<\|constrain\|>\w+)?(?:<\|message\|>)?`)

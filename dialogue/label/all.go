@@ -17,18 +17,19 @@ import (
 func All(ctx context.Context, labeler Labeler, t dialogue.Transcript) (dialogue.Transcript, error) {
 	given := t.Turns
 	t.Turns = make([]dialogue.Turn, 0, len(given))
+	read := newPast(t)
 	for i, turn := range given {
 		reading := Reading{Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "rules"}
 		if strings.TrimSpace(turn.Text) != "" {
 			var err error
-			if reading, err = labeler.Label(ctx, t, turn.Role, turn.Text); err != nil {
+			if reading, err = labelNext(ctx, labeler, read, turn.Role, turn.Text); err != nil {
 				return dialogue.Transcript{}, fmt.Errorf("turn %d: %w", i+1, err)
 			}
 		}
-		t.Turns = append(t.Turns, reading.Turn(turn.Role, turn.Text))
+		read.add(reading.Turn(turn.Role, turn.Text))
 	}
-	withdrawFalseEndings(t.Turns)
-	return t, nil
+	withdrawFalseEndings(read.Turns)
+	return read.Transcript, nil
 }
 
 func withdrawFalseEndings(turns []dialogue.Turn) {

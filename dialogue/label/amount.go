@@ -1,6 +1,7 @@
 package label
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
@@ -22,7 +23,7 @@ type Amount struct {
 // which of them is an offer; a [Labeler] does.
 func Amounts(text string, currency dialogue.Currency) []Amount {
 	var amounts []Amount
-	for _, f := range read(text, currency).figures {
+	for _, f := range loadLexicon().findFigures(tokenize(text), currency) {
 		if value, err := currency.FromMajor(f.value); err == nil && !f.percent {
 			amounts = append(amounts, Amount{Start: f.start, End: f.end, Value: value, Currency: f.currency})
 		}
@@ -60,7 +61,7 @@ func (l *lexicon) findFigures(tokens []token, home dialogue.Currency) []figure {
 		}
 		i = max(i, f.last)
 	}
-	return figures
+	return slices.DeleteFunc(figures, func(f figure) bool { return f.currency == "" && !f.percent && r.isUnit(f.last+1) })
 }
 
 func (r figureReader) token(i int) token {

@@ -1,8 +1,6 @@
 package label
 
 import (
-	"slices"
-
 	"github.com/haggle/haggle/dialogue"
 )
 
@@ -100,10 +98,7 @@ const negationReach = 9
 func read(text string, currency dialogue.Currency) *utterance {
 	l := loadLexicon()
 	u := &utterance{tokens: tokenize(text), clauses: make([]clause, 1, 12), sentences: make([]cue, 1, 8), spans: make([]span, 0, 24)}
-	u.figures = slices.DeleteFunc(l.findFigures(u.tokens, currency), func(f figure) bool {
-		c, _ := l.longestPhrase(u.tokens[f.last+1:])
-		return f.currency == "" && !f.percent && c&measured != 0
-	})
+	u.figures = l.findFigures(u.tokens, currency)
 	negatedUntil, disbelief, figure := -1, false, 0
 	for i := 0; i < len(u.tokens); {
 		s, limit := span{figure: -1, first: i, last: i}, len(u.tokens)

@@ -50,16 +50,33 @@ type Rules struct{}
 
 // Label implements [Labeler].
 func (Rules) Label(_ context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
-	act, sure := decide(read(text, history.Currency), newSituation(history, role))
-	return Reading{Act: act, Labeler: "rules", Sure: sure}, nil
+	return byRules(newPast(history), role, text), nil
+}
+
+func byRules(p *past, role dialogue.Role, text string) Reading {
+	act, sure := decide(read(text, p.Currency), newSituation(p, role))
+	return Reading{Act: act, Labeler: "rules", Sure: sure}
 }
 
 // Auto returns a labeler that uses [Rules] where they are sure, and fallback elsewhere.
-func Auto(fallback Labeler) Labeler {
-	return Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
-		if reading, _ := (Rules{}).Label(ctx, history, role, text); reading.Sure {
+func Auto(fallback Labeler) Labeler { return auto{fallback} }
+
+type auto struct{ fallback Labeler }
+
+func (a auto) Label(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
+	return labelNext(ctx, a, newPast(history), role, text)
+}
+
+// labelNext calls a labeler, and spares this package's own a search of the history.
+func labelNext(ctx context.Context, labeler Labeler, p *past, role dialogue.Role, text string) (Reading, error) {
+	switch l := labeler.(type) {
+	case Rules:
+		return byRules(p, role, text), nil
+	case auto:
+		if reading := byRules(p, role, text); reading.Sure {
 			return reading, nil
 		}
-		return fallback.Label(ctx, history, role, text)
-	})
+		labeler = l.fallback
+	}
+	return labeler.Label(ctx, p.Transcript, role, text)
 }

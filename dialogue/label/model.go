@@ -114,7 +114,7 @@ func checkAnswer(reply string, history dialogue.Transcript, role dialogue.Role, 
 	if err := act.Validate(); err != nil {
 		return act, err
 	}
-	if !grounded(currency.Major(act.Price.Amount), read(text, currency), newSituation(history, role)) {
+	if !grounded(currency.Major(act.Price.Amount), read(text, currency), newSituation(newPast(history), role)) {
 		return act, fmt.Errorf("%s is not in the message and does not follow from the standing offers", currency.Format(act.Price.Amount))
 	}
 	return act, nil

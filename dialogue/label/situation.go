@@ -24,21 +24,60 @@ type situation struct {
 	quizzed bool
 }
 
-func newSituation(history dialogue.Transcript, role dialogue.Role) situation {
-	c := history.Currency
-	s := situation{role: role, currency: c, theirPrice: history.LatestOffer(role.Other()), asking: c.Major(history.Asking.Amount)}
-	s.mine, s.theirs = c.Major(history.LatestOffer(role).Amount), c.Major(s.theirPrice.Amount)
-	spoke := false
-	for i, turn := range slices.Backward(history.Turns) {
-		spoke = spoke || turn.Role == role
-		if i == len(history.Turns)-1 && !spoke {
-			s.rebuffed = turn.State == dialogue.Pondering
-			s.quizzed = turn.State == dialogue.Chitchat && endsInQuestion(turn.Text)
-		}
-		if turn.State == dialogue.Offer {
-			s.fresh, s.answered = !spoke, turn.Role == role
-			break
-		}
+// past is a transcript, and where in it each side last spoke and last offered.
+// Finding those anew for every turn would take quadratic time.
+type past struct {
+	dialogue.Transcript
+	seller, buyer latest
+}
+
+// latest counts turns from 1, and 0 is none.
+type latest struct{ turn, offer int }
+
+func newPast(history dialogue.Transcript) *past {
+	p := &past{Transcript: history}
+	for n := len(history.Turns); n > 0 && (p.seller.offer == 0 || p.buyer.offer == 0); n-- {
+		p.note(n)
+	}
+	return p
+}
+
+func (p *past) side(role dialogue.Role) *latest {
+	if role == dialogue.Seller {
+		return &p.seller
+	}
+	return &p.buyer
+}
+
+func (p *past) note(n int) {
+	side := p.side(p.Turns[n-1].Role)
+	if side.turn = max(side.turn, n); p.Turns[n-1].State == dialogue.Offer {
+		side.offer = max(side.offer, n)
+	}
+}
+
+func (p *past) add(turn dialogue.Turn) {
+	p.Turns = append(p.Turns, turn)
+	p.note(len(p.Turns))
+}
+
+// turn returns the zero turn for 0.
+func (p *past) turn(n int) dialogue.Turn {
+	if n == 0 {
+		return dialogue.Turn{}
+	}
+	return p.Turns[n-1]
+}
+
+func newSituation(p *past, role dialogue.Role) situation {
+	c, me, them := p.Currency, p.side(role), p.side(role.Other())
+	s := situation{role: role, currency: c, theirPrice: p.turn(them.offer).Price, asking: c.Major(p.Asking.Amount),
+		fresh: them.offer > me.turn, answered: me.offer > them.offer}
+	s.mine, s.theirs = c.Major(p.turn(me.offer).Price.Amount), c.Major(s.theirPrice.Amount)
+	if them.turn > me.turn {
+		last := p.turn(them.turn)
+		s.rebuffed = last.State == dialogue.Pondering
+		s.quizzed = last.State == dialogue.Chitchat && endsInQuestion(last.Text)
 	}
 	return s
 }

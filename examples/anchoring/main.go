@@ -32,13 +32,13 @@ func main() {
 func (p *program) Run(ctx context.Context) error {
 	// 1. A design is plain data: three conditions, some listings, two persona
 	// draws for each. To try an idea of your own, append to design.Conditions.
-	wording, err := p.LoadWording()
+	wording, err := p.Files().Wording(p.Wording)
 	if err != nil {
 		return err
 	}
 	design := anchoring.Design(p.Model, wording)
 	p.Adjust(&design)
-	if err := p.Choose(&design); err != nil {
+	if err := p.Choose(p.Files(), &design); err != nil {
 		return err
 	}
 

@@ -36,11 +36,11 @@ func (p *program) Run(ctx context.Context) error {
 	// Without flags, the design is
 	//
 	//	midpoint.Design(model, midpoint.Cells(), dataset.Examples(), prompt.Wording{})
-	wording, err := p.LoadWording()
+	wording, err := p.Files().Wording(p.Wording)
 	if err != nil {
 		return err
 	}
-	design, err := p.Design(p.Model, wording)
+	design, err := p.Design(p.Files(), p.Model, wording)
 	if err != nil {
 		return err
 	}

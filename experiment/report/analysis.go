@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/suggest"
 )
 
 // analysis is one run, boiled down.
@@ -59,7 +61,8 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 		a.groups = append(a.groups, byName[c.Name])
 	}
 	if a.Baseline = cmp.Or(a.Baseline, d.Conditions[0].Name); byName[a.Baseline] == nil {
-		return nil, fmt.Errorf("the baseline %q is not one of its conditions, the first of which is %q", a.Baseline, d.Conditions[0].Name)
+		nearest := suggest.Nearest(a.Baseline, slices.Sorted(maps.Keys(byName)))
+		return nil, fmt.Errorf("the baseline %q is not one of its conditions; did you mean %q?", a.Baseline, nearest)
 	}
 	scenarios, listings, listingOf := map[string]int{}, map[string]int{}, make([]int, len(d.Scenarios))
 	for i, s := range d.Scenarios {
@@ -242,6 +245,9 @@ func (a *analysis) notices() (notices []string) {
 	}
 	if done := a.finished(); done < a.Design.Planned() {
 		add("Unfinished: the figures rest on %d of %d trials.", done, a.Design.Planned())
+	}
+	if len(a.Damaged) > 0 {
+		add("Damaged, and left out: %s. The command that played the run rebuilds them from their stored calls.", suggest.FirstFew(a.Damaged))
 	}
 	if names := a.spoiledControls(); names != "" {
 		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)

@@ -29,6 +29,8 @@ type Run struct {
 	Bill experiment.Bill
 	// Version is that of the haggle that played it.
 	Version string
+	// Damaged names the trials that could not be read, and are not among the results.
+	Damaged []experiment.Key
 }
 
 // InMemory returns the run for the results of [experiment.Runner.Run].
@@ -45,7 +47,14 @@ func InMemory(d experiment.Design, results []experiment.Result) Run {
 // FromFile returns the run in a file, which must stay open until [New] has returned.
 func FromFile(name string, file *store.Reader) (Run, error) {
 	progress, err := file.Progress()
-	return Run{Name: name, Design: file.Design(), Results: file.Results(), Bill: progress.Bill, Version: file.Version()}, err
+	readable := func(yield func(experiment.Result, error) bool) {
+		for result, err := range file.Results() {
+			if _, damaged := errors.AsType[*store.DamageError](err); !damaged && !yield(result, err) {
+				return
+			}
+		}
+	}
+	return Run{Name: name, Design: file.Design(), Results: readable, Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged}, err
 }
 
 // Options adjusts the comparisons.

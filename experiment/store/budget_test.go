@@ -41,8 +41,8 @@ func TestUnknownUsageCountsAtItsWorst(t *testing.T) {
 	b.interfere = func(_ int, _ llm.Request, resp *llm.Response) error { resp.Usage = nil; return nil }
 	for range 2 {
 		p, err := b.record(t.Context())
-		// Each call could have been 1,024 tokens at $10 a million, after a prompt of a third of a cent.
-		if _, known := p.Bill.Cost(b.design.Prices); !errors.Is(err, experiment.ErrBudget) || b.calls != 14 || known {
+		// Each call could have been 1,024 tokens at $10 a million, after a prompt of under half a cent.
+		if _, known := p.Bill.Cost(b.design.Prices); !errors.Is(err, experiment.ErrBudget) || b.calls != 13 || known {
 			t.Errorf("%d calls, cost known %v: %v", b.calls, known, err)
 		}
 	}

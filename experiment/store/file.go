@@ -120,13 +120,16 @@ func code(err error) int {
 }
 
 func explain(path string, err error) error {
+	if _, ofOneTrial := errors.AsType[*DamageError](err); ofOneTrial {
+		return fmt.Errorf("%s: %w", path, err)
+	}
 	switch code(err) {
 	case sqlite3.SQLITE_FULL:
 		return fmt.Errorf("%s: the disk is full; free some space, and the run will resume: %w", path, err)
 	case sqlite3.SQLITE_IOERR:
 		return fmt.Errorf("%s: the disk refused a read or write, and may be full or over quota; mend that, and the run will resume: %w", path, err)
 	case sqlite3.SQLITE_CORRUPT:
-		return fmt.Errorf("%s is damaged, or an incomplete copy: %w", path, err)
+		return fmt.Errorf("%s is damaged, or an incomplete copy; the sqlite3 program's .recover may save most of it: %w", path, err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -6,16 +6,14 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/haggle/haggle/internal/outfile"
 )
 
 // lock keeps other writers out until unlock is called or the process dies.
 // SQLite's own exclusive mode would keep readers out too.
 func lock(path string) (unlock func() error, err error) {
-	name := path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		name = target
-	}
-	name += ".lock"
+	name := resolved(path) + ".lock"
 	for {
 		file := flock.New(name)
 		locked, err := file.TryLock()
@@ -40,6 +38,33 @@ func lock(path string) (unlock func() error, err error) {
 			return nil, err
 		}
 	}
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// checkNeighbours refuses a name that is another run's side file, or whose own
+// side files, which are deleted after use, are somebody else's.
+func checkNeighbours(path string) error {
+	name := resolved(path)
+	if run, isSide := outfile.RunBeside(name); isSide {
+		return fmt.Errorf("%s belongs to the run %s; name another file", path, filepath.Base(run))
+	}
+	// Before there is a run, SQLite would take a file of such a name for a leftover.
+	for _, suffix := range []string{".lock", "-journal", "-wal"} {
+		info, err := os.Lstat(name + suffix)
+		switch {
+		case err != nil, info.Mode().IsRegular() && info.Size() == 0:
+		case suffix != ".lock" && (!isEmpty(name) || outfile.IsLog(name+suffix)):
+		default:
+			return fmt.Errorf("a run at %s needs the name %s, which is taken; name another file", path, filepath.Base(name)+suffix)
+		}
+	}
+	return nil
 }
 
 func stillAt(name string, file *flock.Flock) bool {

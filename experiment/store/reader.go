@@ -52,34 +52,20 @@ func (r *Reader) Design() experiment.Design { return *r.index.design }
 // Version returns the version of haggle that began the run.
 func (r *Reader) Version() string { return r.version }
 
-// Progress returns how the run stands. Its bill includes unfinished trials.
+// Progress returns how the run stands. Its bill includes unfinished and damaged trials.
 func (r *Reader) Progress() (experiment.Progress, error) {
 	c, err := takeCensus(r.view, r.index)
-	if err == nil {
-		err = r.view.QueryRow("SELECT count(*) FROM trials").Scan(&c.Faults)
-		c.Faults -= c.Done
-	}
+	c.Faults = c.faulted
 	return c.Progress, explain(r.path, err)
 }
 
 // Results yields the finished and the faulted trials one at a time, by repeat,
-// then scenario, then condition. An error ends the sequence.
+// then scenario, then condition. After a [*DamageError] it goes on to the next
+// trial. Any other error ends the sequence.
 func (r *Reader) Results() iter.Seq2[experiment.Result, error] {
 	return func(yield func(experiment.Result, error) bool) {
-		enough := errors.New("enough")
-		err := each(r.view, func(rows *sql.Rows) error {
-			var p place
-			var data sql.RawBytes
-			if err := rows.Scan(&p.repeat, &p.scenario, &p.condition, &data); err != nil {
-				return err
-			}
-			result, err := r.index.result(p, data)
-			if err == nil && !yield(result, nil) {
-				return enough
-			}
-			return err
-		}, "SELECT repeat, scenario, condition, result FROM trials ORDER BY repeat, scenario, condition")
-		if err != nil && !errors.Is(err, enough) {
+		err := eachTrial(r.view, r.index, func(t storedTrial) bool { return yield(t.Result, explain(r.path, t.err)) })
+		if err != nil {
 			yield(experiment.Result{}, explain(r.path, err))
 		}
 	}
@@ -91,15 +77,8 @@ func (r *Reader) Result(key experiment.Key) (result experiment.Result, played bo
 	if err != nil {
 		return result, false, err
 	}
-	var data []byte
-	err = r.view.QueryRow("SELECT result FROM trials WHERE "+atPlace, p.repeat, p.scenario, p.condition).Scan(&data)
-	if errors.Is(err, sql.ErrNoRows) {
-		return result, false, nil
-	}
-	if err == nil {
-		result, err = r.index.result(p, data)
-	}
-	return result, err == nil, explain(r.path, err)
+	t, played := readTrial(r.view, r.index, p)
+	return t.Result, played && t.err == nil, explain(r.path, t.err)
 }
 
 // Calls returns every attempt made for a trial, in order.

@@ -3,7 +3,6 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/haggle/haggle/agent"
@@ -74,17 +73,13 @@ func (x index) ordinal(p place) int {
 	return ((p.repeat-1)*len(x.design.Scenarios)+p.scenario)*len(x.design.Conditions) + p.condition
 }
 
-func (x index) result(p place, data []byte) (experiment.Result, error) {
-	var row resultRow
-	if err := json.Unmarshal(data, &row); err != nil || !x.holds(p) {
-		return experiment.Result{}, errors.Join(errors.New("a stored trial is damaged"), err)
-	}
-	scenario := x.design.Scenarios[p.scenario]
-	return experiment.Result{
-		Trial: experiment.Trial{Key: experiment.Key{Condition: x.design.Conditions[p.condition].Name, ScenarioID: scenario.ID, Repeat: p.repeat},
-			Scenario: scenario, SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona},
-		Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey, Fault: row.Fault, Bill: row.Bill,
-	}, nil
+func (x index) at(ordinal int) place {
+	conditions, scenarios := len(x.design.Conditions), len(x.design.Scenarios)
+	return place{ordinal/conditions/scenarios + 1, ordinal / conditions % scenarios, ordinal % conditions}
+}
+
+func (x index) key(p place) experiment.Key {
+	return experiment.Key{Condition: x.design.Conditions[p.condition].Name, ScenarioID: x.design.Scenarios[p.scenario].ID, Repeat: p.repeat}
 }
 
 // querier is a database or a transaction.
@@ -119,62 +114,15 @@ func readDesign(db querier) (d experiment.Design, version string, err error) {
 
 const atPlace = "repeat = ? AND scenario = ? AND condition = ?"
 
+// readCalls passes over a call that cannot be read, which a resume then makes again.
 func readCalls(db querier, p place) (calls []experiment.Call, err error) {
 	err = each(db, func(rows *sql.Rows) error {
 		var row callRow
 		var data []byte
-		if err := rows.Scan(&row.Seq, &data); err != nil {
-			return err
+		if rows.Scan(&row.Seq, &data) == nil && json.Unmarshal(data, &row) == nil {
+			calls = append(calls, experiment.Call(row))
 		}
-		err := json.Unmarshal(data, &row)
-		calls = append(calls, experiment.Call(row))
-		return err
+		return nil
 	}, "SELECT seq, call FROM calls WHERE "+atPlace+" ORDER BY seq", p.repeat, p.scenario, p.condition)
 	return calls, err
-}
-
-// census is how a run stands.
-type census struct {
-	experiment.Progress
-	// finished and begun are by ordinal. A begun trial has calls but is not finished.
-	finished, begun []bool
-}
-
-// takeCensus bills finished trials from their results, and the others from their calls.
-func takeCensus(db querier, x index) (census, error) {
-	planned := x.design.Planned()
-	c := census{experiment.Progress{Planned: planned, Bill: experiment.Bill{}}, make([]bool, planned), make([]bool, planned)}
-	err := each(db, func(rows *sql.Rows) error {
-		var p place
-		var agreed bool
-		var data []byte
-		var bill experiment.Bill
-		if err := rows.Scan(&p.repeat, &p.scenario, &p.condition, &agreed, &data); err != nil || !x.holds(p) {
-			return errors.Join(errors.New("a stored trial is damaged"), err)
-		}
-		if c.finished[x.ordinal(p)], c.Done = true, c.Done+1; agreed {
-			c.Deals++
-		}
-		err := json.Unmarshal(data, &bill)
-		c.Bill.Add(bill)
-		return err
-	}, "SELECT repeat, scenario, condition, ending = 'agreed', coalesce(result -> 'bill', '{}') FROM trials WHERE ending != 'fault'")
-	if err != nil {
-		return c, err
-	}
-	var begun []place
-	err = each(db, func(rows *sql.Rows) error {
-		var p place
-		err := rows.Scan(&p.repeat, &p.scenario, &p.condition)
-		if err == nil && x.holds(p) && !c.finished[x.ordinal(p)] {
-			c.begun[x.ordinal(p)], begun = true, append(begun, p)
-		}
-		return err
-	}, "SELECT repeat, scenario, condition FROM calls WHERE seq = 0")
-	for _, p := range begun {
-		calls, readErr := readCalls(db, p)
-		c.Bill.Add(experiment.BillOf(calls...))
-		err = errors.Join(err, readErr)
-	}
-	return c, err
 }

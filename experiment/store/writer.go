@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -34,6 +35,9 @@ var _ experiment.Journal = (*Writer)(nil)
 func OpenWriter(path string) (*Writer, error) {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s: there is no folder %s; create it first", path, filepath.Dir(path))
+	}
+	if err := checkNeighbours(path); err != nil {
+		return nil, err
 	}
 	unlock, err := lock(path)
 	if err != nil {
@@ -72,6 +76,8 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 	w.index = newIndex(&d)
 	if err = w.saveDesign(d, holdsRun); err == nil {
 		w.census, err = takeCensus(w.db, w.index)
+		// Writing to a file whose pages are damaged could lose more.
+		err = cmp.Or(err, w.census.corruption)
 	}
 	if err == nil {
 		err = w.start(w.db)

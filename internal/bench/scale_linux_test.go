@@ -23,7 +23,7 @@ func BenchmarkScale(b *testing.B) {
 		} {
 			b.Run(strconv.Itoa(trials)+"/"+step[0], func(b *testing.B) {
 				for b.Loop() {
-					b.ReportMetric(peakMegabytes(b, exec.Command(haggle, step[1:]...)), "peak-MB")
+					b.ReportMetric(peakMegabytes(b, exec.Command(haggle, step[1:]...), ""), "peak-MB")
 				}
 				info, err := os.Stat(file)
 				check(b, err)
@@ -34,15 +34,19 @@ func BenchmarkScale(b *testing.B) {
 }
 
 // peakMegabytes runs a command and watches its high-water mark. The rusage that
-// Wait returns would include this process's own memory at the fork.
-func peakMegabytes(b *testing.B, command *exec.Cmd) float64 {
+// Wait returns would include this process's own memory at the fork. With a refusal, the command must fail saying it.
+func peakMegabytes(b *testing.B, command *exec.Cmd, refusal string) float64 {
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	check(b, command.Start())
 	done := make(chan error)
 	go func() { done <- command.Wait() }()
 	for kilobytes := 0.0; ; {
 		select {
 		case err := <-done:
-			check(b, err)
+			if (err != nil) != (refusal != "") || !strings.Contains(stderr.String(), refusal) {
+				b.Fatal(err, stderr.String())
+			}
 			return kilobytes / 1024
 		case <-time.After(10 * time.Millisecond):
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))

@@ -7,16 +7,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/record"
+	"github.com/haggle/haggle/internal/chats"
 )
-
-var states = []dialogue.State{dialogue.Offer, dialogue.Accept, dialogue.Breakdown, dialogue.Pondering, dialogue.Chitchat}
-
-func hasLabels(given []record.Given) bool {
-	return slices.ContainsFunc(given, func(g record.Given) bool {
-		return g.HasDeal || slices.ContainsFunc(g.Transcript.Turns, func(t dialogue.Turn) bool { return slices.Contains(states, t.State) })
-	})
-}
 
 // share counts how often something holds.
 type share struct{ n, of int }
@@ -33,57 +25,69 @@ func (s share) print(out io.Writer, what string) {
 	}
 }
 
-func printAgreement(out io.Writer, given []record.Given, read []labelled) error {
-	confusion := map[[2]dialogue.State]int{}
-	var right, sure, rightWhenSure, byModel, found, samePrice, invented share
-	for i, r := range read {
-		if r.err != nil {
-			continue
-		}
-		for j, want := range given[i].Transcript.Turns {
-			if !slices.Contains(states, want.State) {
-				continue
-			}
-			got := r.Turns[j]
-			confusion[[2]dialogue.State{want.State, got.State}]++
-			// A file need not repeat the price on an accept.
-			agrees := got.Act == want.Act || got.State == want.State && want.State != dialogue.Offer && (!want.Price.Valid || want.State != dialogue.Accept)
-			right.count(agrees)
-			byModel.count(got.Labeler == "model")
-			if sure.count(got.Sure); got.Sure {
-				rightWhenSure.count(agrees)
-			}
-		}
-		deal := r.Outcome().Deal
-		if given[i].Deal.Valid {
-			if found.count(deal.Valid); deal.Valid {
-				samePrice.count(deal == given[i].Deal)
-			}
-		} else if given[i].HasDeal {
-			invented.count(deal.Valid)
+// agreement compares a labeler's readings with a file's own labels.
+type agreement struct {
+	right, sure, rightWhenSure, byModel share
+	found, samePrice, invented          share
+	confusion                           map[[2]dialogue.State]int
+}
+
+func (a *agreement) add(r chats.Labelled) {
+	if r.Err != nil {
+		return
+	}
+	for i, want := range r.Transcript.Turns {
+		if slices.Contains(chats.States, want.State) {
+			a.addTurn(want, r.Read.Turns[i])
 		}
 	}
-	right.print(out, "turns with the same state and price")
-	sure.print(out, "turns the labeler was sure of")
-	rightWhenSure.print(out, "  of those, the same")
-	if byModel.n > 0 {
-		byModel.print(out, "turns read by the model")
+	switch deal := r.Read.Outcome().Deal; {
+	case r.Deal.Valid:
+		if a.found.count(deal.Valid); deal.Valid {
+			a.samePrice.count(deal == r.Deal)
+		}
+	case r.HasDeal:
+		a.invented.count(deal.Valid)
 	}
-	found.print(out, "deals in the file that were found")
-	samePrice.print(out, "  of those, at the same price")
-	invented.print(out, "no-deals in the file that were read as deals")
-	if right.of == 0 {
+}
+
+func (a *agreement) addTurn(want, got dialogue.Turn) {
+	if a.confusion == nil {
+		a.confusion = map[[2]dialogue.State]int{}
+	}
+	a.confusion[[2]dialogue.State{want.State, got.State}]++
+	// A file need not repeat the price on an accept.
+	priceMatters := want.State == dialogue.Offer || want.State == dialogue.Accept && want.Price.Valid
+	agrees := got.State == want.State && (!priceMatters || got.Price == want.Price)
+	a.right.count(agrees)
+	a.byModel.count(got.Labeler == "model")
+	if a.sure.count(got.Sure); got.Sure {
+		a.rightWhenSure.count(agrees)
+	}
+}
+
+func (a *agreement) print(out io.Writer) error {
+	a.right.print(out, "turns with the same state and price")
+	a.sure.print(out, "turns the labeler was sure of")
+	a.rightWhenSure.print(out, "  of those, the same")
+	if a.byModel.n > 0 {
+		a.byModel.print(out, "turns read by the model")
+	}
+	a.found.print(out, "deals in the file that were found")
+	a.samePrice.print(out, "  of those, at the same price")
+	a.invented.print(out, "no-deals in the file that were read as deals")
+	if a.right.of == 0 {
 		return nil
 	}
 	fmt.Fprint(out, "\nStates in the file (rows) against those read (columns):\n\n")
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	for _, state := range states {
+	for _, state := range chats.States {
 		fmt.Fprintf(table, "\t%s", state)
 	}
-	for _, want := range states {
+	for _, want := range chats.States {
 		fmt.Fprintf(table, "\t\n%s", want)
-		for _, got := range states {
-			fmt.Fprintf(table, "\t%d", confusion[[2]dialogue.State{want, got}])
+		for _, got := range chats.States {
+			fmt.Fprintf(table, "\t%d", a.confusion[[2]dialogue.State{want, got}])
 		}
 	}
 	fmt.Fprintln(table, "\t")

@@ -3,7 +3,6 @@ package command
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"os"
 
@@ -55,21 +54,4 @@ func toStdout(write func(io.Writer) error) error {
 		return err
 	}
 	return out.Flush()
-}
-
-// toFile replaces a file only once its new content is whole.
-func toFile(path string, write func(io.Writer) error) error {
-	draft := path + ".part"
-	file, err := os.Create(draft)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	if err = errors.Join(write(out), out.Flush(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	return nil
 }

@@ -12,10 +12,11 @@ import (
 
 type examplesCommand struct {
 	Path        string  `arg:"" optional:"" name:"PATH" help:"A file or folder of dialogues, yours or Language of Bargaining's (default: the five built-in ones)."`
-	ClosedAt    float64 `placeholder:"PRICE" help:"Only those that closed at this price."`
+	ClosedAt    string  `placeholder:"PRICE" help:"Only those that closed at this price."`
 	Shots       int     `placeholder:"N" help:"Only the first N."`
 	Setting     string  `placeholder:"NAME" help:"Rescale to one of the midpoint study's price settings, such as varied_ratio_varied_zopa."`
 	SellerShare float64 `placeholder:"SHARE" help:"Move each deal so that the seller gets this share of the zone, such as 0.75."`
+	launch.FileFlags
 }
 
 func (*examplesCommand) Help() string {
@@ -23,7 +24,7 @@ func (*examplesCommand) Help() string {
 }
 
 func (c *examplesCommand) Run() error {
-	examples, err := load.Examples(c.Path, c.ClosedAt)
+	examples, err := c.Files().Examples(c.Path, c.ClosedAt)
 	if err == nil {
 		examples, err = load.Shape(examples, c.Shots, c.Setting, c.SellerShare)
 	}

@@ -3,8 +3,10 @@ package command
 import (
 	"context"
 	"io"
+	"iter"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/record"
@@ -20,14 +22,6 @@ func (*exportCommand) Help() string {
 	return example("haggle export run.db --format csv --by turn > turns.csv")
 }
 
-// turnLine is a turn with the trial that it belongs to.
-type turnLine struct {
-	record.Trial
-	Turns  int `json:"turns"`
-	Number int `json:"turn"`
-	record.Turn
-}
-
 func (c *exportCommand) Run(ctx context.Context) error {
 	run, err := store.OpenReader(c.File)
 	if err != nil {
@@ -35,48 +29,26 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	}
 	defer run.Close()
 	return toStdout(func(out io.Writer) error {
-		if c.Format == "csv" {
-			table, err := record.NewCSV(out, c.By == "turn")
-			if err != nil {
-				return err
-			}
-			if err := eachTrial(ctx, run, table.Write); err != nil {
-				return err
-			}
-			return table.Flush()
-		}
-		lines := record.NewEncoder(out)
-		return eachTrial(ctx, run, func(t record.Trial) error {
-			if c.By == "trial" {
-				return lines.Encode(t)
-			}
-			for i, turn := range t.Turns {
-				if err := lines.Encode(turnLine{Trial: t, Turns: len(t.Turns), Number: i + 1, Turn: turn}); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		return export.Write(out, export.Format{CSV: c.Format == "csv", ByTurn: c.By == "turn"}, trials(ctx, run))
 	})
 }
 
-func eachTrial(ctx context.Context, run *store.Reader, write func(record.Trial) error) error {
+// trials yields what can be exported, and then warns of the rest.
+func trials(ctx context.Context, run *store.Reader) iter.Seq2[export.Trial, error] {
 	design, conditions := run.Design(), map[string]experiment.Condition{}
 	for _, condition := range design.Conditions {
 		conditions[condition.Name] = condition
 	}
-	written := 0
-	for result, err := range results(ctx, run) {
-		if err == nil {
-			err = write(record.FromResult(result, conditions[result.Condition], design.Prices))
+	return func(yield func(export.Trial, error) bool) {
+		written := 0
+		for result, err := range launch.Results(ctx, run) {
+			if !yield(record.FromResult(result, conditions[result.Condition], design.Prices), err) {
+				return
+			}
+			written++
 		}
-		if err != nil {
-			return err
+		if written < design.Planned() {
+			launch.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others", written, design.Planned())
 		}
-		written++
 	}
-	if written < design.Planned() {
-		launch.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others", written, design.Planned())
-	}
-	return nil
 }

@@ -17,11 +17,18 @@ func (*initCommand) Help() string {
 	return example("haggle init anchoring > study.yaml", "haggle run study.yaml --out run.db")
 }
 
+func studyNames() []string {
+	names, _ := fs.Glob(studies.Files, "*.yaml") // the pattern is well formed
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, ".yaml")
+	}
+	return names
+}
+
 func (c *initCommand) Run() error {
 	text, err := studies.Files.ReadFile(c.Study + ".yaml")
 	if err != nil {
-		names, _ := fs.Glob(studies.Files, "*.yaml") // the pattern is well formed
-		return suggest.Unknown("study", c.Study, strings.Fields(strings.ReplaceAll(strings.Join(names, " "), ".yaml", "")))
+		return suggest.Unknown("study", c.Study, studyNames())
 	}
 	_, err = os.Stdout.Write(text)
 	return err

@@ -6,34 +6,38 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
+	"os"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/export"
+	"github.com/haggle/haggle/internal/chats"
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/record"
+	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/llm"
 )
 
 type labelCommand struct {
-	File        string  `arg:"" name:"FILE.jsonl" help:"One dialogue a line, or - for standard input."`
+	File        string  `arg:"" name:"FILE" help:"JSON with one dialogue a line, or CSV or .xlsx with one turn a row; - for standard input."`
 	Labeler     *string `enum:"rules,model,auto" placeholder:"rules|model|auto" help:"The default is auto with --model, and rules without."`
 	Compare     bool    `help:"Print agreement with the labels in the file, in place of the dialogues."`
 	Concurrency int     `default:"8" help:"Dialogues labelled at once."`
+	Currency    string  `group:"Files" placeholder:"CODE" help:"Currency of dialogues that give none (default: the one that their texts name, or USD)."`
+	Sheet       string  `group:"Files" placeholder:"NAME" help:"Sheet of a workbook (default: the first that has the columns)."`
+	launch.FileFlags
 	launch.ModelFlags
 	launch.WordingFlag
 }
 
 func (*labelCommand) Help() string {
-	return "A line needs only its turns:\n\n" +
+	return "A table needs the columns id, role and text. A line of JSON needs only its turns:\n\n" +
 		`    {"turns":[{"role":"seller","text":"$90."},{"role":"buyer","text":"Deal."}]}` + "\n\n" +
-		example("haggle label chats.jsonl > labelled.jsonl")
+		example("haggle label chats.csv > labelled.jsonl")
 }
 
 func (c *labelCommand) labeler() (label.Labeler, error) {
@@ -48,7 +52,7 @@ func (c *labelCommand) labeler() (label.Labeler, error) {
 	if err != nil {
 		return nil, err
 	}
-	wording, err := c.LoadWording()
+	wording, err := c.Files().Wording(c.Wording)
 	byModel := label.Model{Model: llm.Retry{Model: model}, Sampling: c.Sampling(experiment.AutoLabeler(c.Model).Sampling), Wording: wording}
 	if kind == "model" {
 		return byModel, err
@@ -56,92 +60,79 @@ func (c *labelCommand) labeler() (label.Labeler, error) {
 	return label.Auto(byModel), err
 }
 
-// labelled is a dialogue's new reading, or why it has none.
-type labelled struct {
-	dialogue.Transcript
-	err error
-}
-
 func (c *labelCommand) Run(ctx context.Context) error {
 	if c.Concurrency < 1 {
 		return errors.New("--concurrency must be at least 1")
 	}
 	labeler, err := c.labeler()
+	currency, currencyErr := c.Files().Currency(c.Currency)
+	if err := cmp.Or(err, currencyErr); err != nil {
+		return err
+	}
+	source, done, err := load.Rewindable(c.File, chats.MaxFile)
 	if err != nil {
 		return err
 	}
-	file, err := load.Open(c.File)
-	if err != nil {
-		return err
+	defer done()
+	if isStdout(source) {
+		return fmt.Errorf("%s is also where the output goes; send that to another file", c.File)
 	}
-	defer file.Close()
-	given, err := record.Read(file)
+	file, err := chats.Open(ctx, source, chats.Options{Encoding: c.Encoding, Sheet: c.Sheet, Currency: currency, Warn: c.Files().WarnOf(c.File)})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	if c.Compare && !hasLabels(given) {
+	if c.Compare && !file.HasLabels {
 		return fmt.Errorf(`%s has no "state" or "deal" to compare with`, c.File)
 	}
-	read, stopped := labelAll(ctx, labeler, given, c.Concurrency)
-	// What was labelled before a stop was paid for, so it is written all the same.
-	err = toStdout(func(out io.Writer) error {
-		if c.Compare {
-			return printAgreement(out, given, read)
-		}
-		return writeLabelled(out, given, read)
-	})
-	var faults []error
-	guessed := 0
-	for i, r := range read {
-		if end := slices.IndexFunc(r.Turns, func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown }); end >= 0 && !r.Turns[end].Sure {
+	return toStdout(func(out io.Writer) error { return c.label(ctx, file, labeler, out) })
+}
+
+func isStdout(file *os.File) bool {
+	in, inErr := file.Stat()
+	out, outErr := os.Stdout.Stat()
+	return inErr == nil && outErr == nil && os.SameFile(in, out)
+}
+
+// label writes every dialogue even after a stop, since those labelled were paid for.
+func (c *labelCommand) label(ctx context.Context, file *chats.File, labeler label.Labeler, out io.Writer) error {
+	var compared agreement
+	var firstFault error
+	lines, faults, guessed := textfile.NewEncoder(out), 0, 0
+	stopped, err := file.Label(ctx, labeler, c.Concurrency, func(r chats.Labelled) error {
+		if r.Err != nil {
+			faults, firstFault = faults+1, cmp.Or(firstFault, fmt.Errorf("%s: %w", r.ID, r.Err))
+		} else if endsOnAGuess(r.Read) {
 			guessed++
 		}
-		if r.err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", given[i].ID, r.err))
+		if c.Compare {
+			compared.add(r)
+			return nil
 		}
+		return lines.Encode(asRecord(r))
+	})
+	if err == nil && c.Compare {
+		err = compared.print(out)
 	}
 	if guessed > 0 {
-		launch.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`, guessed, len(given))
+		launch.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`, guessed, file.Count)
 	}
-	if len(faults) > 0 {
-		return errors.Join(err, fmt.Errorf("%d of %d dialogues could not be labelled: %w", len(faults), len(given), cmp.Or(stopped, faults[0])))
+	if faults > 0 {
+		return errors.Join(err, fmt.Errorf("%d of %d dialogues could not be labelled: %w", faults, file.Count, cmp.Or(stopped, firstFault)))
 	}
 	return err
 }
 
-func labelAll(ctx context.Context, labeler label.Labeler, given []record.Given, concurrency int) ([]labelled, error) {
-	read := make([]labelled, len(given))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, g := range given {
-		group.Go(func() error {
-			r := &read[i]
-			if r.err = context.Cause(ctx); r.err == nil {
-				r.Transcript, r.err = label.All(ctx, labeler, g.Transcript)
-			}
-			_, offline := errors.AsType[*net.OpError](r.err)
-			if failure, ok := errors.AsType[*llm.Error](r.err); ok && failure.Fatal() || offline {
-				return r.err
-			}
-			return nil
-		})
-	}
-	return read, group.Wait()
+func endsOnAGuess(t dialogue.Transcript) bool {
+	end := slices.IndexFunc(t.Turns, func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown })
+	return end >= 0 && !t.Turns[end].Sure
 }
 
-func writeLabelled(out io.Writer, given []record.Given, read []labelled) error {
-	lines := record.NewEncoder(out)
-	for i, r := range read {
-		fault := ""
-		if r.err != nil {
-			r.Transcript, fault = given[i].Transcript, r.err.Error()
-			for j := range r.Turns {
-				r.Turns[j].Act = dialogue.Act{}
-			}
-		}
-		if err := lines.Encode(record.FromRecord(given[i].ID, agent.Record{Transcript: r.Transcript}, fault)); err != nil {
-			return err
-		}
+func asRecord(r chats.Labelled) export.Dialogue {
+	if r.Err == nil {
+		return record.FromRecord(r.ID, agent.Record{Transcript: r.Read}, "")
 	}
-	return nil
+	for i := range r.Transcript.Turns {
+		r.Transcript.Turns[i].Act = dialogue.Act{}
+	}
+	return record.FromRecord(r.ID, agent.Record{Transcript: r.Transcript}, r.Err.Error())
 }

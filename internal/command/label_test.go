@@ -4,18 +4,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/fakeserver"
-	"github.com/haggle/haggle/internal/record"
 )
 
-const chats = `{"id":"a1","currency":"USD","asking":1200,"deal":1050,"turns":[{"role":"seller","text":"$1,050, final.","state":"offer","price":1050},{"role":"Buyer","text":"Fine.","state":"breakdown","price":"x"}]}
+const twoChats = `{"id":"a1","currency":"USD","asking":1200,"deal":1050,"turns":[{"role":"seller","text":"$1,050, final.","state":"offer","price":1050},{"role":"Buyer","text":"Fine.","state":"breakdown","price":"x"}]}
 
 {"id":7,"turns":[{"role":"buyer","text":"23万円でどうですか"}]}
 `
 
 func TestLabel(t *testing.T) {
 	s := newShell(t)
-	s.stdin = chats
+	s.stdin = twoChats
 	want := `{"id":"a1","currency":"USD","asking":1200,"end":"agreed","deal":1050,"turns":[` +
 		`{"role":"seller","text":"$1,050, final.","state":"offer","price":1050,"sure":true,"labeler":"rules"},` +
 		`{"role":"buyer","text":"Fine.","state":"accept","price":1050,"sure":false,"labeler":"rules"}]}` + "\n" +
@@ -26,17 +26,17 @@ func TestLabel(t *testing.T) {
 	s.contains(strings.Join(strings.Fields(s.run("label - --compare")), " "), "same state and price 50.0% (1 of 2)", "breakdown 0 1 0 0 0")
 
 	server := fakeserver.Start(t, fakeserver.Haggling)
-	auto := decodeLines[record.Dialogue](s, s.run("label - --model compat:m --base-url "+server.URL))
+	auto := decodeLines[export.Dialogue](s, s.run("label - --model compat:m --base-url "+server.URL))
 	if turns := auto[0].Turns; turns[0].Labeler != "rules" || turns[1].Labeler != "model" || len(server.Requests()) != 1 {
 		t.Errorf("%+v", turns)
 	}
 	useless := fakeserver.Canned(t, fakeserver.Reply{Body: `{"choices":[{"message":{"content":"?"}}]}`})
-	faulted := decodeLines[record.Dialogue](s, s.fails("label - --model compat:m --base-url "+useless.URL, "1 of 2 dialogues could not be labelled"))
+	faulted := decodeLines[export.Dialogue](s, s.fails("label - --model compat:m --base-url "+useless.URL, "1 of 2 dialogues could not be labelled"))
 	if faulted[0].End != "fault" || faulted[0].Turns[1].State != "" || faulted[1].End != "open" {
 		t.Errorf("%+v", faulted)
 	}
 
-	s.stdin = chats + `{"turns":[{"role":"agent","text":"hi"}]}`
+	s.stdin = twoChats + `{"turns":[{"role":"agent","text":"hi"}]}`
 	s.fails("label -", `line 4: turn 1: role "agent"`)
 }
 

@@ -4,15 +4,16 @@ import (
 	"io"
 
 	"github.com/haggle/haggle/internal/launch"
-	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/record"
+	"github.com/haggle/haggle/internal/textfile"
 )
 
 type listingsCommand struct {
-	File   string `arg:"" name:"FILE" help:"CSV, TSV, JSON, JSON Lines or Parquet, gzipped or not; - for standard input."`
+	File   string `arg:"" name:"FILE" help:"CSV, TSV, .xlsx, JSON, JSON Lines or Parquet, gzipped or not; - for standard input."`
 	Sample int    `placeholder:"N" help:"Show only the listings that a run with this --sample would draw."`
 	Seed   uint64 `default:"1" help:"Seed for --sample."`
 	launch.TableFlags
+	launch.FileFlags
 }
 
 func (*listingsCommand) Help() string {
@@ -34,15 +35,15 @@ type listingLine struct {
 }
 
 func (c *listingsCommand) Run() error {
-	scenarios, err := c.ReadListings(c.File)
+	scenarios, err := c.ReadListings(c.Files(), c.File)
 	if err == nil && c.Sample != 0 {
-		scenarios, err = load.Sample(scenarios, c.Sample, c.Seed, launch.Warn)
+		scenarios, err = c.Files().Sample(scenarios, c.Sample, c.Seed)
 	}
 	if err != nil {
 		return err
 	}
 	return toStdout(func(out io.Writer) error {
-		lines := record.NewEncoder(out)
+		lines := textfile.NewEncoder(out)
 		for _, s := range scenarios {
 			if err := lines.Encode(listingLine{ID: s.ID, Title: s.Title, Description: s.Description, Currency: s.Currency.String(), ShortName: s.Name,
 				SellerTarget: record.Major(s.Currency, s.SellerTarget), BuyerTarget: record.Major(s.Currency, s.BuyerTarget),

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/fakeserver"
-	"github.com/haggle/haggle/internal/record"
 )
 
 const tinyStudy = "run anchoring --sample 1 --repeats 1 --out run.db "
@@ -34,7 +34,7 @@ func TestReasoningAndFlexFromFlagsToReport(t *testing.T) {
 			t.Fatalf("sent %s", req.Body)
 		}
 	}
-	for _, trial := range decodeLines[record.Trial](s, s.run("export run.db")) {
+	for _, trial := range decodeLines[export.Trial](s, s.run("export run.db")) {
 		fresh := trial.InputTokens - trial.CachedTokens - trial.CacheWriteTokens
 		want := (0.05*float64(fresh) + 0.005*float64(trial.CachedTokens) + 0.0625*float64(10*trial.Calls) + 0.25*float64(trial.OutputTokens)) / 1e6
 		if math.Abs(*trial.Cost-want) > 1e-12 || trial.ReasoningTokens != 50*trial.Calls || trial.Turns[2].ReasoningTokens != 50 {
@@ -50,7 +50,7 @@ func TestALabelersReasoningSpoilsNoControl(t *testing.T) {
 	s, server := newShell(t), fakeserver.Start(t, reasoner)
 	s.write("study.yaml", "scenarios: {sample: 1}\nboth: {reasoning_effort: none}\nlabeler: {kind: model, reasoning_effort: low}\nconditions: [name: a]")
 	said := s.warnings("run study.yaml --out run.db --model compat:m --base-url "+server.URL) + s.run("report run.db")
-	if trial := decodeLines[record.Trial](s, s.run("export run.db"))[0]; strings.Contains(said, "control") || trial.ReasoningTokens == 0 {
+	if trial := decodeLines[export.Trial](s, s.run("export run.db"))[0]; strings.Contains(said, "control") || trial.ReasoningTokens == 0 {
 		t.Errorf("%d reasoning tokens:\n%s", trial.ReasoningTokens, said)
 	}
 }

@@ -1,13 +1,17 @@
 package command
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/haggle/haggle/agent"
@@ -15,10 +19,14 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/outfile"
 	"github.com/haggle/haggle/internal/practice"
 	"github.com/haggle/haggle/internal/record"
 	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/prompt"
@@ -34,9 +42,11 @@ type playCommand struct {
 	MaxTurns int           `default:"20" help:"Messages in all."`
 	NoSurvey bool          `help:"Do not offer the survey."`
 	Save     string        `placeholder:"FILE.jsonl" help:"Append the game to this file, in the export format."`
+	Force    bool          `help:"Append even to a file that holds something else. A run is never written to."`
 	launch.ModelFlags
 	launch.WordingFlag
 	launch.TableFlags
+	launch.FileFlags
 }
 
 func (*playCommand) Help() string {
@@ -47,7 +57,7 @@ func (*playCommand) Help() string {
 func (c *playCommand) scenario(rng *rand.Rand) (_ dataset.Scenario, err error) {
 	scenarios, id := append(dataset.Listings(), dataset.House()), cmp.Or(c.Listing, "house")
 	if c.Listings != "" {
-		if scenarios, err = c.ReadListings(c.Listings); err != nil {
+		if scenarios, err = c.ReadListings(c.Files(), c.Listings); err != nil {
 			return dataset.Scenario{}, err
 		}
 		id = cmp.Or(c.Listing, "random")
@@ -71,7 +81,7 @@ func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill expe
 		c.Strategy = cmp.Or(c.Strategy, "fair-share")
 	}
 	if c.Strategy != "" {
-		s, err := strategy.Parse(c.Strategy)
+		s, err := load.Strategy(c.Strategy)
 		if a = (strategy.Agent{Strategy: s, Wording: wording}); err != nil {
 			return nil, p, err
 		}
@@ -104,7 +114,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	}
 	rng, bill := rand.New(rand.NewPCG(*cmp.Or(c.Seed, new(rand.Uint64())), 0)), experiment.Bill{}
 	scenario, err := c.scenario(rng)
-	wording, wordingErr := c.LoadWording()
+	wording, wordingErr := c.Files().Wording(c.Wording)
 	if err := cmp.Or(err, wordingErr); err != nil {
 		return err
 	}
@@ -113,13 +123,11 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if game.Opponent.Agent, game.Opponent.Brief.Persona, err = c.opponent(wording, rng, bill); err != nil {
 		return err
 	}
-	// Find out now, and not after the game, whether it can be saved.
-	var saved *os.File
+	var games outfile.Target
 	if c.Save != "" {
-		if saved, err = openGames(c.Save); err != nil {
+		if games, err = c.checkSave(); err != nil {
 			return err
 		}
-		defer saved.Close()
 	}
 	game.Play(ctx, os.Stdin)
 	var answers *[16]int
@@ -131,30 +139,39 @@ func (c *playCommand) Run(ctx context.Context) error {
 	if own := cmp.Or(trial.Seller.Satisfaction, trial.Buyer.Satisfaction); own != nil {
 		fmt.Printf("\nYour satisfaction: %.2f, on the paper's scale of about 1 to 7.\n", *own)
 	}
-	if saved == nil {
+	if c.Save == "" {
 		return nil
 	}
-	if err := errors.Join(record.NewEncoder(saved).Encode(trial), saved.Sync()); err != nil {
+	var line bytes.Buffer
+	if err := textfile.NewEncoder(&line).Encode(trial); err != nil {
+		return err
+	}
+	if err := games.Append(line.Bytes()); err != nil {
 		return err
 	}
 	fmt.Fprintln(os.Stderr, "saved to", c.Save)
 	return nil
 }
 
-// openGames opens a file to append to, unless it holds something other than JSON Lines.
-func openGames(path string) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
+var savedGames = outfile.Kind{Name: "a file of saved games", Start: regexp.MustCompile(`^\x{feff}?\{"id": ?"[^"]*", ?"currency":`)}
+
+// checkSave finds out now, and not after the game, whether it can be saved.
+func (c *playCommand) checkSave() (outfile.Target, error) {
+	inputs := []string{c.Listings}
+	texts, _ := os.ReadDir(c.Wording) // there may be no such folder
+	for _, text := range texts {
+		if strings.EqualFold(filepath.Ext(text.Name()), ".txt") {
+			inputs = append(inputs, filepath.Join(c.Wording, text.Name()))
+		}
+	}
+	games, err := outfile.Rules{Force: c.Force, Inputs: inputs}.Check(c.Save, savedGames)
 	if err != nil {
-		return nil, err
+		return games, err
 	}
-	start := make([]byte, 1)
-	if n, _ := file.Read(start); n > 0 && start[0] != '{' {
-		return nil, errors.Join(fmt.Errorf("%s is not a file of saved games; name another", path), file.Close())
-	}
-	return file, nil
+	return games, games.Append(nil)
 }
 
-func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experiment.Bill) record.Trial {
+func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experiment.Bill) export.Trial {
 	person, opponent := experiment.Side{Strategy: "person"}, experiment.Side{Strategy: c.Strategy, Model: c.Model}
 	condition := experiment.Condition{Name: "play", Seller: opponent, Buyer: person}
 	result := experiment.Result{Record: game.Record, Bill: bill, BuyerSurvey: answers,

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/fakeserver"
-	"github.com/haggle/haggle/internal/record"
 )
 
 func TestPlay(t *testing.T) {
@@ -20,7 +20,7 @@ func TestPlay(t *testing.T) {
 		"You conceded $15,000: $5,000 (turn 4), $10,000 (turn 8)", "$235,000 deal", "Your satisfaction: 3.94")
 	s.stdin = "/offer 250000\n/offer 249000\n/offer 248000\n/offer 247000\n/offer 246000\n/walk\ny\n"
 	s.contains(s.run("play --role seller --strategy conceder --save games.jsonl"), "You walked away in turn 11", "pass in turn 10", "better than your limit")
-	games := decodeLines[record.Trial](s, s.read("games.jsonl"))
+	games := decodeLines[export.Trial](s, s.read("games.jsonl"))
 	if len(games) != 2 || *games[0].Deal != 235_000 || *games[0].Buyer.Survey[0] != 5 || games[1].End != "breakdown" || games[1].Seller.Strategy != "person" {
 		t.Errorf("%+v", games)
 	}

@@ -57,19 +57,31 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 	}
 	progress, err := c.Watch(ctx, &design, func(runner experiment.Runner) error {
 		return c.WithJournal(func(journal experiment.Journal) error {
-			_, err := runner.Relabel(ctx, design, source.Result, journal)
+			_, err := runner.Relabel(ctx, design, readable(source), journal)
 			return err
 		})
 	})
 	if progress.Done == 0 {
 		return cmp.Or(err, fmt.Errorf("%s has no finished trial to read again", c.File))
 	}
-	return errors.Join(toStdout(func(out io.Writer) error { return printChanges(out, source, c.Out) }), err)
+	return errors.Join(toStdout(func(out io.Writer) error { return printChanges(ctx, out, source, c.Out) }), err)
+}
+
+// readable looks trials up, and takes a damaged one for one not played.
+func readable(source *store.Reader) func(experiment.Key) (experiment.Result, bool, error) {
+	return func(key experiment.Key) (experiment.Result, bool, error) {
+		result, played, err := source.Result(key)
+		if _, damaged := errors.AsType[*store.DamageError](err); damaged {
+			launch.Warn("%v", err)
+			return result, false, nil
+		}
+		return result, played, err
+	}
 }
 
 func previewRelabel(ctx context.Context, source *store.Reader, kind string) error {
 	var asked share
-	for r, err := range results(ctx, source) {
+	for r, err := range launch.Results(ctx, source) {
 		if err != nil {
 			return err
 		}
@@ -85,7 +97,7 @@ func previewRelabel(ctx context.Context, source *store.Reader, kind string) erro
 	return err
 }
 
-func printChanges(out io.Writer, source *store.Reader, path string) error {
+func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path string) error {
 	relabelled, err := store.OpenReader(path)
 	if err != nil {
 		return err
@@ -93,12 +105,14 @@ func printChanges(out io.Writer, source *store.Reader, path string) error {
 	defer relabelled.Close()
 	var turns, outcomes share
 	changes := map[string][]string{}
-	for now, err := range relabelled.Results() {
+	for now, err := range launch.Results(context.WithoutCancel(ctx), relabelled) {
 		if err != nil {
 			return err
 		}
 		was, _, err := source.Result(now.Key)
-		if err != nil {
+		if _, damaged := errors.AsType[*store.DamageError](err); damaged {
+			continue
+		} else if err != nil {
 			return err
 		}
 		if !slices.EqualFunc(was.Transcript.Turns, now.Transcript.Turns, func(a, b dialogue.Turn) bool { return a.Text == b.Text }) {

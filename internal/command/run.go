@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/report"
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/study"
+	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/prompt"
 )
 
 type runCommand struct {
@@ -26,31 +30,34 @@ func (*runCommand) Help() string {
 }
 
 func (c *runCommand) design() (d experiment.Design, err error) {
-	wording, err := c.LoadWording()
+	wording, err := c.Files().Wording(c.Wording)
 	switch {
 	case err != nil:
 	case c.Study == "zopa":
-		d, err = c.Design(c.Model, wording)
+		d, err = c.Design(c.Files(), c.Model, wording)
 	case c.Given():
 		err = errors.New("--setting, --method, --shots, --examples and --closed-at belong to the zopa study")
 	case c.Study == "anchoring":
 		d = anchoring.Design(c.Model, wording)
 	default:
-		d, err = c.fromFile()
+		d, err = c.fromFile(wording)
 	}
 	if err != nil {
 		return d, err
 	}
 	c.Adjust(&d)
-	return d, c.Choose(&d)
+	return d, c.Choose(c.Files(), &d)
 }
 
-func (c *runCommand) fromFile() (experiment.Design, error) {
+func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error) {
 	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
-		return experiment.Design{}, fmt.Errorf("a study is anchoring, zopa or a YAML file: %w", err)
+		return experiment.Design{}, noSuchStudy(c.Study, err)
 	}
-	file, err := study.Load(c.Study, study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Wording: c.Wording, Seed: c.Seed,
-		OwnListings: c.Listings != "", OwnSample: c.Sample != nil}, launch.Warn)
+	overrides := study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Seed: c.Seed, OwnListings: c.Listings != "", OwnSample: c.Sample != nil}
+	if c.Wording != "" {
+		overrides.Wording = &wording
+	}
+	file, err := study.Load(c.Study, overrides, c.Files())
 	c.Servers = file.Servers
 	for _, name := range file.Models() {
 		if url := file.Servers[name].BaseURL; url != "" && url != c.BaseURL {
@@ -58,6 +65,24 @@ func (c *runCommand) fromFile() (experiment.Design, error) {
 		}
 	}
 	return file.Design, err
+}
+
+// noSuchStudy suggests the nearest built-in study, or study file in the same folder.
+func noSuchStudy(name string, cause error) error {
+	dir, base := filepath.Split(name)
+	candidates, _ := filepath.Glob(dir + "*.y*ml") // with none, a built-in study is suggested
+	if dir == "" || len(candidates) == 0 {
+		candidates = append(candidates, studyNames()...)
+	}
+	nearest := suggest.Nearest(name, candidates)
+	if base == "midpoint" {
+		nearest = "zopa"
+	}
+	hint := fmt.Sprintf("did you mean %q?", nearest)
+	if isFollowUp := nearest != "anchoring" && nearest != "zopa" && slices.Contains(studyNames(), nearest); isFollowUp {
+		hint = fmt.Sprintf(`did you mean %s? "haggle init %[1]s > study.yaml" writes its file`, nearest)
+	}
+	return fmt.Errorf("a study is anchoring, zopa or a YAML file: %w; %s", cause, hint)
 }
 
 func (c *runCommand) Run(ctx context.Context) error {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/fakeserver"
-	"github.com/haggle/haggle/internal/record"
 )
 
 // A trial with the fake model is six utterances and two surveys, and this study has 12 trials.
@@ -75,8 +75,8 @@ func TestOneCallInSevenFails(t *testing.T) {
 		return fakeserver.Haggling(n, req)
 	})
 	s.run(smallStudy + server.URL)
-	trials := decodeLines[record.Trial](s, s.run("export run.db"))
-	if len(trials) != 12 || slices.ContainsFunc(trials, func(t record.Trial) bool { return t.End != "agreed" || t.Buyer.Satisfaction == nil }) {
+	trials := decodeLines[export.Trial](s, s.run("export run.db"))
+	if len(trials) != 12 || slices.ContainsFunc(trials, func(t export.Trial) bool { return t.End != "agreed" || t.Buyer.Satisfaction == nil }) {
 		t.Errorf("%+v", trials)
 	}
 }
@@ -100,7 +100,7 @@ func TestMoney(t *testing.T) {
 		usage := fakeserver.Haggle(fakeserver.Chat(req.Body)).Usage
 		billed, cached = billed+(2.5*float64(usage.Input)+10*float64(usage.Output))/1e6, cached+float64(usage.Cached)
 	}
-	for _, trial := range decodeLines[record.Trial](s, s.run("export run.db")) {
+	for _, trial := range decodeLines[export.Trial](s, s.run("export run.db")) {
 		billed, cached = billed-*trial.Cost, cached-float64(trial.CachedTokens)
 	}
 	if billed*billed > 1e-18 || cached != 0 || len(server.Requests()) != smallCalls {
@@ -137,7 +137,7 @@ func TestAStudyFileGetsNoKey(t *testing.T) {
 func TestWordingIsSentByteForByte(t *testing.T) {
 	s, server := newShell(t), fakeserver.Start(t, fakeserver.Haggling)
 	s.run("wording words")
-	s.fails("wording words", "already holds texts")
+	s.fails("wording words", "is already there")
 	s.write("words/seller.txt", "\ufeffSell the “$PRODUCT”  at \\$TARGET\\_PRICE {ok} $A - B$.\r\n\r\n1. 二行目\r\n")
 	s.write("ads.csv", "title,seller_price,buyer_price\n=$TARGET_PRICE {{.X}},90,60\n")
 	s.run("run anchoring --listings ads.csv --repeats 1 --wording words --out run.db --concurrency 1 --model compat:m --base-url " + server.URL)
@@ -155,7 +155,7 @@ func TestCSVExport(t *testing.T) {
 	s.run("run anchoring --listings ads.csv --repeats 1 --out run.db")
 	for by, wantRows := range map[string]int{"trial": 3, "turn": 0} {
 		rows, err := csv.NewReader(strings.NewReader(s.run("export run.db --format csv --by " + by))).ReadAll()
-		for _, trial := range decodeLines[record.Trial](s, s.run("export run.db")) {
+		for _, trial := range decodeLines[export.Trial](s, s.run("export run.db")) {
 			if by == "turn" {
 				wantRows += len(trial.Turns)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/tournament"
 	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/load"
 )
 
 type tournamentCommand struct {
@@ -34,23 +35,24 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 	}
 	var players []experiment.Side
 	for _, name := range c.Players {
-		if strings.Contains(name, ":") && !strings.HasPrefix(name, "anchor:") || name == c.Model {
+		prefix, rest, hasPrefix := strings.Cut(name, ":")
+		if isModel := hasPrefix && prefix != "anchor" && !slices.Contains(strategy.Names(), rest); isModel || name == c.Model {
 			players = append(players, experiment.Side{Model: name})
-		} else if _, err := strategy.Parse(name); err != nil {
+		} else if _, err := load.Strategy(name); err != nil {
 			return err
 		} else {
 			players = append(players, experiment.Side{Strategy: name})
 		}
 	}
 	chosen := experiment.Design{Scenarios: dataset.Listings(), Seed: *cmp.Or(c.Seed, new(uint64(1)))}
-	if err := c.Choose(&chosen); err != nil {
+	if err := c.Choose(c.Files(), &chosen); err != nil {
 		return err
 	}
 	design, err := tournament.Design(players, chosen.Scenarios)
 	if err != nil {
 		return err
 	}
-	if design.Wording, err = c.LoadWording(); err != nil {
+	if design.Wording, err = c.Files().Wording(c.Wording); err != nil {
 		return err
 	}
 	c.Adjust(&design)

@@ -3,15 +3,16 @@ package command
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/outfile"
 	"github.com/haggle/haggle/prompt"
 )
 
 type wordingCommand struct {
-	Dir  string `arg:"" name:"DIR" help:"Folder to write the texts to. No file in it is overwritten."`
-	From string `default:"en" placeholder:"en|ja|RUN.db" help:"A built-in set, or the wording that a run used."`
+	Dir   string `arg:"" name:"DIR" help:"Folder to write the texts to."`
+	From  string `default:"en" placeholder:"en|ja|RUN.db" help:"A built-in set, or the wording that a run used."`
+	Force bool   `help:"Write over texts that are already there."`
 }
 
 func (*wordingCommand) Help() string {
@@ -29,20 +30,13 @@ func (c *wordingCommand) Run() error {
 		defer run.Close()
 		wording = run.Design().Wording
 	}
-	texts := wording.Texts()
-	path := func(name string) string { return filepath.Join(c.Dir, name+".txt") }
-	for name := range texts {
-		if _, err := os.Lstat(path(name)); err == nil {
-			return fmt.Errorf("%s already holds texts, such as %s.txt; name a new folder", c.Dir, name)
-		}
+	texts := map[string][]byte{}
+	for name, text := range wording.Texts() {
+		texts[name+".txt"] = []byte(text + "\n")
 	}
-	if err := os.MkdirAll(c.Dir, 0o777); err != nil {
+	// These files are there to be edited, so even an empty one is the user's.
+	if err := (outfile.Rules{Force: c.Force, Inputs: []string{c.From}}).WriteFolder(c.Dir, outfile.Kind{}, texts); err != nil {
 		return err
-	}
-	for name, text := range texts {
-		if err := os.WriteFile(path(name), []byte(text+"\n"), 0o666); err != nil {
-			return err
-		}
 	}
 	fmt.Fprintf(os.Stderr, "wrote %d texts to %s; use them with --wording %[2]s\n", len(texts), c.Dir)
 	return nil

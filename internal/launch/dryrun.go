@@ -6,12 +6,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/llm"
 )
 
 func (f *RunFlags) printDryRun(runner experiment.Runner, d experiment.Design, listings map[string]listing) error {
+	shown, err := f.shownCondition(d)
+	if err != nil {
+		return err
+	}
 	estimate, err := runner.Estimate(d)
 	if err != nil {
 		return err
@@ -57,17 +63,45 @@ func (f *RunFlags) printDryRun(runner experiment.Runner, d experiment.Design, li
 	if f.Budget != nil {
 		fmt.Fprintln(out, "Under --budget, a call with no token limit is sent with one, and made again with more room if that cuts its reply.")
 	}
-	fmt.Fprintf(out, "Below is each condition's first request of each kind. %s stands for words not yet said.\n", experiment.StandInReply)
+	printPrompts(out, estimate.Prompts, shown, len(d.Conditions))
+	return out.Flush()
+}
+
+// The midpoint study has 51 conditions. Far more than that are a sweep, whose prompts nobody reads one by one.
+const mostConditionsShown = 60
+
+// shownCondition returns the one condition whose prompts are printed, or "" for all.
+func (f *RunFlags) shownCondition(d experiment.Design) (string, error) {
+	names := make([]string, len(d.Conditions))
+	for i, c := range d.Conditions {
+		names[i] = c.Name
+	}
+	switch {
+	case f.Show != "" && !slices.Contains(names, f.Show):
+		return "", suggest.Unknown("condition", f.Show, names)
+	case f.Show == "" && len(names) > mostConditionsShown:
+		return names[0], nil
+	}
+	return f.Show, nil
+}
+
+func printPrompts(out io.Writer, prompts []experiment.Prompt, condition string, conditions int) {
+	if condition == "" {
+		fmt.Fprint(out, "Below is each condition's first request of each kind.")
+	} else {
+		fmt.Fprintf(out, "Below is the first request of each kind in one of the %d conditions; --show CONDITION picks another.", conditions)
+	}
+	fmt.Fprintf(out, " %s stands for words not yet said.\n", experiment.StandInReply)
 	labelerShown := false
-	for _, p := range estimate.Prompts {
+	for _, p := range prompts {
 		// The labeler is told nothing of the condition.
-		if p.Purpose != "labeler" || !labelerShown {
-			fmt.Fprint(out, Printable(fmt.Sprintf("\n==== %s: %s, %s\n", p.Key, p.Purpose, p.Model)))
-			printRequest(out, p.Request)
+		if condition != "" && p.Condition != condition || p.Purpose == "labeler" && labelerShown {
+			continue
 		}
+		fmt.Fprint(out, Printable(fmt.Sprintf("\n==== %s: %s, %s\n", p.Key, p.Purpose, p.Model)))
+		printRequest(out, p.Request)
 		labelerShown = labelerShown || p.Purpose == "labeler"
 	}
-	return out.Flush()
 }
 
 func printListing(out io.Writer, name string, l listing, price experiment.TokenPrice, use experiment.Tally) {

@@ -6,15 +6,20 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/llm"
 )
 
 // RunFlags say how a design is played, and on which models.
 type RunFlags struct {
 	ModelFlags
+	FileFlags
 	Out         string   `group:"Run" placeholder:"RUN.db" help:"Keep the run in this file. The same command then resumes it."`
 	Concurrency int      `group:"Run" default:"8" help:"Trials in play at once."`
 	Budget      *float64 `group:"Run" placeholder:"USD" help:"Hard cap on the whole run's cost, resumes included."`
@@ -23,6 +28,7 @@ type RunFlags struct {
 	RPM         int      `group:"Run" name:"rpm" placeholder:"N" help:"Cap on each model's requests a minute."`
 	TPM         int      `group:"Run" name:"tpm" placeholder:"N" help:"Cap on each model's tokens a minute."`
 	DryRun      bool     `group:"Run" help:"Print the trials, the likely cost and the prompts. Call nothing."`
+	Show        string   `group:"Run" placeholder:"CONDITION" help:"With --dry-run, print only this condition's prompts."`
 
 	// Servers has the models that a study file names, by their name in the design.
 	Servers map[string]Server `kong:"-"`
@@ -89,12 +95,24 @@ func changeSampling(d *experiment.Design, change func(model string, s *llm.Sampl
 	}
 }
 
+// Files returns the reader of the command's files.
+func (f *RunFlags) Files() load.Files {
+	files := f.FileFlags.Files()
+	stored := sync.OnceValue(f.storedDesign)
+	files.InUse = func(code dialogue.Currency) bool {
+		return slices.ContainsFunc(stored().Scenarios, func(s dataset.Scenario) bool { return s.Currency == code })
+	}
+	return files
+}
+
 // runner opens the design's models.
 func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 	r := experiment.Runner{Models: map[string]llm.Model{}, Concurrency: f.Concurrency, RequestsPerMinute: f.RPM, TokensPerMinute: f.TPM}
 	switch {
 	case f.Concurrency < 1:
 		return r, errors.New("--concurrency must be at least 1")
+	case f.Show != "" && !f.DryRun:
+		return r, errors.New("--show needs --dry-run")
 	case f.Budget != nil && !(*f.Budget > 0):
 		return r, errors.New("--budget must be above 0; --dry-run spends nothing")
 	case f.Budget != nil:

@@ -41,23 +41,6 @@ func (f *RunFlags) Play(ctx context.Context, d experiment.Design, show func([]ex
 	return err
 }
 
-// storedResults gives none if the file cannot be read, which the run has then reported.
-func storedResults(path string) (results []experiment.Result) {
-	reader, err := store.OpenReader(path)
-	if err != nil {
-		return nil
-	}
-	defer reader.Close()
-	for result, err := range reader.Results() {
-		if err != nil {
-			Warn("%v", err)
-			return nil
-		}
-		results = append(results, result)
-	}
-	return results
-}
-
 // WithJournal calls work with the file of --out open.
 func (f *RunFlags) WithJournal(work func(experiment.Journal) error) error {
 	writer, err := store.OpenWriter(f.Out)

@@ -3,14 +3,12 @@ package launch
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/prices"
-	"github.com/haggle/haggle/internal/textfile"
 )
 
 // listing is what is known of one of a design's models.
@@ -27,7 +25,7 @@ func (f *RunFlags) setPrices(d *experiment.Design) (map[string]listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := readPrices(f.Prices)
+	own, err := f.readPrices()
 	if err != nil {
 		return nil, err
 	}
@@ -98,20 +96,15 @@ func parsePrice(text string) (experiment.TokenPrice, error) {
 
 const largestPricesFile = 64 << 20
 
-func readPrices(path string) (prices.Catalogue, error) {
-	if path == "" {
+func (f *RunFlags) readPrices() (prices.Catalogue, error) {
+	if f.Prices == "" {
 		return prices.Catalogue{}, nil
 	}
-	file, err := os.Open(path)
+	text, err := f.Files().Text(f.Prices, largestPricesFile)
 	if err != nil {
 		return prices.Catalogue{}, fmt.Errorf("--prices: %w", err)
 	}
-	defer file.Close()
-	data, err := textfile.Read(file, largestPricesFile)
-	if err != nil {
-		return prices.Catalogue{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return prices.Parse(path, data)
+	return prices.Parse(f.Prices, []byte(text))
 }
 
 // retirement says when the model is shut down, or nothing if no date is known.

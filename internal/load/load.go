@@ -1,27 +1,40 @@
-// Package load reads the files that flags and study files name.
+// Package load reads what flags and study files name.
 package load
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset"
-	"github.com/haggle/haggle/experiment/midpoint"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/textfile"
 )
 
-// Warn receives a warning for the user.
-type Warn func(format string, args ...any)
+// Files reads all of one command's files in the same way.
+type Files struct {
+	// Encoding is for those that are not UTF-8.
+	Encoding string
+	Warn     func(format string, args ...any)
+	// InUse, if set, reports a currency of the run being resumed, which is then no slip.
+	InUse func(dialogue.Currency) bool
+}
+
+// WarnOf returns a function that warns of something in a file.
+func (f Files) WarnOf(path string) func(message string) {
+	return func(message string) { f.Warn("%s: %s", path, message) }
+}
 
 // Open opens a file, or standard input for "-".
-func Open(path string) (io.ReadCloser, error) {
+func Open(path string) (*os.File, error) {
 	if path == "-" {
-		return io.NopCloser(os.Stdin), nil
+		return os.Stdin, nil
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder; name a file", path)
@@ -29,97 +42,114 @@ func Open(path string) (io.ReadCloser, error) {
 	return os.Open(path)
 }
 
+// read hands use a file's text as UTF-8, and names the file in any warning or error.
+func (f Files) read(path string, limit int64, use func(text io.Reader) error) error {
+	file, err := Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := textfile.Open(file, textfile.Options{Limit: limit, Encoding: f.Encoding, Warn: f.WarnOf(path)})
+	if err == nil {
+		err = use(text)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// SmallText is the limit on a study file or a wording text.
+const SmallText = 1 << 20
+
+// Text reads a file of at most limit bytes.
+func (f Files) Text(path string, limit int64) (string, error) {
+	var whole strings.Builder
+	err := f.read(path, limit, func(text io.Reader) error {
+		_, err := io.Copy(&whole, text)
+		return err
+	})
+	return whole.String(), err
+}
+
+// Rewindable opens a file so that it can be read twice. A pipe, of at most limit
+// bytes, is first copied to a temporary file, which done removes.
+func Rewindable(path string, limit int64) (_ *os.File, done func(), _ error) {
+	file, err := Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return file, func() { _ = file.Close() }, nil // it was only read
+	}
+	defer file.Close()
+	copied, err := os.CreateTemp("", "haggle")
+	if err != nil {
+		return nil, nil, err
+	}
+	// Where an open file can lose its name, not even a kill then leaves it behind.
+	_ = os.Remove(copied.Name())
+	done = func() { _, _ = copied.Close(), os.Remove(copied.Name()) }
+	_, err = io.Copy(copied, io.LimitReader(file, limit+1))
+	_, seekErr := copied.Seek(0, io.SeekStart)
+	if err := errors.Join(err, seekErr); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return copied, done, nil
+}
+
 // Listings reads scenarios, and warns of what was skipped or guessed.
-func Listings(path string, options dataset.ReadOptions, warn Warn) ([]dataset.Scenario, error) {
+func (f Files) Listings(path string, options dataset.ReadOptions) ([]dataset.Scenario, error) {
 	r, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
+	options.Encoding = cmp.Or(options.Encoding, f.Encoding)
 	file, err := dataset.ReadListings(r, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, skip := range file.Skipped {
-		warn("%s: %s", path, skip)
+		f.WarnOf(path)(skip.String())
 	}
 	for _, warning := range file.Warnings {
-		warn("%s: %s", path, warning)
+		f.WarnOf(path)(warning)
 	}
 	return file.Scenarios, nil
 }
 
 // Sample draws n listings, or all for 0, and says if that sets any rows aside.
-func Sample(scenarios []dataset.Scenario, n int, seed uint64, warn Warn) ([]dataset.Scenario, error) {
+func (f Files) Sample(scenarios []dataset.Scenario, n int, seed uint64) ([]dataset.Scenario, error) {
 	drawn, err := dataset.Sample(scenarios, n, seed)
 	if err == nil && n == 0 && len(drawn) < len(scenarios) {
-		warn("%d rows repeat a listing and are set aside, leaving %d listings", len(scenarios)-len(drawn), len(drawn))
+		f.Warn("%d rows repeat a listing and are set aside, leaving %d listings", len(scenarios)-len(drawn), len(drawn))
 	}
 	return drawn, err
 }
 
-// Examples reads the dialogues in a file or under a folder, or gives the
-// built-in ones for "". If closedAt is not 0, it keeps those with that deal.
-func Examples(path string, closedAt float64) ([]dataset.Example, error) {
-	examples := dataset.Examples()
-	if path != "" {
-		var err error
-		if examples, err = examplesUnder(path); err != nil {
-			return nil, err
-		}
+// Currency reads a code that a person typed, or gives "" for none. It refuses a slip such as UDS.
+func (f Files) Currency(typed string) (dialogue.Currency, error) {
+	if typed == "" {
+		return "", nil
 	}
-	found := len(examples)
-	if found == 0 {
-		return nil, fmt.Errorf("%s has no dialogue that ends in a deal", path)
+	code, err := dialogue.ParseCurrency(typed)
+	if slip := amount.Slip(code); slip != nil && (f.InUse == nil || !f.InUse(code)) {
+		return "", slip
 	}
-	examples = slices.DeleteFunc(examples, func(e dataset.Example) bool { return closedAt != 0 && e.Currency.Major(e.Deal) != closedAt })
-	if len(examples) == 0 {
-		return nil, fmt.Errorf("none of the %d example dialogues closed at %.15g", found, closedAt)
-	}
-	return examples, nil
+	return code, err
 }
 
-func examplesUnder(root string) (examples []dataset.Example, err error) {
-	if target, err := filepath.EvalSymlinks(root); err == nil {
-		root = target
+// Strategy returns a built-in strategy, or an error that suggests the nearest.
+func Strategy(name string) (strategy.Strategy, error) {
+	s, err := strategy.Parse(name)
+	if err == nil {
+		return s, nil
 	}
-	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		name := strings.TrimSuffix(entry.Name(), ".gz")
-		extension := filepath.Ext(name)
-		if entry.IsDir() || path != root && (strings.HasPrefix(name, ".") || !strings.HasPrefix(strings.ToLower(extension), ".json")) {
-			return nil
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		more, err := dataset.ReadExamples(file, strings.TrimSuffix(name, extension))
-		if examples = append(examples, more...); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		return nil
-	})
-	return examples, err
-}
-
-// Shape takes the first shots examples, moves their deals to a share of the
-// zone, and rescales them to a price setting. A zero argument skips its step.
-func Shape(examples []dataset.Example, shots int, setting string, sellerShare float64) (_ []dataset.Example, err error) {
-	if shots < 0 || shots > len(examples) {
-		return nil, fmt.Errorf("%d shots were asked for, and the examples number %d", shots, len(examples))
+	nearest := suggest.Nearest(name, strategy.Names())
+	if _, plain, hasPrefix := strings.Cut(name, ":"); hasPrefix {
+		nearest = "anchor:" + suggest.Nearest(plain, strategy.Names())
 	}
-	examples = slices.Clone(examples[:cmp.Or(shots, len(examples))])
-	for i := 0; i < len(examples) && sellerShare != 0; i++ {
-		if examples[i], err = examples[i].CloseAt(sellerShare); err != nil {
-			return nil, err
-		}
-	}
-	if setting == "" {
-		return examples, nil
-	}
-	return midpoint.Rescale(examples, setting)
+	return nil, fmt.Errorf("%w; did you mean %q?", err, nearest)
 }

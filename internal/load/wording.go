@@ -9,27 +9,12 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/internal/suggest"
-	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/prompt"
 )
 
-// Text reads a small text file in any usual encoding.
-func Text(path string) (string, error) {
-	file, err := Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := textfile.Read(file, 1<<20)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	return string(data), nil
-}
-
 // Wording returns the English wording with the NAME.txt files of a folder in
 // place of its texts. Where there is no such folder, dir may name a built-in set.
-func Wording(dir string) (prompt.Wording, error) {
+func (f Files) Wording(dir string) (prompt.Wording, error) {
 	var wording prompt.Wording
 	if dir == "" {
 		return wording, nil
@@ -55,7 +40,7 @@ func Wording(dir string) (prompt.Wording, error) {
 		case !slices.Contains(names, name):
 			return wording, fmt.Errorf("%s: %w", path, suggest.Unknown("text", name, names))
 		}
-		text, err := Text(path)
+		text, err := f.Text(path, SmallText)
 		if err != nil {
 			return wording, err
 		}

@@ -124,7 +124,7 @@ func (r *reader) register(s server) (string, error) {
 			return "", at(s.place, err)
 		}
 		if s.leftBehind != "" && s.baseURL == "" {
-			r.warn("%s goes to its provider's own server, not to %s; give it a base_url, or base_url: null to say so", s.name, s.leftBehind)
+			r.files.Warn("%s goes to its provider's own server, not to %s; give it a base_url, or base_url: null to say so", s.name, s.leftBehind)
 		}
 	}
 	if r.Servers[name] = where; s.price != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,8 +11,8 @@ import (
 
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/table"
 )
 
 // readScenarios reads a list of scenarios, or says where to find them.
@@ -27,7 +26,8 @@ func (r *reader) readScenarios(n *yaml.Node) (err error) {
 	var options dataset.ReadOptions
 	if err := (keys{
 		"builtin": oneOf(&builtin, "built-in set", "listings", "house"), "file": keep(&file), "sample": whole(&sample, 1, 100_000_000),
-		"currency": currency(&options.Currency), "encoding": text(&options.Encoding), "decimal": oneOf(&options.Decimal, "decimal mark", ".", ","),
+		"currency": r.currency(&options.Currency), "encoding": text(&options.Encoding), "sheet": text(&options.Sheet),
+		"decimal": oneOf(&options.Decimal, "decimal mark", ".", ","),
 	}).read(n); err != nil || r.overrides.OwnListings {
 		return err
 	}
@@ -37,14 +37,14 @@ func (r *reader) readScenarios(n *yaml.Node) (err error) {
 	case file != nil:
 		r.Scenarios, err = r.readListings(file, options)
 	case options != dataset.ReadOptions{}:
-		return at(n, errors.New(`"currency", "encoding" and "decimal" describe a "file", and none is named`))
+		return at(n, errors.New(`"currency", "encoding", "decimal" and "sheet" describe a "file", and none is named`))
 	case builtin == "house":
 		r.Scenarios = []dataset.Scenario{dataset.House()}
 	default:
 		r.Scenarios = dataset.Listings()
 	}
 	if err == nil && !r.overrides.OwnSample {
-		r.Scenarios, err = load.Sample(r.Scenarios, sample, r.Seed, r.warn)
+		r.Scenarios, err = r.files.Sample(r.Scenarios, sample, r.Seed)
 	}
 	return at(cmp.Or(file, n), err)
 }
@@ -58,21 +58,25 @@ func (r *reader) readListings(file *yaml.Node, options dataset.ReadOptions) ([]d
 	if err != nil {
 		return nil, err
 	}
-	return load.Listings(path, options, r.warn)
+	return r.files.Listings(path, options)
 }
 
 func (r *reader) readInline(list *yaml.Node) error {
 	lines := map[string]int{}
 	for i, n := range list.Content {
 		s := dataset.Scenario{ID: strconv.Itoa(i + 1), Currency: dialogue.USD}
-		known := keys{"id": text(&s.ID), "title": text(&s.Title), "short_name": text(&s.Name), "description": text(&s.Description), "currency": currency(&s.Currency)}
-		// Prices wait for the currency, which may come after them.
+		known := keys{"id": text(&s.ID), "title": text(&s.Title), "short_name": text(&s.Name), "description": text(&s.Description), "currency": r.currency(&s.Currency)}
+		// Prices wait for the currency and for each other's decimal marks.
+		var reader amount.Reader
 		var prices []func() error
 		for name, into := range map[string]*dialogue.Price{"asking": &s.Asking,
 			"seller_target": &s.SellerTarget, "buyer_target": &s.BuyerTarget, "seller_limit": &s.SellerLimit, "buyer_limit": &s.BuyerLimit} {
 			known[name] = func(value *yaml.Node) error {
-				prices = append(prices, func() error { return readPrice(value, s.Currency, into) })
-				return nil
+				var cell table.Cell
+				err := text(&cell.Text)(value)
+				reader.Learn(amount.Parse(cell))
+				prices = append(prices, func() error { return at(value, readPrice(reader, cell, s.Currency, into)) })
+				return err
 			}
 		}
 		err := known.read(n)
@@ -92,38 +96,31 @@ func (r *reader) readInline(list *yaml.Node) error {
 	return nil
 }
 
-func currency(into *dialogue.Currency) func(*yaml.Node) error {
+func (r *reader) currency(into *dialogue.Currency) func(*yaml.Node) error {
 	return func(n *yaml.Node) (err error) {
 		var code string
 		if err := text(&code)(n); err != nil {
 			return err
 		}
-		*into, err = dialogue.ParseCurrency(code)
+		*into, err = r.files.Currency(cmp.Or(code, string(dialogue.USD)))
 		return err
 	}
 }
 
-var pointMayGroup = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
+func readPrice(reader amount.Reader, cell table.Cell, currency dialogue.Currency, into *dialogue.Price) (err error) {
+	*into, err = reader.Require(cell, currency)
+	if foreign, ok := errors.AsType[*amount.CurrencyError](err); ok {
+		return fmt.Errorf(`%w; add "currency: %s" to the scenario`, err, foreign.Named)
+	}
+	return err
+}
 
-func readPrice(n *yaml.Node, currency dialogue.Currency, into *dialogue.Price) error {
-	written := strings.ReplaceAll(strings.TrimSpace(n.Value), "_", "")
-	if pointMayGroup.MatchString(written) && currency.Unit() != 1000 {
-		return at(n, fmt.Errorf("%s could be read two ways; write %s, or use two decimals", written, strings.Replace(written, ".", "", 1)))
-	}
-	if major, err := strconv.ParseFloat(written, 64); err == nil {
-		amount, err := currency.FromMajor(major)
-		*into = dialogue.PriceOf(amount)
-		return at(n, err)
-	}
-	amounts := label.Amounts(written, currency)
-	switch {
-	case isNull(n):
-	case len(amounts) != 1 || amounts[0].End-amounts[0].Start != len(written):
+// price keeps the text of a price whose currency is not yet known.
+func price(into *string) func(*yaml.Node) error {
+	return func(n *yaml.Node) error {
+		if err := text(into)(n); err != nil || strings.ContainsAny(*into, "0123456789") {
+			return err
+		}
 		return wrongType(n, "a price")
-	case cmp.Or(amounts[0].Currency, currency) != currency:
-		return at(n, fmt.Errorf("%s is not in %s; add \"currency: %s\" to the scenario", written, currency, amounts[0].Currency))
-	default:
-		*into = dialogue.PriceOf(amounts[0].Value)
 	}
-	return nil
 }

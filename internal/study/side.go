@@ -10,7 +10,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
@@ -21,8 +20,7 @@ import (
 )
 
 type exampleSource struct {
-	path     string
-	closedAt float64
+	path, closedAt string
 }
 
 // side is a side as the file has described it so far.
@@ -45,7 +43,7 @@ func (r *reader) sideKeys(s *side) keys {
 		"strategy": strategyName(&s.strategy), "stand_in": strategyName(&s.standIn),
 		"chain_of_thought": flag(&s.chainOfThought), "shots": whole(&s.shots, 0, 1000),
 		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
-		"closed_at": number(&s.source.closedAt, 0, 1e13), "seller_share": number(&s.sellerShare, 0.01, 0.99),
+		"closed_at": price(&s.source.closedAt), "seller_share": number(&s.sellerShare, 0.01, 0.99),
 		"persona": s.readPersona, "voice": flag(&s.voice), "guard": flag(&s.guard),
 		"examples": func(n *yaml.Node) (err error) {
 			if err := text(&s.source.path)(n); err != nil || s.source.path == "" {
@@ -73,10 +71,8 @@ func strategyName(into *string) func(*yaml.Node) error {
 		if err := text(into)(n); err != nil || *into == "" {
 			return err
 		}
-		if _, err := strategy.Parse(*into); err != nil {
-			return fmt.Errorf("%w; did you mean %q?", err, suggest.Nearest(strings.TrimPrefix(*into, "anchor:"), strategy.Names()))
-		}
-		return nil
+		_, err := load.Strategy(*into)
+		return err
 	}
 }
 
@@ -149,7 +145,7 @@ func (r *reader) examplesFor(s side) (examples []dataset.Example, err error) {
 	r.shapesExamples = r.shapesExamples || s.source != exampleSource{} || s.sellerShare != 0 || s.setting != ""
 	if s.shots > 0 {
 		if r.examples[s.source] == nil {
-			if r.examples[s.source], err = load.Examples(s.source.path, s.source.closedAt); err != nil {
+			if r.examples[s.source], err = r.files.Examples(s.source.path, s.source.closedAt); err != nil {
 				return nil, err
 			}
 		}

@@ -20,13 +20,14 @@ import (
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/prompt"
 )
 
 // Overrides are the flags that change how a file is read.
 type Overrides struct {
 	// Model and BaseURL replace those under "both".
 	Model, BaseURL string
-	Wording        string
+	Wording        *prompt.Wording
 	Seed           *uint64
 	// OwnListings and OwnSample say that the caller will replace or sample the scenarios.
 	OwnListings, OwnSample bool
@@ -42,7 +43,7 @@ type reader struct {
 	Study
 	overrides Overrides
 	dir       string
-	warn      load.Warn
+	files     load.Files
 	examples  map[exampleSource][]dataset.Example
 	// textSize counts the instructions and examples of all conditions so far.
 	textSize int
@@ -53,12 +54,12 @@ type reader struct {
 }
 
 // Load reads a study file. Paths in it are relative to the file.
-func Load(path string, overrides Overrides, warn load.Warn) (Study, error) {
-	source, err := load.Text(path)
+func Load(path string, overrides Overrides, files load.Files) (Study, error) {
+	source, err := files.Text(path, load.SmallText)
 	if err != nil {
 		return Study{}, err
 	}
-	r := reader{overrides: overrides, dir: filepath.Dir(path), warn: warn, examples: map[exampleSource][]dataset.Example{}}
+	r := reader{overrides: overrides, dir: filepath.Dir(path), files: files, examples: map[exampleSource][]dataset.Example{}}
 	r.Servers = map[string]launch.Server{}
 	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.TokenPrice{}}
 	root, err := parse(source)
@@ -69,10 +70,10 @@ func Load(path string, overrides Overrides, warn load.Warn) (Study, error) {
 		return Study{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if r.stoodIn {
-		warn("no model is named, so scripted stand-ins play; they ignore instructions and examples (add --model)")
+		files.Warn("no model is named, so scripted stand-ins play; they ignore instructions and examples (add --model)")
 	}
 	if r.shapesExamples && len(r.examples) == 0 {
-		warn(`no side has "shots", so no example is shown`)
+		files.Warn(`no side has "shots", so no example is shown`)
 	}
 	return r.Study, nil
 }
@@ -151,11 +152,11 @@ func (r *reader) readWithoutModel(n *yaml.Node, shared sides) error {
 }
 
 func (r *reader) readWording(n *yaml.Node) (err error) {
-	dir := r.overrides.Wording
-	if dir != "" || n == nil {
-		r.Wording, err = load.Wording(dir)
-		return err
+	if r.overrides.Wording != nil || n == nil {
+		r.Wording = *cmp.Or(r.overrides.Wording, &r.Wording)
+		return nil
 	}
+	var dir string
 	if err := text(&dir)(n); err != nil || dir == "" {
 		return err
 	}
@@ -164,7 +165,7 @@ func (r *reader) readWording(n *yaml.Node) (err error) {
 	} else if dir != "en" && dir != "ja" {
 		return at(n, missing)
 	}
-	r.Wording, err = load.Wording(dir)
+	r.Wording, err = r.files.Wording(dir)
 	return at(n, err)
 }
 

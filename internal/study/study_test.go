@@ -15,12 +15,13 @@ import (
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/prompt"
 )
 
 const shipped = "../../examples/studies/"
 
-func quiet(string, ...any) {}
+var quiet = load.Files{Warn: func(string, ...any) {}}
 
 func loadText(t *testing.T, text string, overrides Overrides) (Study, error) {
 	dir := t.TempDir()
@@ -123,7 +124,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		one + "both: {extra_body: {model: x}}":                                  `line 3: the extra body cannot set "model"`,
 		one + "both: {extra_body: top_k}":                                       `line 3: extra_body: expected keys and values`,
 		one + "labeler: rule":                                                   `did you mean "rules"?`,
-		one + "scenarios:\n- {title: x, seller_target: 1.250, buyer_target: 1}": `line 4: 1.250 could be read two ways`,
+		one + "scenarios:\n- {title: x, seller_target: 1.250, buyer_target: 1}": `line 4: "1.250" could be 1250 or 1 point 250`,
 		one + "scenarios:\n- {title: x, seller_target: €9, buyer_target: 1}":    `add "currency: EUR"`,
 		one + "scenarios:\n- {title: x, seller_target: 5, buyer_target: 9}":     `line 4: scenario 1: the buyer's target is at or above`,
 		one + "    sweep: {shots: &n [" + strings.Repeat("1,", 30) + "], seller.shots: *n, buyer.shots: *n}": "limit of 10000 conditions",
@@ -158,7 +159,7 @@ func TestAnotherModelKeepsTheServerOfItsProvider(t *testing.T) {
 			t.Fatal(err)
 		}
 		warned := false
-		s, err := Load(path, Overrides{}, func(string, ...any) { warned = true })
+		s, err := Load(path, Overrides{}, load.Files{Warn: func(string, ...any) { warned = true }})
 		if err != nil {
 			t.Fatal(err)
 		}

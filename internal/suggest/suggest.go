@@ -1,4 +1,4 @@
-// Package suggest words the error for a name that is not one of the valid ones.
+// Package suggest words the parts of messages that list names.
 package suggest
 
 import (
@@ -15,6 +15,19 @@ func Unknown(kind, name string, valid []string) error {
 		return fmt.Errorf("unknown %s %.60q; did you mean %q?", kind, name, Nearest(name, valid))
 	}
 	return fmt.Errorf("unknown %s %.60q; did you mean %q? (valid: %s)", kind, name, Nearest(name, valid), strings.Join(valid, ", "))
+}
+
+// FirstFew lists up to five items.
+func FirstFew[T any](items []T) string {
+	const most = 5
+	var names []string
+	for _, item := range items[:min(len(items), most)] {
+		names = append(names, fmt.Sprint(item))
+	}
+	if len(items) > most {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
 }
 
 // Nearest returns the valid name, of which there must be one, that is most like name.

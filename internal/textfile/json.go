@@ -1,11 +1,14 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"reflect"
 )
 
@@ -15,99 +18,161 @@ const (
 	MaxRow   = 4 << 20
 )
 
+var errLongRecord = fmt.Errorf("the record is over the limit of %d MiB", MaxRow>>20)
+
+// IsJSON reports whether text starts as an object or a list of them does.
+func IsJSON(text *bufio.Reader) bool {
+	piece, _ := text.Peek(pieceSize)
+	piece = bytes.TrimSpace(piece)
+	if list, isList := bytes.CutPrefix(piece, []byte("[")); isList {
+		return bytes.IndexAny(bytes.TrimSpace(list), "{[]") == 0
+	}
+	return bytes.HasPrefix(piece, []byte("{"))
+}
+
 // Value is one JSON value and the line that it starts on.
 type Value struct {
 	Line int
 	JSON json.RawMessage
 }
 
-// ReadValues reads a file of at most limit bytes that holds at least one value.
-func ReadValues(r io.Reader, limit int) ([]Value, error) {
-	text, err := Read(r, limit)
-	if err != nil {
-		return nil, err
-	}
-	values, err := Values(text)
-	if err == nil && len(values) == 0 {
-		err = errors.New("the file is empty")
-	}
-	return values, err
-}
-
-// Values splits JSON Lines, a JSON array or one JSON value into its values.
-// Python's bare NaN reads as null.
-func Values(text []byte) ([]Value, error) {
-	text, err := prepare(text)
-	if err != nil {
-		return nil, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	var values []Value
-	line, counted := 1, 0
-	next := func() error {
-		start := len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], " \t\n,"))
-		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
-		var raw json.RawMessage
-		err := decoder.Decode(&raw)
-		values = append(values, Value{line, raw})
-		return err
-	}
-	inArray := bytes.HasPrefix(bytes.TrimSpace(text), []byte("["))
-	if inArray {
-		_, err = decoder.Token()
-	}
-	for err == nil && decoder.More() {
-		err = next()
-	}
-	if err == nil && inArray {
-		if _, err = decoder.Token(); errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
+// Values yields the values of JSON Lines, of a JSON array, or the one of a JSON
+// file. Each is valid, and of at most largest bytes. Python's bare NaN reads as
+// null. An error ends the sequence.
+func Values(text *bufio.Reader, largest int) iter.Seq2[Value, error] {
+	return func(yield func(Value, error) bool) {
+		s := splitter{text: text, line: 1, largest: largest}
+		if err := s.split(func(v Value) bool { return yield(v, nil) }); err != nil {
+			yield(Value{}, err)
 		}
 	}
-	if rest := bytes.TrimSpace(text[decoder.InputOffset():]); err == nil && len(rest) > 0 {
-		line, err = 1+bytes.Count(text[:len(text)-len(rest)], []byte("\n")), errors.New("there is text after the end")
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the file ends before it does")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("line %d: the JSON value that starts here is not valid: %w", line, err)
-	}
-	return values, nil
 }
 
-// prepare checks the nesting, and replaces NaN outside strings.
-func prepare(text []byte) ([]byte, error) {
-	var mended []byte
-	depth, copied, inString := 0, 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
+// splitter finds where values end, which json.Decoder cannot do with NaN or within a size.
+type splitter struct {
+	text          *bufio.Reader
+	line, largest int
+	// err is what ended the text, if not its end.
+	err error
+}
+
+// peek skips white space, and returns the next byte, or 0 at the end.
+func (s *splitter) peek() byte {
+	for {
+		switch c := s.take(); c {
+		case 0:
+			return 0
+		case ' ', '\t', '\n':
+		default:
+			_ = s.text.UnreadByte() // it has just been read
+			return c
+		}
+	}
+}
+
+func (s *splitter) take() byte {
+	c, err := s.text.ReadByte()
+	switch {
+	case c == '\n':
+		s.line++
+	case err != nil && !errors.Is(err, io.EOF):
+		s.err = err
+	}
+	return c
+}
+
+var errCutShort = errors.New("the file ends before it does")
+
+func invalid(line int, cause error) error {
+	return fmt.Errorf("line %d: the JSON value that starts here is not valid: %w", line, cause)
+}
+
+func (s *splitter) split(yield func(Value) bool) error {
+	inArray := s.peek() == '['
+	if inArray {
+		s.take()
+	}
+	for first := true; ; first = false {
+		switch next := s.peek(); {
+		case s.err != nil:
+			return s.err
+		case next == 0 && inArray:
+			return invalid(s.line, errCutShort)
+		case next == 0 && first:
+			return ErrEmpty
+		case next == 0:
+			return nil
+		case inArray && next == ']':
+			if s.take(); s.peek() != 0 {
+				return invalid(s.line, errors.New("there is text after the end"))
+			}
+			return s.err
+		case inArray && !first:
+			if s.take() != ',' {
+				return invalid(s.line, errors.New("a comma is missing before it"))
+			}
+			s.peek()
+		}
+		value, err := s.value()
+		if err = cmp.Or(s.err, err); err != nil || !yield(value) {
+			return err
+		}
+	}
+}
+
+func (s *splitter) value() (Value, error) {
+	line, data := s.line, make([]byte, 0, 512)
+	depth, inString := 0, false
+	for {
+		c := s.take()
+		switch data = append(data, c); {
+		case c == 0:
+			return Value{}, invalid(line, cmp.Or(slipIn(data[:len(data)-1]), errCutShort))
 		case inString && c == '\\':
-			i++
+			data = append(data, s.take())
 		case c == '"':
 			inString = !inString
 		case inString:
 		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
-				return nil, fmt.Errorf("line %d: JSON is nested past the limit of %d levels", 1+bytes.Count(text[:i], []byte("\n")), MaxDepth)
-			}
+			depth++
 		case c == ']' || c == '}':
 			depth--
-		case c == 'N' && bytes.HasPrefix(text[i:], []byte("NaN")):
-			mended, copied = append(append(mended, text[copied:i]...), "null"...), i+3
-			i += 2
+		case c == 'N' && bytes.HasSuffix(data, []byte("NaN")):
+			data = append(data[:len(data)-3], "null"...)
+		}
+		switch {
+		case depth > MaxDepth:
+			return Value{}, fmt.Errorf("line %d: %w", line, cmp.Or(slipIn(data), fmt.Errorf("JSON is nested past the limit of %d levels", MaxDepth)))
+		case len(data) > s.largest:
+			return Value{}, fmt.Errorf("line %d: %w", line, cmp.Or(slipIn(data), errLongRecord))
+		case depth > 0 || inString || s.inWord(c):
+		case json.Valid(data):
+			return Value{line, data}, nil
+		default:
+			return Value{}, invalid(line, cmp.Or(slipIn(data), errCutShort))
 		}
 	}
-	if mended == nil {
-		return text, nil
+}
+
+// inWord reports that a bare number or word goes on after c.
+func (s *splitter) inWord(c byte) bool {
+	next, _ := s.text.Peek(1)
+	return c != '"' && c != ']' && c != '}' && len(next) > 0 && !bytes.ContainsAny(next, " \t\n,]")
+}
+
+// slipIn returns the first syntax error in the start of a value, if it has one.
+func slipIn(start []byte) error {
+	err := json.NewDecoder(bytes.NewReader(start)).Decode(new(json.RawMessage))
+	if slip, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return slip
 	}
-	return append(mended, text[copied:]...), nil
+	return nil
 }
 
 // Unmarshal decodes a value of at most [MaxRow] bytes, with errors in a user's terms.
 func Unmarshal[T any](data json.RawMessage, into *T) error {
 	if len(data) > MaxRow {
-		return fmt.Errorf("the record is over the limit of %d MiB", MaxRow>>20)
+		return errLongRecord
 	}
 	err := json.Unmarshal(data, into)
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)

@@ -1,111 +1,101 @@
-// Package textfile turns files as people save them into bounded UTF-8.
+// Package textfile turns files as people save them into bounded UTF-8, a piece at a time.
 package textfile
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"io/fs"
 )
 
-// ReadAll reads r, unpacking gzip, and refuses more than limit bytes.
-func ReadAll(r io.Reader, limit int) ([]byte, error) {
-	buffered := bufio.NewReader(r)
-	r = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(buffered)
+// Options say how a file is read.
+type Options struct {
+	// Limit is the most bytes that it may have, unpacked.
+	Limit int64
+	// Encoding is used if the file is not UTF-8. The default is a guess.
+	Encoding string
+	// Warn, if set, is told of a guess.
+	Warn func(message string)
+}
+
+// Read returns a whole file as text.
+func Read(r io.Reader, options Options) ([]byte, error) {
+	text, err := Open(r, options)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(text)
+}
+
+// Open is [Unpack] and then [Decode].
+func Open(r io.Reader, options Options) (*bufio.Reader, error) {
+	raw, err := Unpack(r, options.Limit)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(raw, options)
+}
+
+// pieceSize is how much of a file is judged at once.
+const pieceSize = 256 << 10
+
+// Unpack returns r's bytes, gunzipped if need be. Reading fails past limit, and
+// a file whose size is known to pass it is refused unread.
+func Unpack(r io.Reader, limit int64) (*bufio.Reader, error) {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > limit {
+			return nil, ErrTooLarge(limit)
+		}
+	}
+	packed := bufio.NewReader(r)
+	r = packed
+	if StartsWith(packed, "\x1f\x8b") {
+		unzipped, err := gzip.NewReader(packed)
 		if err != nil {
 			return nil, fmt.Errorf("damaged gzip: %w", err)
 		}
 		r = unzipped
 	}
-	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, errors.New("the file is cut short; copy or download it again")
-	case len(data) > limit:
-		return nil, fmt.Errorf("the file is over the limit of %d MiB", limit>>20)
-	}
-	return data, err
+	return bufio.NewReaderSize(&bounded{source: r, limit: limit}, pieceSize), nil
 }
 
-// Read is [ReadAll] and then [Decode].
-func Read(r io.Reader, limit int) ([]byte, error) {
-	data, err := ReadAll(r, limit)
-	if err == nil {
-		data, _, err = Decode(data, "")
-	}
-	return data, err
-}
-
-// Decode returns data as UTF-8 with "\n" line ends. With no encoding named it
-// takes a byte order mark's word, or UTF-8. Failing both it has to guess, and
-// names its guess so that the caller can say so.
-func Decode(data []byte, encoding string) (text []byte, guess string, err error) {
-	decoder := transform.Transformer(transform.Nop)
-	switch {
-	case encoding != "":
-		named, err := htmlindex.Get(encoding)
-		if err != nil {
-			return nil, "", fmt.Errorf("encoding %q is unknown; try utf-8, utf-16le, windows-1252 or shift_jis", encoding)
+// StartsWith reports whether the next bytes are one of the given signatures.
+func StartsWith(r *bufio.Reader, signatures ...string) bool {
+	for _, signature := range signatures {
+		if start, _ := r.Peek(len(signature)); string(start) == signature {
+			return true
 		}
-		decoder = named.NewDecoder()
-	case bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")):
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, "", errors.New("this is a workbook or a zip file, not text; save it as CSV, or unpack it")
-	case len(data) > 3 && data[1] == 0 && data[0] != 0:
-		decoder = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	case len(data) > 3 && data[0] == 0 && data[1] != 0:
-		decoder = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case utf8.Valid(data):
-	case looksJapanese(data):
-		decoder, guess = japanese.ShiftJIS.NewDecoder(), "Shift-JIS"
-	default:
-		data, guess = mendWindows1252(data), "Windows-1252"
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(decoder), data); err != nil {
-		return nil, "", fmt.Errorf("decoding the text: %w", err)
-	}
-	if bytes.IndexByte(bytes.TrimRight(text, "\x00"), 0) >= 0 {
-		return nil, "", errors.New("this is not a text file: it holds zero bytes")
-	}
-	text = bytes.TrimRight(text, "\x00\x1a")
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = lineEnd.ReplaceAll(text, []byte("\n"))
-	}
-	return text, guess, nil
+	return false
 }
 
-var (
-	lineEnd = regexp.MustCompile(`\r+\n|\r`)
-	// Western text read as Shift-JIS gives lone ideographs inside Latin words.
-	japaneseText = regexp.MustCompile(`[ぁ-んァ-ン]{2}|\p{Han}[\p{Han}ぁ-ん]|[\d,;\t"]\p{Han}[,;\t"\r\n]`)
-)
-
-func looksJapanese(data []byte) bool {
-	text, err := japanese.ShiftJIS.NewDecoder().Bytes(data)
-	return err == nil && !bytes.ContainsRune(text, utf8.RuneError) && japaneseText.Match(text)
+// ErrTooLarge returns the refusal of a file over limit.
+func ErrTooLarge(limit int64) error {
+	return fmt.Errorf("the file is over the limit of %d MiB", limit>>20)
 }
 
-// mendWindows1252 keeps what is valid UTF-8, since edited files often mix the two.
-func mendWindows1252(data []byte) []byte {
-	text := make([]byte, 0, len(data)+len(data)/8)
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
-		}
-		text, data = utf8.AppendRune(text, r), data[size:]
+// ErrEmpty refuses a file that holds only white space.
+var ErrEmpty = errors.New("the file is empty")
+
+// bounded repeats its error, since a Peek would otherwise use it up.
+type bounded struct {
+	source      io.Reader
+	limit, read int64
+	err         error
+}
+
+func (b *bounded) Read(p []byte) (n int, _ error) {
+	if b.err != nil {
+		return 0, b.err
 	}
-	return text
+	n, b.err = b.source.Read(p)
+	switch b.read += int64(n); {
+	case b.read > b.limit:
+		n, b.err = 0, ErrTooLarge(b.limit)
+	case errors.Is(b.err, io.ErrUnexpectedEOF):
+		b.err = errors.New("the file is cut short; copy or download it again")
+	}
+	return n, b.err
 }

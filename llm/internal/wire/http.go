@@ -95,7 +95,8 @@ func Secrets(sent *http.Request) (secrets []string) {
 	return secrets
 }
 
-const largestReply = 16 << 20
+// The longest reasoning that a model is allowed takes under half of this.
+const largestReply = 4 << 20
 
 // ReadBody reads and closes a reply's body.
 func ReadBody(resp *http.Response) ([]byte, error) {
@@ -103,7 +104,7 @@ func ReadBody(resp *http.Response) ([]byte, error) {
 	body := bytes.NewBuffer(make([]byte, 0, bytes.MinRead+min(max(resp.ContentLength, 0), 1<<20)))
 	_, err := body.ReadFrom(io.LimitReader(resp.Body, largestReply+1))
 	if body.Len() > largestReply {
-		return nil, fmt.Errorf("the reply is over %d MiB", largestReply>>20)
+		return nil, &llm.Error{Kind: llm.Oversized, Message: fmt.Sprintf("its body is over the limit of %d MiB", largestReply>>20)}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the reply was cut off: %w", err)
@@ -116,6 +117,9 @@ func ReadBody(resp *http.Response) ([]byte, error) {
 func Unreachable(ctx context.Context, err error, secrets ...string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Kind == llm.Oversized {
+		return failure
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return &llm.Error{Kind: llm.Unavailable, Message: "no reply within the timeout"}

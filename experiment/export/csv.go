@@ -1,0 +1,173 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/persona"
+)
+
+// row is a line of the CSV. One walk over a trial's fields names the columns,
+// writes them and reads them back, so that the three cannot drift apart.
+type row struct {
+	byTurn bool
+	prefix string
+	// naming makes the cells the columns' names.
+	naming bool
+	cells  []string
+	// columns is set for reading. It has each name's index in cells.
+	columns map[string]int
+	err     error
+}
+
+// field writes a value, or reads one that is not empty.
+func (r *row) field(name string, write func() string, read func(cell string) error) {
+	switch {
+	case r.naming:
+		r.cells = append(r.cells, r.prefix+name)
+	case r.columns == nil:
+		r.cells = append(r.cells, write())
+	default:
+		if i, present := r.columns[r.prefix+name]; present && r.cells[i] != "" && read(r.cells[i]) != nil {
+			r.err = cmp.Or(r.err, fmt.Errorf("%s cannot be %.40q", r.prefix+name, r.cells[i]))
+		}
+	}
+}
+
+func text[T ~string](r *row, name string, value *T) {
+	r.field(name, func() string { return textfile.EscapeFormula(strings.ReplaceAll(string(*value), "\x00", "")) },
+		func(cell string) error { *value = T(textfile.UnescapeFormula(cell)); return nil })
+}
+
+func list[T ~string](r *row, name, separator string, values *[]T) {
+	words := make([]string, len(*values))
+	for i, value := range *values {
+		words[i] = string(value)
+	}
+	joined := strings.Join(words, separator)
+	if text(r, name, &joined); r.columns != nil && joined != "" {
+		for word := range strings.SplitSeq(joined, separator) {
+			*values = append(*values, T(word))
+		}
+	}
+}
+
+func (r *row) number(name string, value *float64) {
+	r.field(name, func() string { return strconv.FormatFloat(*value, 'f', -1, 64) },
+		func(cell string) (err error) { *value, err = strconv.ParseFloat(cell, 64); return err })
+}
+
+func (r *row) count(name string, value *int) {
+	r.field(name, func() string { return strconv.Itoa(*value) },
+		func(cell string) (err error) { *value, err = strconv.Atoi(cell); return err })
+}
+
+// optional leaves nil empty.
+func optional[T any](r *row, name string, value **T, present func(r *row, name string, value *T)) {
+	if *value == nil {
+		r.field(name, func() string { return "" }, func(string) error { *value = new(T); return nil })
+	}
+	if *value != nil {
+		present(r, name, *value)
+	}
+}
+
+func (r *row) optionalNumber(name string, value **float64) { optional(r, name, value, (*row).number) }
+func (r *row) optionalCount(name string, value **int)      { optional(r, name, value, (*row).count) }
+
+// Both pandas and R read TRUE and FALSE as booleans.
+func (r *row) truth(name string, value *bool) {
+	r.field(name, func() string { return strings.ToUpper(strconv.FormatBool(*value)) },
+		func(cell string) (err error) { *value, err = strconv.ParseBool(cell); return err })
+}
+
+func (r *row) trial(t *Trial) {
+	text(r, "id", &t.ID)
+	text(r, "condition", &t.Condition)
+	text(r, "scenario", &t.Scenario)
+	r.count("repeat", &t.Repeat)
+	text(r, "title", &t.Title)
+	text(r, "currency", &t.Currency)
+	r.optionalNumber("asking", &t.Asking)
+	r.number("floor", &t.Floor)
+	r.number("ceiling", &t.Ceiling)
+	text(r, "end", &t.End)
+	r.optionalNumber("deal", &t.Deal)
+	text(r, "fault", &t.Fault)
+	r.count("turns", new(len(t.Turns)))
+	r.side("seller_", &t.Seller)
+	r.side("buyer_", &t.Buyer)
+	// Repeated on every turn, these must not look like something to sum.
+	if r.byTurn {
+		r.prefix = "trial_"
+	}
+	r.count("calls", &t.Calls)
+	r.count("input_tokens", &t.InputTokens)
+	r.count("cached_tokens", &t.CachedTokens)
+	r.count("output_tokens", &t.OutputTokens)
+	r.optionalNumber("cost_usd", &t.Cost)
+	r.count("reasoning_tokens", &t.ReasoningTokens)
+	r.count("cache_write_tokens", &t.CacheWriteTokens)
+	r.optionalNumber("uncounted_cost_usd", &t.UncountedCost)
+	r.prefix = ""
+}
+
+func (r *row) side(prefix string, s *Side) {
+	r.prefix = prefix
+	text(r, "model", &s.Model)
+	text(r, "strategy", &s.Strategy)
+	r.optionalNumber("target", &s.Target)
+	r.optionalNumber("limit", &s.Limit)
+	r.optionalNumber("first_offer", &s.FirstOffer)
+	r.optionalNumber("utility", &s.Utility)
+	r.truth("beyond_limit", &s.BeyondLimit)
+	r.persona(&s.Persona)
+	list(r, "adjectives", ", ", &s.Adjectives)
+	r.optionalNumber("satisfaction", &s.Satisfaction)
+	r.survey(&s.Survey)
+	r.prefix = ""
+}
+
+func (r *row) persona(levels *persona.Levels) {
+	for _, trait := range persona.Traits() {
+		var level *int
+		if (*levels)[trait] != 0 {
+			level = new(int((*levels)[trait]))
+		}
+		if r.optionalCount(strings.ToLower(string(trait)), &level); r.columns == nil || level == nil {
+			continue
+		}
+		if *levels == nil {
+			*levels = persona.Levels{}
+		}
+		(*levels)[trait] = persona.Level(*level)
+	}
+}
+
+func (r *row) survey(answers *[]*int) {
+	items := make([]*int, 16)
+	copy(items, *answers)
+	for i := range items {
+		r.optionalCount("survey_"+strconv.Itoa(i+1), &items[i])
+	}
+	if r.columns != nil && slices.ContainsFunc(items, func(answer *int) bool { return answer != nil }) {
+		*answers = items
+	}
+}
+
+func (r *row) turn(number *int, t *Turn) {
+	r.count("turn", number)
+	text(r, "role", &t.Role)
+	text(r, "text", &t.Text)
+	text(r, "state", &t.State)
+	r.optionalNumber("price", &t.Price)
+	r.truth("sure", &t.Sure)
+	text(r, "labeler", &t.Labeler)
+	list(r, "flags", " ", &t.Flags)
+	text(r, "reasoning", &t.Reasoning)
+	r.count("turn_reasoning_tokens", &t.ReasoningTokens)
+}

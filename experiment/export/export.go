@@ -1,0 +1,76 @@
+// Package export reads and writes the files of "haggle export".
+//
+//	trials, err := export.Read(file)
+//
+// Amounts here are in major units, as in the files: 1050 is $1,050. What is
+// absent or does not apply is nil.
+package export
+
+import (
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/persona"
+)
+
+// Dialogue is the part of a [Trial] that "haggle label" writes too.
+type Dialogue struct {
+	ID       string       `json:"id"`
+	Currency string       `json:"currency"`
+	Asking   *float64     `json:"asking,omitempty"`
+	End      dialogue.End `json:"end"`
+	Deal     *float64     `json:"deal"`
+	// Fault is the cause, where End is "fault".
+	Fault string `json:"fault,omitempty"`
+	Turns []Turn `json:"turns"`
+}
+
+// Turn is one utterance.
+type Turn struct {
+	Role    dialogue.Role  `json:"role"`
+	Text    string         `json:"text"`
+	State   dialogue.State `json:"state,omitempty"`
+	Price   *float64       `json:"price"`
+	Sure    bool           `json:"sure"`
+	Labeler string         `json:"labeler,omitempty"`
+	agent.Note
+}
+
+// Trial is one played negotiation. A Scenario and a Repeat make a pair across conditions.
+type Trial struct {
+	Dialogue
+	Condition string `json:"condition"`
+	Scenario  string `json:"scenario"`
+	Repeat    int    `json:"repeat"`
+	Title     string `json:"title"`
+	// Floor and Ceiling are the limits that deals are scored against.
+	Floor   float64 `json:"floor"`
+	Ceiling float64 `json:"ceiling"`
+	Seller  Side    `json:"seller"`
+	Buyer   Side    `json:"buyer"`
+
+	Calls        int      `json:"calls"`
+	InputTokens  int      `json:"input_tokens"`
+	CachedTokens int      `json:"cached_tokens"`
+	OutputTokens int      `json:"output_tokens"`
+	Cost         *float64 `json:"cost_usd"`
+
+	ReasoningTokens  int `json:"reasoning_tokens"`
+	CacheWriteTokens int `json:"cache_write_tokens"`
+	// UncountedCost is what the calls that gave no usage may have cost besides.
+	UncountedCost *float64 `json:"uncounted_cost_usd"`
+}
+
+// Side is one party to a [Trial].
+type Side struct {
+	Model        string         `json:"model,omitempty"`
+	Strategy     string         `json:"strategy,omitempty"`
+	Target       *float64       `json:"target"`
+	Limit        *float64       `json:"limit"`
+	FirstOffer   *float64       `json:"first_offer"`
+	Utility      *float64       `json:"utility"`
+	BeyondLimit  bool           `json:"beyond_limit"`
+	Persona      persona.Levels `json:"persona"`
+	Adjectives   []string       `json:"adjectives"`
+	Survey       []*int         `json:"survey"`
+	Satisfaction *float64       `json:"satisfaction"`
+}

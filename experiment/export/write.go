@@ -1,0 +1,75 @@
+package export
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"iter"
+
+	"github.com/haggle/haggle/internal/textfile"
+)
+
+// Format is one of an export's four forms. The zero Format is JSON Lines with a line for each trial.
+type Format struct {
+	CSV bool
+	// ByTurn gives each turn a line, which repeats its trial's fields.
+	ByTurn bool
+}
+
+// turnLine is a turn with the trial that it belongs to.
+type turnLine struct {
+	Trial
+	Turns  int `json:"turns"`
+	Number int `json:"turn"`
+	Turn
+}
+
+// Write writes trials as they come, and stops at the first error.
+func Write(w io.Writer, format Format, trials iter.Seq2[Trial, error]) error {
+	if format.CSV {
+		table := csv.NewWriter(w)
+		err := writeCSV(table, format.ByTurn, trials)
+		table.Flush()
+		return cmp.Or(err, table.Error())
+	}
+	lines := textfile.NewEncoder(w)
+	for t, err := range trials {
+		if err == nil && !format.ByTurn {
+			err = lines.Encode(t)
+		}
+		for i := 0; err == nil && format.ByTurn && i < len(t.Turns); i++ {
+			err = lines.Encode(turnLine{Trial: t, Turns: len(t.Turns), Number: i + 1, Turn: t.Turns[i]})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) error {
+	// The header comes first, so that a run with no trials is still a table.
+	header := row{naming: true, byTurn: byTurn}
+	if header.trial(&Trial{}); byTurn {
+		header.turn(new(0), &Turn{})
+	}
+	if err := table.Write(header.cells); err != nil {
+		return err
+	}
+	r := row{byTurn: byTurn}
+	for t, err := range trials {
+		r.cells = r.cells[:0]
+		if r.trial(&t); err == nil && !byTurn {
+			err = table.Write(r.cells)
+		}
+		for i, shared := 0, len(r.cells); err == nil && byTurn && i < len(t.Turns); i++ {
+			r.cells = r.cells[:shared]
+			r.turn(new(i+1), &t.Turns[i])
+			err = table.Write(r.cells)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package store
+
+import (
+	"cmp"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+)
+
+// DamageError is a stored trial that cannot be read. The others are not affected,
+// and resuming the run rebuilds it from its stored calls.
+type DamageError struct {
+	Key   experiment.Key
+	cause error
+}
+
+func (e *DamageError) Error() string { return fmt.Sprintf("trial %s is damaged: %v", e.Key, e.cause) }
+
+// Unwrap returns the cause.
+func (e *DamageError) Unwrap() error { return e.cause }
+
+// storedTrial is a row of the table of trials: a result, or why it has none.
+type storedTrial struct {
+	experiment.Result
+	place place
+	err   error
+}
+
+func decodeTrial(x index, p place, ending, data []byte) storedTrial {
+	var row resultRow
+	err := json.Unmarshal(data, &row)
+	trial := experiment.Trial{Key: x.key(p), Scenario: x.design.Scenarios[p.scenario], SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona}
+	result := experiment.Result{Trial: trial, Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey, Fault: row.Fault, Bill: row.Bill}
+	if err == nil {
+		err = checkResult(result, dialogue.End(ending))
+	}
+	if err != nil {
+		return storedTrial{place: p, err: &DamageError{x.key(p), err}}
+	}
+	return storedTrial{Result: result, place: p}
+}
+
+// checkResult finds damage that has left the JSON well formed.
+func checkResult(r experiment.Result, ending dialogue.End) error {
+	if r.Outcome().End != ending || r.Fault == "" && len(r.Transcript.Turns) == 0 {
+		return fmt.Errorf("its turns do not lead to its stored ending, %.20q", ending)
+	}
+	for i, turn := range r.Transcript.Turns {
+		if turn.Validate() != nil || turn.Role != dialogue.Seller && turn.Role != dialogue.Buyer {
+			return fmt.Errorf("turn %d has no valid role, state and price", i+1)
+		}
+	}
+	for _, answers := range []*[16]int{r.SellerSurvey, r.BuyerSurvey} {
+		if answers != nil && (slices.Min(answers[:]) < 0 || slices.Max(answers[:]) > 7) {
+			return errors.New("a survey answer is off the scale")
+		}
+	}
+	return nil
+}
+
+func readTrial(db querier, x index, p place) (_ storedTrial, played bool) {
+	var ending, data []byte
+	switch err := db.QueryRow("SELECT ending, result FROM trials WHERE "+atPlace, p.repeat, p.scenario, p.condition).Scan(&ending, &data); {
+	case errors.Is(err, sql.ErrNoRows):
+		return storedTrial{}, false
+	case code(err) == sqlite3.SQLITE_CORRUPT:
+		return storedTrial{place: p, err: &DamageError{x.key(p), err}}, true
+	case err != nil:
+		return storedTrial{place: p, err: err}, true
+	}
+	return decodeTrial(x, p, ending, data), true
+}
+
+// eachTrial visits the stored trials in order, for as long as visit says to. A
+// row whose key is damaged is passed over, and its trial counts as not played.
+func eachTrial(db querier, x index, visit func(storedTrial) bool) error {
+	enough, next := errors.New("enough"), 0
+	err := each(db, func(rows *sql.Rows) error {
+		var p place
+		var ending, data []byte
+		if rows.Scan(&p.repeat, &p.scenario, &p.condition, &ending, &data) != nil || !x.holds(p) {
+			return nil //nolint:nilerr // see above
+		}
+		if next = x.ordinal(p) + 1; !visit(decodeTrial(x, p, ending, data)) {
+			return enough
+		}
+		return nil
+	}, "SELECT repeat, scenario, condition, ending, result FROM trials ORDER BY repeat, scenario, condition")
+	if errors.Is(err, enough) {
+		return nil
+	} else if code(err) != sqlite3.SQLITE_CORRUPT {
+		return err
+	}
+	// A damaged page ends a scan, but the rows on other pages can still be looked up.
+	for ; next < x.design.Planned(); next++ {
+		t, played := readTrial(db, x, x.at(next))
+		if _, damaged := errors.AsType[*DamageError](t.err); t.err != nil && !damaged {
+			return t.err
+		}
+		if played && !visit(t) {
+			break
+		}
+	}
+	return nil
+}
+
+// census is how a run stands.
+type census struct {
+	experiment.Progress
+	faulted int
+	// finished and begun are by ordinal. A begun trial has calls but is not finished.
+	finished, begun []bool
+	// corruption is set if SQLite met a damaged page.
+	corruption error
+}
+
+// takeCensus bills finished trials from their results, and the others from their calls.
+func takeCensus(db querier, x index) (census, error) {
+	planned := x.design.Planned()
+	c := census{Progress: experiment.Progress{Planned: planned, Bill: experiment.Bill{}}, finished: make([]bool, planned), begun: make([]bool, planned)}
+	if err := eachTrial(db, x, func(t storedTrial) bool { c.count(x, t); return true }); err != nil {
+		return c, err
+	}
+	var begun []place
+	err := each(db, func(rows *sql.Rows) error {
+		var p place
+		if rows.Scan(&p.repeat, &p.scenario, &p.condition) == nil && x.holds(p) && !c.finished[x.ordinal(p)] {
+			c.begun[x.ordinal(p)], begun = true, append(begun, p)
+		}
+		return nil
+	}, "SELECT repeat, scenario, condition FROM calls WHERE seq = 0")
+	for _, p := range begun {
+		calls, readErr := readCalls(db, p)
+		c.Bill.Add(experiment.BillOf(calls...))
+		err = cmp.Or(err, readErr)
+	}
+	if code(err) == sqlite3.SQLITE_CORRUPT {
+		c.corruption, err = err, nil
+	}
+	return c, err
+}
+
+func (c *census) count(x index, t storedTrial) {
+	switch {
+	case t.err != nil:
+		if c.Damaged = append(c.Damaged, x.key(t.place)); code(t.err) == sqlite3.SQLITE_CORRUPT {
+			c.corruption = errors.Unwrap(t.err)
+		}
+	case t.Fault != "":
+		c.faulted++
+	default:
+		if c.finished[x.ordinal(t.place)], c.Done = true, c.Done+1; t.Outcome().End == dialogue.Agreed {
+			c.Deals++
+		}
+		c.Bill.Add(t.Bill)
+	}
+}
