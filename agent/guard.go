@@ -46,7 +46,7 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 		return Move{}, err
 	}
 	b := bounds{view}
-	reading, _ := label.Rules{}.Label(ctx, view.Transcript, view.Role, clip(move.Text))
+	reading := readOwn(ctx, view, clip(move.Text))
 	declared := move.Act != dialogue.Act{}
 	if !declared {
 		move.Act = reading.Act

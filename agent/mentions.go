@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,6 +28,17 @@ func clipped(t dialogue.Transcript) dialogue.Transcript {
 		t.Turns[i].Text = clip(t.Turns[i].Text)
 	}
 	return t
+}
+
+// readOwn asks the rules how plainly a side's own text speaks, taking the turns before it as recorded.
+func readOwn(ctx context.Context, view View, text string) label.Reading {
+	history := view.Transcript
+	history.Turns = slices.Clone(history.Turns)
+	for i := range history.Turns {
+		history.Turns[i].Sure = true
+	}
+	reading, _ := label.Rules{}.Label(ctx, history, view.Role, text)
+	return reading
 }
 
 // giveaway matches ways of changing a price without naming an amount.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -82,7 +81,7 @@ func (v Voice) speak(ctx context.Context, req llm.Request, view View, act dialog
 	if act.State == dialogue.Accept {
 		act.Price = t.LatestOffer(view.Role.Other())
 	}
-	reading, _ := label.Rules{}.Label(ctx, t, view.Role, said.Text)
+	reading := readOwn(ctx, view, said.Text)
 	if reading.Act != act || !reading.Sure || act.Price.Valid && !names(said.Text, t.Currency, act.Price.Amount) || giveaway.MatchString(said.Text) {
 		return "", fmt.Errorf("%q does not plainly say what was decided", said.Text)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
@@ -22,10 +24,13 @@ type stage struct {
 	model func(purpose, name string) llm.Model
 	// beginStep is called before each utterance, label and survey.
 	beginStep func()
+	kept      keptReadings
+	// onHeard, if set, is told of each text before it is labelled.
+	onHeard func(heardTurn)
 }
 
 func (s stage) play(ctx context.Context, result *Result) (err error) {
-	if result.Transcript, err = s.opening(result.Trial); err != nil {
+	if result.Transcript, err = s.opening(ctx, result.Trial); err != nil {
 		return err
 	}
 	seller, buyer := s.party(result.Trial, dialogue.Seller), s.party(result.Trial, dialogue.Buyer)
@@ -39,7 +44,7 @@ func (s stage) play(ctx context.Context, result *Result) (err error) {
 	return err
 }
 
-func (s stage) opening(trial Trial) (dialogue.Transcript, error) {
+func (s stage) opening(ctx context.Context, trial Trial) (dialogue.Transcript, error) {
 	scenario := trial.Scenario
 	t := dialogue.Transcript{Currency: scenario.Currency, Asking: scenario.Asking, MaxTurns: s.design.MaxTurns}
 	if !s.design.Opening {
@@ -50,13 +55,30 @@ func (s stage) opening(trial Trial) (dialogue.Transcript, error) {
 		values["ASKING_PRICE"] = t.Currency.Format(t.Asking.Amount)
 	}
 	for _, role := range []dialogue.Role{dialogue.Seller, dialogue.Buyer} {
-		text, err := s.design.Wording.Render("opening_"+string(role), values)
+		turn, err := s.openingTurn(ctx, t, role, values)
 		if err != nil {
 			return t, err
 		}
-		t.Turns = append(t.Turns, dialogue.Turn{Role: role, Text: text, Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "speaker", Sure: true})
+		t.Turns = append(t.Turns, turn)
 	}
 	return t, nil
+}
+
+// openingTurn is small talk, unless its wording names a price. A number in the item's name is none.
+func (s stage) openingTurn(ctx context.Context, t dialogue.Transcript, role dialogue.Role, values prompt.Values) (dialogue.Turn, error) {
+	text, err := s.design.Wording.Render("opening_"+string(role), values)
+	nameless := maps.Clone(values)
+	nameless["PRODUCT"] = "item"
+	wording, _ := s.design.Wording.Render("opening_"+string(role), nameless) // it fails only as the text does
+	isPrice := func(a label.Amount) bool { return a.Currency != "" || a.Value > t.Currency.Unit() }
+	if err != nil || !slices.ContainsFunc(label.Amounts(wording, t.Currency), isPrice) {
+		return dialogue.Turn{Role: role, Text: text, Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "speaker", Sure: true}, err
+	}
+	reading, err := s.labeler().Label(ctx, t, role, wording)
+	if err != nil {
+		return dialogue.Turn{}, fmt.Errorf("labeler: %w", err)
+	}
+	return reading.Turn(role, text), nil
 }
 
 func (s stage) party(trial Trial, role dialogue.Role) agent.Party {
@@ -88,18 +110,29 @@ func (s stage) modelAgent(purpose string, side *Side) agent.LLM {
 
 func (s stage) labeler() label.Labeler {
 	config := s.design.Labeler
-	if !config.usesModel() {
-		return label.Rules{}
-	}
-	byModel := label.Model{Model: s.model("labeler", config.Model), Sampling: config.Sampling, Wording: s.design.Wording}
-	stepped := label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+	byModel := label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
 		s.beginStep()
-		return byModel.Label(ctx, history, role, text)
+		return label.Model{Model: s.model("labeler", config.Model), Sampling: config.Sampling, Wording: s.design.Wording}.Label(ctx, history, role, text)
 	})
+	var usual label.Labeler = label.Rules{}
 	if config.Kind == "auto" {
-		return label.Auto(stepped)
+		usual = label.Auto(byModel)
+	} else if config.usesModel() {
+		usual = byModel
 	}
-	return stepped
+	return label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+		if s.onHeard != nil {
+			s.onHeard(heardTurn{history, role, text})
+		}
+		switch reading, isKept := s.kept[len(history.Turns)]; {
+		case !isKept:
+			return usual.Label(ctx, history, role, text)
+		case reading == label.Reading{}:
+			return byModel(ctx, history, role, text)
+		default:
+			return reading, nil
+		}
+	})
 }
 
 func (s stage) survey(ctx context.Context, view agent.View) (*[16]int, error) {

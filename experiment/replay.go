@@ -49,7 +49,9 @@ func (s *trialRun) stage() stage {
 }
 
 func (s *trialRun) play(ctx context.Context, result *Result) error {
-	return s.stage().play(ctx, result)
+	stage := s.stage()
+	stage.kept = s.recoverReadings(ctx, result.Trial)
+	return stage.play(ctx, result)
 }
 
 func (s *trialRun) model(purpose, name string) llm.Model {
@@ -81,24 +83,33 @@ func (c Call) asksTheSameAs(other Call) bool {
 }
 func (c Call) usable() bool { return c.Error == "" && !c.Discarded }
 
-// replay answers a request from the journal, if it can.
-func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error) {
-	skipped := slices.IndexFunc(s.stored[s.replayed:], Call.usable)
-	if skipped < 0 {
-		return llm.Response{}, false, nil
-	}
-	next := s.replayed + skipped
-	if call := s.stored[next]; call.asksTheSameAs(wanted) {
-		s.replayed, s.step = next+1, append(s.step, call)
-		return call.Response, true, nil
-	}
-	for _, call := range slices.Backward(s.stored[s.replayed:next]) {
-		if call.asksTheSameAs(wanted) && !call.Discarded {
-			// The trial went on without this reply, so it must do so again.
-			return llm.Response{}, true, replayedFailure(call.Error)
+// findCall returns the index of the next usable call from an index on, if it is the
+// one wanted, or else of a failure of the one wanted that the trial went on without.
+func findCall(stored []Call, from int, wanted Call) (at int, found bool) {
+	next := from + slices.IndexFunc(stored[from:], Call.usable)
+	for at = next; at >= from; at-- {
+		if stored[at].asksTheSameAs(wanted) && !stored[at].Discarded {
+			return at, true
 		}
 	}
-	stale := s.stored[next:]
+	return 0, false
+}
+
+// replay answers a request from the journal, if it can.
+func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error) {
+	at, found := findCall(s.stored, s.replayed, wanted)
+	switch {
+	case found && s.stored[at].usable():
+		s.replayed, s.step = at+1, append(s.step, s.stored[at])
+		return s.stored[at].Response, true, nil
+	case found:
+		return llm.Response{}, true, replayedFailure(s.stored[at].Error)
+	}
+	next := slices.IndexFunc(s.stored[s.replayed:], Call.usable)
+	if next < 0 {
+		return llm.Response{}, false, nil
+	}
+	stale := s.stored[s.replayed+next:]
 	s.replayed = len(s.stored)
 	s.warnOnce("stale", fmt.Sprintf("a stored reply of trial %s is damaged, or this haggle reads it otherwise than the one that stored it, "+
 		"so the turns after it are played again", s.key))

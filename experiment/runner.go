@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/llm"
 )
@@ -185,7 +186,7 @@ func (r *run) attend(ctx context.Context, i int, play func(*trialRun, context.Co
 			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; the report counts all such", key))
 		}
 	}
-	result.Bill = BillOf(s.calls...)
+	result.Bill, result.RulesVersion = BillOf(s.calls...), label.RulesVersion
 	if err := r.journal.SaveResult(result); err != nil {
 		return err
 	}

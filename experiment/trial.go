@@ -86,6 +86,8 @@ type Result struct {
 	Fault string
 	// Bill covers every call made for the trial, in any sitting.
 	Bill Bill
+	// RulesVersion is that of the rule labeler when the trial was finished. See label.RulesVersion.
+	RulesVersion int
 }
 
 // Faulted is the ending of a trial with a [Result.Fault].

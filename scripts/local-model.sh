@@ -5,7 +5,8 @@
 #   scripts/local-model.sh [HUGGING_FACE_REPO [LLAMA_SERVER_FLAG...]]     Ctrl-C stops it
 #
 # Needs python3, cmake and a C++ compiler. llama.cpp is built for this very CPU,
-# because a portable build can be six times slower.
+# because a portable build can be six times slower. HAGGLE_MODEL_QUANT=q4_0 serves
+# a coarser copy, which reads prompts faster on a CPU.
 set -euo pipefail
 
 repo=${1:-HuggingFaceTB/SmolLM2-1.7B-Instruct}
@@ -15,6 +16,8 @@ port=${HAGGLE_MODEL_PORT:-11434}
 source=${LLAMA_CPP_DIR:-$home/llama.cpp}
 server=$home/build/bin/llama-server
 model=$home/$name.q8_0.gguf
+quant=${HAGGLE_MODEL_QUANT:-q8_0}
+served=$home/$name.$quant.gguf
 python=$home/venv/bin/python
 
 # quietly runs a long step, and shows the end of its output only if it fails.
@@ -50,6 +53,12 @@ convert_model() {
 	rm -r "$weights"
 }
 
+quantize_model() {
+	quietly cmake --build "$home/build" --target llama-quantize
+	quietly "$home/build/bin/llama-quantize" --allow-requantize --pure "$model" "$served.part" "$quant"
+	mv "$served.part" "$served"
+}
+
 answers() { curl -fs -o /dev/null "http://127.0.0.1:$port/v1/models"; }
 
 if answers; then
@@ -61,9 +70,10 @@ mkdir -p "$home"
 [ -d "$source" ] || fetch_source
 [ -x "$server" ] || build_server
 [ -f "$model" ] || convert_model
+[ -f "$served" ] || quantize_model
 
 # Four slots of 8,192 tokens: five examples and a chain of thought overflow 4,096.
-"$server" --model "$model" --alias "$name" --jinja --host 127.0.0.1 --port "$port" \
+"$server" --model "$served" --alias "$name" --jinja --host 127.0.0.1 --port "$port" \
 	--parallel 4 --ctx-size 32768 "${@:2}" >"$home/server.log" 2>&1 &
 pid=$!
 trap 'kill $pid 2>/dev/null' EXIT

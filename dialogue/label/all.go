@@ -10,11 +10,15 @@ import (
 
 // All labels a finished transcript from its roles and texts alone, ignoring any
 // labels that it has. It takes chats as people have them: one side may speak
-// twice running, a turn may be blank, and talk may go on after the deal.
+// twice running, a turn may be blank, and talk may go on after the deal. A nil
+// labeler means [Rules].
 //
 // It has hindsight that a live labeler lacks. An ending that the labeler was
 // unsure of becomes pondering if the two go on to agree a price offered later.
 func All(ctx context.Context, labeler Labeler, t dialogue.Transcript) (dialogue.Transcript, error) {
+	if labeler == nil {
+		labeler = Rules{}
+	}
 	given := t.Turns
 	t.Turns = make([]dialogue.Turn, 0, len(given))
 	read := newPast(t)

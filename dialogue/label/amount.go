@@ -3,6 +3,7 @@ package label
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/haggle/haggle/dialogue"
 )
@@ -22,13 +23,14 @@ type Amount struct {
 // percentages, times, model names and numbers with a unit. It does not judge
 // which of them is an offer; a [Labeler] does.
 func Amounts(text string, currency dialogue.Currency) []Amount {
-	var amounts []Amount
-	for _, f := range loadLexicon().findFigures(tokenize(text), currency) {
+	var found []Amount
+	l := loadLexicon()
+	for _, f := range l.findFigures(l.tokenize(text), currency) {
 		if value, err := currency.FromMajor(f.value); err == nil && !f.percent {
-			amounts = append(amounts, Amount{Start: f.start, End: f.end, Value: value, Currency: f.currency})
+			found = append(found, Amount{Start: f.start, End: f.end, Value: value, Currency: f.currency})
 		}
 	}
-	return amounts
+	return found
 }
 
 // figure is an amount or a percentage, with its place among the tokens.
@@ -38,6 +40,7 @@ type figure struct {
 	first, last int // tokens, inclusive
 	currency    dialogue.Currency
 	percent     bool
+	closed      bool // a currency follows the number
 }
 
 type figureReader struct {
@@ -51,7 +54,7 @@ func (l *lexicon) findFigures(tokens []token, home dialogue.Currency) []figure {
 	r := figureReader{l, tokens, dialogue.Currency(home.String()), strings.ToLower(home.String())}
 	var figures []figure
 	for i, floor := 0, 0; i < len(tokens); i++ {
-		if t := &tokens[i]; t.kind != digitsToken && (t.kind != wordToken || !l.startsNumber[t.text]) {
+		if t := &tokens[i]; t.kind != digitsToken && (t.kind != wordToken || !t.is(startsNumber)) {
 			continue
 		}
 		f, ok := r.figureAt(i, floor)
@@ -64,18 +67,13 @@ func (l *lexicon) findFigures(tokens []token, home dialogue.Currency) []figure {
 	return slices.DeleteFunc(figures, func(f figure) bool { return f.currency == "" && !f.percent && r.isUnit(f.last+1) })
 }
 
-func (r figureReader) token(i int) token {
-	if i < 0 || i >= len(r.tokens) {
-		return token{kind: markToken, spaced: true}
-	}
-	return r.tokens[i]
-}
+func (r figureReader) token(i int) token { return tokenAt(r.tokens, i) }
 
 // currencyAt reads a sign, code or name, and returns it with its length in tokens.
 func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
 	word, length := r.token(i).text, 1
 	// A name in a script without spaces takes several tokens.
-	for n, joined := 2, word; n <= 3 && i >= 0 && i+n <= len(r.tokens) && !r.token(i+n-1).spaced; n++ {
+	for n, joined := 2, word; n <= 3 && i >= 0 && len(word) > 1 && word[0] >= utf8.RuneSelf && i+n <= len(r.tokens) && !r.token(i+n-1).spaced; n++ {
 		if joined += r.token(i + n - 1).text; r.currencies[joined] != "" {
 			word, length = joined, n
 		}
@@ -84,7 +82,7 @@ func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
 	switch {
 	case word == r.code:
 		return r.home, 1
-	case currency == dialogue.USD && word != "usd" && strings.HasSuffix(r.code, "d"): // CAD, AUD and other dollars
+	case isLocalName(word, currency, r.home):
 		return r.home, length
 	case currency == "", currency != r.home && r.isUnit(i): // "pounds"
 		return "", 0
@@ -92,22 +90,54 @@ func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
 	return currency, length
 }
 
+// localNames has the signs and words that several currencies share, or that stand for one only at home.
+var localNames = map[string][]dialogue.Currency{
+	"$": pesos, "pesos": append([]dialogue.Currency{"PHP"}, pesos...), "¥": {"CNY"}, "元": {"CNY", "TWD", "HKD"}, "块": {"CNY"},
+	"r$": {"BRL"}, "reais": {"BRL"}, "c$": {"CAD"}, "a$": {"AUD"}, "s$": {"SGD"}, "hk$": {"HKD"}, "nt$": {"TWD"}, "nz$": {"NZD"},
+	"rs": rupees, "rupees": rupees, "r": {"ZAR"}, "rm": {"MYR"}, "rp": {"IDR"}, "kr": {"SEK", "NOK", "DKK", "ISK"}, "zł": {"PLN"},
+	"원": {"KRW"}, "руб": {"RUB"}, "tl": {"TRY"}, "dhs": {"AED"}, "dirhams": {"AED"}, "£": {"EGP"},
+}
+
+var (
+	pesos  = []dialogue.Currency{"MXN", "ARS", "CLP", "COP", "CUP", "DOP", "UYU", "BRL"}
+	rupees = []dialogue.Currency{"INR", "PKR", "LKR", "NPR"}
+)
+
+func isLocalName(word string, usual, home dialogue.Currency) bool {
+	anotherDollar := usual == dialogue.USD && word != "usd" && word != "us$" && strings.HasSuffix(string(home), "D")
+	return anotherDollar || home != dialogue.USD && slices.Contains(localNames[word], home)
+}
+
+// currencyBefore reads the sign or code that ends just before token i: "$", "R$", "Rs.", "EUR".
+func (r figureReader) currencyBefore(i, floor int) (_ dialogue.Currency, first int) {
+	sign, prefix := r.token(i-1), r.token(i-2)
+	switch joined := prefix.text + sign.text; {
+	case i-2 < floor || sign.spaced || prefix.kind != wordToken:
+	case sign.text == "$" && isLocalName(joined, "", r.home), sign.text == "." && isLocalName(prefix.text, "", r.home):
+		return r.home, i - 2
+	case sign.text == "$" && r.currencies[joined] != "":
+		return r.currencies[joined], i - 2
+	}
+	currency, length := r.currencyAt(i - 1)
+	canLead := sign.kind == markToken || len(sign.text) <= 2 || sign.text == r.code || strings.EqualFold(sign.text, string(currency))
+	if length != 1 || i <= floor || !canLead {
+		return "", i
+	}
+	return currency, i - 1
+}
+
 func (r figureReader) isUnit(i int) bool {
-	c, _ := r.longestPhrase(r.tokens[i:])
+	c, _ := longestPhrase(amounts, r.tokens[i:])
 	return c&measured != 0
 }
 
 // figureAt reads the figure whose number starts at token i. Tokens before floor are taken.
 func (r figureReader) figureAt(i, floor int) (f figure, ok bool) {
-	f.first = i
-	before := r.token(i - 1)
-	if before.text == "-" && !r.token(i).spaced && i-2 >= floor && r.token(i-2).kind == markToken {
-		before = r.token(i - 2) // "$-5"
-		f.first = i - 1
+	signed := i
+	if r.token(i-1).text == "-" && !r.token(i).spaced && i-2 >= floor && r.token(i-2).kind == markToken {
+		signed = i - 1 // "$-5"
 	}
-	if currency, n := r.currencyAt(f.first - 1); n == 1 && f.first > floor && (before.kind == markToken || before.text == r.code || before.text == strings.ToLower(string(currency))) {
-		f.currency, f.first = currency, f.first-1
-	} else {
+	if f.currency, f.first = r.currencyBefore(signed, floor); f.currency == "" {
 		f.first = i
 	}
 	var next int
@@ -118,14 +148,14 @@ func (r figureReader) figureAt(i, floor int) (f figure, ok bool) {
 	after := r.token(next)
 	// In "2 $20 bills" the sign belongs to the next number.
 	if currency, n := r.currencyAt(next); n > 0 && (!after.spaced || r.token(next+n).kind != digitsToken || r.token(next+n).spaced) {
-		f.currency, f.last = currency, f.last+n
+		f.currency, f.last, f.closed = currency, f.last+n, true
 	} else if f.percent = r.percents[after.text] > 0; f.percent {
 		f.value, f.last = f.value*r.percents[after.text], next
 	} else if f.currency == "" && r.partOfSomething(f) {
 		return f, false
 	}
-	if sign := r.token(f.first - 1); r.token(i-1).text == "-" && f.first < i-1 ||
-		f.first > floor && (r.minuses[sign.text] || sign.text == "-" && sign.spaced && !r.token(f.first).spaced && (floor == 0 || f.first-1 > floor)) {
+	if sign := r.token(f.first - 1); f.currency != "" && signed < i ||
+		f.first > floor && (sign.is(minus) || sign.text == "-" && sign.spaced && !r.token(f.first).spaced && (floor == 0 || f.first-1 > floor)) {
 		f.value = -f.value
 	}
 	f.start, f.end = r.tokens[f.first].start, r.tokens[f.last].end
@@ -143,7 +173,7 @@ func (r figureReader) partOfSomething(f figure) bool {
 	switch {
 	case !first.spaced && (latin(before) || before.text == "#" || !before.spaced && joins(before, r.token(f.first-2))):
 	case !first.spaced && before.text == "-" && !before.spaced && latin(r.token(f.first-2)) && r.token(f.first-3).kind != digitsToken:
-	case !after.spaced && (latin(after) && !r.suffixes[after.text] || joins(after, r.token(f.last+2)) && !r.token(f.last+2).spaced):
+	case !after.spaced && (latin(after) && !after.is(suffix) || joins(after, r.token(f.last+2)) && !r.token(f.last+2).spaced):
 	case !after.spaced && after.text == "-" && latin(r.token(f.last+2)) && !r.token(f.last+2).spaced:
 	default:
 		return false
@@ -153,12 +183,12 @@ func (r figureReader) partOfSomething(f figure) bool {
 
 // withCents appends f, reading "50 cents" and joining "five dollars and fifty cents".
 func (r figureReader) withCents(figures []figure, f figure) []figure {
-	if !r.cents[r.token(f.last+1).text] || f.currency != "" {
+	if !r.token(f.last+1).is(cent) || f.currency != "" {
 		return append(figures, f)
 	}
 	f.value, f.currency, f.last, f.end = f.value/100, r.home, f.last+1, r.token(f.last+1).end
 	if n := len(figures) - 1; n >= 0 && figures[n].currency != "" &&
-		(f.first == figures[n].last+1 || f.first == figures[n].last+2 && r.joiners[r.token(f.first-1).text]) {
+		(f.first == figures[n].last+1 || f.first == figures[n].last+2 && r.token(f.first-1).is(joiner)) {
 		figures[n].value, figures[n].last, figures[n].end = figures[n].value+f.value, f.last, f.end
 		return figures
 	}

@@ -2,13 +2,6 @@ package label
 
 import "github.com/haggle/haggle/dialogue"
 
-const (
-	iWill     = "(i|we|i will|we will|i'll|we'll|i can|we can|i could|we could|i'd|we'd|i would|we would|can|will)"
-	fair      = "(good|great|fair|fine|perfect|reasonable|acceptable|agreeable|doable|ok|okay|alright|awesome|wonderful|excellent|fantastic|amazing|cool|lovely)"
-	noFurther = "(can't|cannot|won't|can not) go (any|) (lower|higher)"
-	steep     = "(low|high|steep|much|expensive|pricey|pricy|rich|little|far|big)"
-)
-
 var english = language{
 	numerals: map[string]float64{
 		"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
@@ -17,139 +10,72 @@ var english = language{
 		"fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90, "fiver": 5, "tenner": 10,
 	},
 	scales: map[string]float64{
-		"hundred": 100, "hundo": 100, "thousand": 1e3, "grand": 1e3, "k": 1e3, "lakh": 1e5,
-		"million": 1e6, "mil": 1e6, "m": 1e6, "mm": 1e6, "mn": 1e6, "billion": 1e9, "bn": 1e9,
+		"hundred": 100, "hundo": 100, "thousand": 1e3, "grand": 1e3, "k": 1e3, "lakh": 1e5, "lakhs": 1e5, "lac": 1e5, "lacs": 1e5,
+		"million": 1e6, "mil": 1e6, "m": 1e6, "mm": 1e6, "mn": 1e6, "crore": 1e7, "crores": 1e7, "cr": 1e7, "billion": 1e9, "bn": 1e9,
 	},
 	percents: map[string]float64{"%": 1, "percent": 1, "pct": 1},
 	currencies: map[string]dialogue.Currency{
-		"$": "USD", "usd": "USD", "dollar": "USD", "dollars": "USD", "buck": "USD", "bucks": "USD",
+		"$": "USD", "us$": "USD", "usd": "USD", "dollar": "USD", "dollars": "USD", "buck": "USD", "bucks": "USD",
 		"€": "EUR", "eur": "EUR", "euro": "EUR", "euros": "EUR",
 		"£": "GBP", "gbp": "GBP", "quid": "GBP", "pounds": "GBP", "¥": "JPY", "jpy": "JPY", "yen": "JPY",
 		"₹": "INR", "inr": "INR", "rupees": "INR", "₩": "KRW", "krw": "KRW", "chf": "CHF", "francs": "CHF",
 		"cad": "CAD", "aud": "AUD", "nzd": "NZD", "hkd": "HKD", "sgd": "SGD", "cny": "CNY", "yuan": "CNY", "rmb": "CNY",
-		"mxn": "MXN", "pesos": "MXN", "rub": "RUB", "rubles": "RUB", "btc": "BTC", "bitcoin": "BTC",
+		"mxn": "MXN", "pesos": "MXN", "rub": "RUB", "rubles": "RUB", "₽": "RUB", "btc": "BTC", "bitcoin": "BTC",
+		"r$": "BRL", "₦": "NGN", "₱": "PHP", "₺": "TRY", "₫": "VND", "฿": "THB", "₪": "ILS", "₴": "UAH",
 	},
-	innerScales: "hundred hundo",
-	articles:    "a",
-	fractions:   map[string]float64{"half": 0.5, "quarter": 0.25},
-	points:      "point",
-	joiners:     "and",
-	cents:       "cent cents pence",
-	minuses:     "minus negative",
-	suffixes:    "obo ish firm cash pm",
-	fillers: `just really definitely certainly probably possibly maybe perhaps actually absolutely totally quite very
-		pretty only even still also simply right literally kinda gladly happily gratefully graciously formally officially humbly wholeheartedly grudgingly honestly about around approximately roughly exactly
-		like say please now then all already truly hereby reluctantly finally um uh oh ah ugh well meh sigh sighs lol haha mate man bro dude sir : ~ =`,
-
-	phrases: map[cue]string{
-		neutral: `let me know (if|whether), (see|wondering|know|ask|sure|check|confirm|as|even) if, if (you want|you like|you'd like|you need|you have any|you are interested|you're interested|that helps|it helps|possible|so|you don't mind|you insist|there is anything|there's anything),
-			if (that|this|it) (works|is ok|is okay|is acceptable|suits|sounds), if that's (ok|okay|alright|all right),
-			if (this|that) is (the|your) (lowest|best|highest|final), if that's (the|your) (lowest|best|highest|final),
-			no (problem|worries|issues|issue|scratches|damage|doubt|need|dents|pets|rush), not (bad|a problem|a bad|only|to mention),
-			(can't|cannot) see why not, (can't|cannot) say no, (can't|cannot) (wait|beat|resist|refuse|argue|complain|deny|thank), (never|not|hardly) (used|opened|worn|been), why not,
-			(great|good) (condition|shape|quality|morning|afternoon|evening|day|question|to know|to hear),
-			make sure, for sure, so much, a great deal of, (what|such) a deal, deal with, (pick|picking) (it|them|this) up, (drop|dropped|dropping) (it|them|) off,
-			both walk away, walk away (happy|satisfied|with), take (a look|care|your time), works (great|well|fine|perfectly), (work|works|good|fine) for (you|u), (i|we) agree (that it|that it's|that they|that the|with you that|it is|it's), thank you for, thanks for,
-			(an|a fair|a good|the|our|this|a mutually beneficial) agreement, cost-effective, good luck with (it|the new)`,
-
-		proposes: `(how|what) about, how (does|would|is), how's, hows about, what (if|do you say to|would you say to), why (don't|not) (we|you),
-			offer, offering, (i|we) (offer|bid), (an|my|our|a|final|new|revised|best|last) (offer|counteroffer|counter|counter-offer|proposal|bid|number), counter, countering, counteroffer, counter-offer,
-			(my|our) (initial|opening|first) (offer|proposal|asking price|bid) is, you (can|could|will|would) accept, buying, available (for|at), (coming|come) in at, proceed at, (tag|sign|sticker) says, gimme, need, (looking|asking) at, will be, propose, proposing, proposal, suggest, suggesting, asking, ask, asking price, (the|my|our) (price|fee|rate|rent|ask), (a|final|best|lowest|last) price, priced, price is,
-			(i have|i've got|it's|it is|it's currently|it is currently) (it|them|) listed, listing price is,
-			do, go, going, take, taking, accept, accepting, pay, paying, give, giving, consider, settle, meet, match, manage, swing, spend, afford, stretch, try, agree (to|on),
-			take (it|them) off your hands, put (forth|forward), (gone|went|came|moved) (up|down) to, toss you, reduced, lowered, raised, increased, reduce, increase, sell, selling, buy, purchase, part with, let (it|them|this|her) go, letting (it|them) go, (have|get) (it|them) for, yours, trade, exchange,
-			(come|go|move|get|bump it|bring it|knock it|drop it|coming) (up|down) to, (raise|lower|reduce|drop|increase|bring|adjust|cut|brings|discount|lowering|raising) (it|us|that|the price|my price|my offer|our offer|the rent|my asking price|) (down|up|) to,
-			(move|come) to, call it, make it, let's say, (start|starting|open|opening|begin), close, finalize, conclude, compromise, middle ground, deal (at|for),
-			as (low|high) as, lowest, highest, (best|most|least) (i|we), bottom line, rock bottom, firm (at|on), firm (at|on) (my|our) (previous|last|earlier|original) (offer|proposal|price), (stay|staying|stick|sticking|stand|standing|hold|holding) (at|with|to|by|firm at|firm on),
-			i said, (i|we) (want|need), i'd (need|want), would need, looking (for|to get), hoping (for|to get), i was thinking, i'm thinking, (i'm|we're|i am|we are) at,
-			(i|i've|i have) got, i only have, come up with, live with, at least, would you be (ok|okay|happy|comfortable) with, comfortable (with|at), authorized, approved`,
-		leans:     `for, at, is, it's, its, to, with, of, be, take, do, go, get, give, buy, try, going`,
-		redirects: `to, at, for`,
-		cites: `cost, costs, costing, costed, paid, bought, purchased, spent, invested, investment, (i|we|i've|we've|have) put, owe, retail, retails, retailed, retailing, msrp, rrp, worth, valued, appraised, value (is|of|at), book,
-			(sell|sells|selling|go|goes|going|went|sold|traded|rents|rent|run|runs) (new|online|elsewhere) (for|at), (sells|goes|went|sold|traded|rents|rents them|they go|they sell|ones go|usually go|usually sell|typically sell|typically go|normally go|are going|are selling|these go|these sell) (for|at),
-			originally, original price, new (it's|it is|it was|they're|they are|one is|ones are|for), they're, similar, comparable, comps, elsewhere, another (seller|listing|buyer|one|person|designer|shop), other (offers|sellers|listings|buyers|ones),
-			someone (else|), (offered|quoted) (me|us), (had|have|got|received) (an offer|offers), seen, saw, found, quote, quoted, charge, charges, wants, (will|would) run (me|you|), market (price|value|rate), average,
-			fee, fees, deposit, (delivery|shipping|freight|installation|parking|utilities|tax|insurance|warranty) (is|for|would be|will be|costs|runs|of), separate, separately, plus, repair, repairs, income, tax, taxes,
-			(profit|margin|loss|savings|saving|gain|difference|gap|increase|reduction) (of|is), save, saves, saving, lose, losing, (leaves|leave|leaving) (me|you), (include|includes|including|throw in|skip|forget) (the|a), used to, (nearby|local|other|another) (shop|store|dealer|shops|stores|dealers), fetched, (closed|assessed) at, (another|other|competing|higher|lower) (bid|quote|bids|quotes), (would|will) give me, zillow, on (ebay|amazon|marketplace), original (selling|retail|purchase) price, buy (brand|) new`,
-		quotes: `your (offer|counteroffer|counter|counter-offer|proposal|price|asking price|bid|ask|budget|number|figure|suggestion|request|counterproposal|counter-proposal|limit|maximum|max|minimum|target),
-			your (initial|original|last|latest|final|new|revised|previous|current|proposed|first|generous|opening|updated|increased|kind) (offer|counteroffer|counter-offer|proposal|price|asking price|bid|ask|),
-			(my|the|our) (initial|original|previous|earlier|first|opening|prior) (offer|proposal|asking price|ask|bid|counteroffer), the (list|listed) price, (for|appreciate|understand) the (offer|counteroffer|counter-offer|proposal),
-			you're (at|asking|offering), you are (at|asking|offering), you (said|offered|want|wanted|asked|mentioned|proposed|suggested|listed|have it listed|are willing|'re willing), you've (offered|proposed|listed), (see|saw) (it's|it is|it) listed,
-			from, was, were, short of, instead of, rather than, compared (to|with), versus, vs, run, (appreciate|thank you for|thanks for) (you|) (offering|proposing|increasing|raising|lowering|coming|meeting)`,
-		budgets: `budget, (my|a|our) (maximum|max|limit|minimum|target|ceiling), (pay|spend) up to, willingness to pay, ideally, (was|were) (hoping|looking|aiming), hoping to (pay|spend), aiming, closer to, resources`,
-		bounds:  `(lower|less|higher|more|further) than, (go|come|move) (any|) (lower|higher) than, below, under, above, over, beyond, past, exceed, ` + noFurther + ` than`,
-		shifts: `by, another, an (additional|extra), (come|go|move) (up|down), knock (off|), shave (off|), take off, drop (it|the price|), add, discount of, (reduce|lower|raise|increase|bump) (it|the price|my offer|my price),
-			discount (it|)`,
-		spans: `between, range, ranges, ranging, anywhere, somewhere, ballpark, neighborhood of`,
-		names: `size, model, version, series, iphone, galaxy, pixel, ipad, playstation, xbox, gen, generation, number, reference, unit, apt, apartment, suite, room, floor, route, highway, chapter, step, example,
-			in, since, circa, year, age, aged, mileage (is|of|), odometer (is|reads|says), battery (is|health|health is|is at), score (is|of), a, an, the, this, my, until, till, before, after,
-			january, february, march, april, june, july, august, september, october, november, december`,
-
-		proposed: `it is, obo, or best offer, firm, cash, final, tops, max, flat, even, any good, it's yours, and (it's|it is|its|they're|they are) (yours|urs), and (you|we|u) (have|got|'ve got) (yourself|) a deal, and it's a deal,
-			is (my|our) (final|best|last|lowest|highest|offer|price|limit|bottom|max|counter|absolute), is (the|as) (best|lowest|highest|most|least|low|high|far), is all (i|we), take it or leave it,
-			(is|seems|sounds|would be|will be|sound|seem) (a|more|a more|like a|more than|) ` + fair + `, is (a|) fairer, is a deal, (works|work|would work|will work|will do), is okie, stands, like i said, on me, out the door, deal, (a|per) month, /(mo|month)`,
-		cited: `new, brand new, when new, retail, originally, elsewhere, online, (in|at) (stores|the store|store|the shop), on (amazon|ebay), to (produce|make it|make this|manufacture|fix|repair|replace|build|create|ship|deliver),
-			(in|of|for) (costs|cost|repairs|repair|work|parts|fees|upgrades|utilities|shipping|delivery|gas|profit|production|savings|deferred|damage|taxes|accessories|extras), (production|manufacturing) (cost|costs),
-			i (mentioned|listed|paid|quoted), by itself, alone, a year, worth, value, extra, apart, difference, gap, profit, margin, loss, fee, deposit, delivery, shipping, service, cost, investment, into, budget, list price, (less|more|lower|higher|cheaper) than, under, below, above, over, short, down, upfront, up front, cheaper, savings, bill, bills`,
-		refused: `(is|seems|sounds|feels|would be|was|'s|be) (a bit|a little|a tad|a little bit|way|far|much|kind of|kinda|somewhat|rather|slightly|a touch|) (too|) ` + steep + `,
-			(is|seems|would be) (a bit|a little|way|far|well|much|slightly|significantly|considerably|) (more than|less than|higher|lower|above|below|over|under|beyond|outside|out of|on the high|on the low|on the higher|on the lower),
-			(is|would be) (a|an) (stretch|lot|insult|joke|fantasy|loss|lowball|steal for you), is (ridiculous|insulting|absurd|crazy|outrageous|impossible|unacceptable|unreasonable|hard to|tough|difficult),
-			(is not|isn't|won't|will not|wouldn't|would not|doesn't|does not|wont) , exceeds, falls short, (would|will|) (barely|only|just) (cover|covers), would (mean|result in|leave|put), too ` + steep,
-		reduced:     `off, discount, less, reduction, knock, shave, take off, come down, go down`,
-		underAsking: `(under|below|off|less than) (the|your|my|) (asking|ask|list|listed|advertised|sticker|tag)`,
-		raised:      `more`,
-		measured: `mile, miles, mi, km, kms, kilometers, mph, mpg, year, years, yr, yrs, month, months, mos, week, weeks, day, days, hour, hours, hrs, minute, minutes, min, mins, seconds, am, p.m, a.m, pm, o'clock,
-			inch, inches, cm, mm, ft, foot, feet, meters, sq, sqft, square, acres, lb, lbs, pounds, in (wide|tall|long|deep|high), hands, kg, oz, gallon, gallons, liters, gb, tb, mb, mp, ghz, hz, mah, wh, watt, watts, volt, volts, hp, cc, degrees,
-			speed, speeds, bed, beds, bedroom, bedrooms, br, bath, baths, bathroom, bathrooms, door, doors, drawers, shelves, seats, chairs, piece, pieces, pages, rounds, floors, stories, ports, tires, wheels, keys, cylinder, batteries,
-			unit, units, x, item, items, object, objects, resource, resources, times, people, kids, children, owner, owners, stars, blocks, of (them|these|those|a kind|the|my|your|resource|object|x), model, edition, tv, video, resolution`,
-		through: `to, -, through, (up|down) to`,
-		besides: `and, or, /, &`,
-
-		agrees: iWill + ` (accept|take it|take them|take that|take the deal|take your offer|buy it|have to take it|have to agree|go with that|agree to that|agree to your|agree to those|agree to the), accepted, accepting your, let's make the deal, and (i|we) (accept|will accept|'ll take it|will take it),
-			(happy|glad|pleased|willing|ready|delighted|decided|prepared|going|inclined|like|agree|thrilled) to accept (your|the|this|that|it), (happy|glad|pleased|decided|delighted|thrilled) to accept,
-			have a deal, (we|you|u) (have|got|have got) (yourself|ourselves|) a deal, (we've|you've) got (yourself|ourselves|) a deal, you gotta deal, (it's|it is|that's|that is|sounds like) a deal, (done|it's a done) deal,
-			(we have|we've reached|we have reached) an agreement, we're (agreed|in agreement), we are (agreed|in agreement), consider it (done|sold|agreed|yours), (it's|it is|they're|they are|she's) (yours|urs|sold),
-			let's (do it|do that|do this|shake on it|seal the deal|close the deal|go with that), you're on, you win, you're hired, you've (sold|bought) a, consider (the matter|it|that) settled, (that's|it's) settled, (u|you) got (urself|yourself) a deal, (i'm|we're|i am) (in|sold), you've (convinced|persuaded|sold) me, (i'll|we'll) (sign|have it), ring it up, shake on it, where do i sign, count me in, go on then, wrap it up, (i|we) agree to`,
-		agreesSolo: `deal, sold, done, agreed, agree, (i|we) agree, accept, we do, you got it, deal then`,
-		approves: `nothing would make me happier, works, (that's|that is) within my, (that|this|that'll|that will|that would|that should|that'd|it'll|this will) (work|works|do), works for (me|us), ` + iWill + ` (do|manage|swing|live with|work with|go for|go with|handle|afford|settle for|agree with|meet you at|match) (that|this|it),
-			(sounds|sound|seems) (like a|like an|) ` + fair + `, (that's|that is|this is|that would be|that'd be|that will be|that'll be|it would be) (a|) ` + fair + `, (is|seems) (a|) (fair|reasonable|acceptable|agreeable),
-			sounds like a plan, (good|great) deal, (will|would) have to (work|do), is more than fair, fair enough, good enough, (fine|ok|okay|good) (by|with) me, (i'm|i am) (ok|okay|good|fine|happy) with (that|it|this), will do, can do that, you bet, it is then, see you (then|soon|tonight|tomorrow|there|at|in),
-			pleasure doing business, (nice|good|great) doing business, thanks for doing business, twisted my arm, (i|we) agree,
-			let's (proceed|finalize|complete|go ahead|make the trade|make this trade|move forward with), (happy|ready|glad|pleased) to (proceed|finalize|agree), when can (i|you) (pick|come|get|collect|deliver)`,
-		nods: `ok, okay, okey, okie, k, kk, yes, yeah, yea, ya, yah, yep, yup, sure, fine, alright, all right, alrighty, great, perfect, awesome, excellent, wonderful, fantastic, cool, of course, absolutely, very well, right on`,
-		declines: `not for (me|us), is (that|this) a joke, (lol|lmao|haha) no, oof, yikes, too ` + steep + `, (a bit|a little|a tad|kinda|kind of|a little bit|pretty|rather|bit) (low|high|steep|much|pricey|expensive), steep, no way, nope, nah, no thanks, no thank you, no can do, not (enough|quite|good enough|happening),
-			(out of|over|above|beyond|outside|exceeds) (my|our) (budget|range|price range|reach|means|limit), (more|less|higher|lower) than (i|we|i'd|i'm|i've|we'd|what i|what we|my), decline, reject, refuse, unacceptable, lowball, insulting, ridiculous,
-			(won't|doesn't|wouldn't|does not|will not|isn't going to|not going to) (work|cut it|do), unfortunately, (i'm|i am) afraid, far apart, are you (kidding|joking|serious|crazy), out of your mind, that's a lot`,
-		hesitates: `let me, lemme, (give me|gimme) (a sec|till|until), (i'll|i will|will) let (you|u) know, not there yet, let me (think|check|ask|talk|see|sleep|consider|discuss|run|mull|get back), (think|thinking) (about|it over|on it|this over), sleep on it, (need|give me|take) (some|a|a little|more|a bit of) (time|moment|minute|day|second), get back to you,
-			(not|un) sure, unsure, idk, (don't|do not) know, dunno, hmm, hmmm, hm, on the fence, (i|we|i'd|i'll|we'll|) (have|need|want|like) to (ask|check|talk|speak|discuss|consult|run|think|consider|sleep|mull|crunch), talk (it over|to my|with my), check with, before (i|we) (decide|commit|answer|can|agree), tempting, haven't (decided|settled), i'll (consider|think)`,
-		bargains: `negotiate, negotiable, negotiating, flexible, flexibility, wiggle room, room (on|to|in|for negotiation), discount, lower, cheaper, (do|any) better, (come|go) (up|down|higher|lower), budge, how (firm|low), (best|lowest|better) (price|offer), lowest,
-			make (me|) an offer, your offer, (what|how much) (can|would|could|will) you (offer|pay|do|take), (open to|taking) offers, (have|had) in mind, budget, compromise, middle ground, expensive, afford, work something out, a real number, counter, counteroffer`,
-		holds: `(figure|number|terms|bid) (stands|stand|is final|is firm), (staying|stay|sticking) (where i am|put), not (moving|coming down|going up|going lower|going higher), (can't|cannot) (improve|move|do any better|do better), (that's|that is) (the|my) (price|offer|number|limit), (price|number|offer) (is|will be|stays) the same, same (price|offer|number), (is|that's) as (low|high|far) as, (my|our|the|that|) (offer|price) (stands|is firm|is final|remains|stays), (my|our) (final|last|best) (offer|price), (i'm|i am|standing|holding|stand|staying|stay|remain) firm, take it or leave it, (not|won't|can't|cannot) (budge|budging),
-			` + noFurther + `, as (low|high) as (i|we), (best|lowest|highest|most) (i|we) (can|could|will), (stick|sticking|stand|standing) (with|to|by) (my|that), non-negotiable`,
-		splits:     `divide the (remaining|) (gap|difference), split (what's left|the remaining|the rest), meet u (in the middle|halfway), split (the difference|it|the gap|the diff), splitting the difference, meet (you|me|) (in the middle|halfway|half way), meeting (in the middle|halfway), down the middle`,
-		takesAsk:   `(pay|give you|offer|do|take it at|take it for|buy it at|buy it for|accept) (the|your|) (full|asking|full asking|list|listed) price, pay what you're asking`,
-		refersBack: `(for|at) (that|this) (price|amount|much|figure), (for|at) the same`,
-		leaves: `(i'll|i will|gonna) leave it, (i'm|we're) all set, (sold|promised) (it|them|em) to (someone|somebody|another), (reached|at) (the end of the road|an impasse), no need to (follow up|reply), (offer|letter|bid) (is|as) withdrawn, blocked, (wasted|waste of) (enough|my time), (capital|money|business) elsewhere, (i'll|we'll) (buy|get) (new|a new|another), (walk|walking) (away|out), (i'm|i am) (walking|leaving|out|done here), no deal, (deal|deal's) (is|) off, (i'll|i will|have to|going to|gonna|must|i'd better|gotta) pass, (i|we) pass, (i'm|i am|we're|we are|sorry|) (not|no longer) interested, bow out, back out of, pull out of, withdraw, withdrawing,
-			(look|looking|go|shop|try|buy|take my business|get one|find one|search) (elsewhere|somewhere else), keep (looking|searching|shopping), (find|wait for|sell to|sell it to) (another buyer|someone else|another seller|other buyers), (i'll|i will|rather) keep it,
-			(end|ending|close|stop|terminate|ends) (our|this|the) (conversation|negotiation|negotiations|discussion|talks), (we're|we are) (done|finished|through) here, (negotiation|conversation) is over, leave it (there|at that|here), (we|let's|us) (will|should|must|have to|) part ways, call it (off|quits),
-			not selling, not buying, (i'm|i am) (done|going to leave it), (stop|quit) (wasting my time|messaging), (take|taking|pull|pulling) (it|the listing) (off the market|down), (go|going) with (another|the other|a different), hold on to it, no sale, forget it, never mind, nevermind, nvm, (can't|cannot|won't be able to|unable to|not going to|couldn't) (reach|come to|make) (a deal|an agreement|terms), (isn't|is not|not) going to work out`,
-		parts:     `ciao, cheers anyway, i bid you, wish you success, sorry (it|we|this) (didn't|couldn't), (no|not) hard feelings, goodbye, bye, good luck, best of luck, (thanks|thank you) (anyway|anyways|for your time), take care, hope you find, wish you (luck|the best|well), maybe next time, have a (nice|good|great|lovely) (day|one|evening), good day to you, all the best, better luck`,
-		asksPrice: `how much, (what's|what is) (the|your) (price|asking price), (what|how much) are you asking, tell me the price`,
-		inquires:  `how (old|long|many|big|often|much), (is|are) there, does it (have|come|work), what (condition|kind|size|color|else|year), tell me (more|about), any (damage|issues|problems|scratches)`,
-		arranges:  `when (can|could|do|would|will|should|are), what time, where (can|do|should|are), (can|could|shall) (we|i) (meet|come|pick), cash or, (today|tonight|tomorrow), address`,
-		closes: `(send|forward) (over|me|us|) (the|an|your) (invoice|contract|paperwork|address|agreement|details), (what's|send) (the|your|ur) address, (draw|write|drawing) (it|) up, (box|wrap|bag|pack|load) (it|them|that|) up,
-			(pencil|put|book|sign) (me|us) (in|up|down|on), come (get|grab|and get|pick), on my way, omw, (buying|paying|sending) (it|) now, (money|payment|) sent, here's (the|my|your) (money|cash|card), congratulations, enjoy (it|the|your),
-			(cash|venmo|paypal|zelle) (is|works|ok), see (u|ya), (can't|cannot) see why not, (can't|cannot) say no, (can't|cannot) (argue|refuse|resist), how could i (say no|refuse), close enough, (u|you) got me, bet, go on, take it, 👍, 🤝`,
-		defers:  `not (ready|prepared|able) to (commit|decide|say yes|sign|agree), (have|need|got|want) to (call|ask|check with|talk to|consult) (my|our|the), (i|we) (have|need|want) to (call|ask|check with|talk to|consult) (my|our|the), gotta (ask|check), before (i|we) (commit|decide|say yes|can commit)`,
-		insists: `only if, only (as|so) long as, on one condition`,
-		greets:  `hi, hello, hey, hiya, howdy, greetings, welcome, good (morning|afternoon|evening|day), (i'm|i am) interested, still available`,
-
-		negates:     `not, no, never, nobody, nobody's, no one, can't, cannot, won't, wouldn't, couldn't, don't, doesn't, didn't, isn't, aren't, ain't, shouldn't, unable, unwilling, no way, nothing, hardly, ` + noFurther + ` than, refuse, decline, reject, (too low|too high|hard|difficult|impossible) (for me|) to`,
-		disbelieves: `(don't|do not|can't|cannot|wouldn't) (think|believe|feel|say|find), doubt, not convinced`,
-		conditions:  `if, provided, providing (that|you), (as|so) long as, on (the|one|) condition, only if, assuming, subject to, contingent, unless, (but|and) you (have to|need to|must|deliver|include|throw in), (you'd|you would|you'll) (have|need) to`,
-		threatens:   `otherwise, or, or else, might, may, maybe, could, would, i'd, (don't|do not) make me, (about|ready|prepared|tempted|willing|hate) to, before i`,
-		asks:        `(do|can|could|would|will|shall|are|did|have) (we|you|u), (is|does|would|will) (that|it|this), (i|we|) hope, (i'm|i am|) (hoping|hopeful), hopefully, please confirm (if|whether|), let me know (if|whether), what, how, why, when, where`,
-		contrasts:   `but, however, though, although, yet, that said, even so, except`,
-		divides:     `and is, otherwise, so, because, since, which, while, whereas, as i, as it, as that, as this, as my, considering, given, therefore, and (i|we|i'll|i'm|i'd|i've|it|you|that|this|my)`,
+	fractions: map[string]float64{"half": 0.5, "quarter": 0.25},
+	spellings: map[string]string{
+		"u": "you", "yu": "you", "ur": "your", "urs": "yours", "urself": "yourself", "ull": "youll", "ud": "youd", "n": "and", "w": "with",
+		"wud": "would", "cud": "could", "wld": "would", "wat": "what", "wut": "what", "dat": "that", "em": "them", "tho": "though",
+		"pls": "please", "plz": "please", "thx": "thanks", "ty": "thanks", "tysm": "thanks", "thanx": "thanks", "thnx": "thanks", "sry": "sorry", "soz": "sorry",
+		"abt": "about", "bout": "about", "bc": "because", "cuz": "because", "cos": "because", "coz": "because", "lil": "little", "enuf": "enough",
+		"til": "until", "till": "until", "tmrw": "tomorrow", "tmr": "tomorrow", "tmw": "tomorrow", "tomoz": "tomorrow", "tonite": "tonight",
+		"gd": "good", "gud": "good", "tke": "take", "tak": "take", "prob": "probably", "prolly": "probably", "probs": "probably", "def": "definitely",
+		"rly": "really", "ima": "ill", "imma": "ill", "thinkin": "thinking", "lookin": "looking", "askin": "asking", "goin": "going", "comin": "coming",
+		"okey": "okay", "okie": "okay", "oki": "okay", "kk": "okay", "okok": "okay", "mkay": "okay", "aight": "alright", "ight": "alright", "aite": "alright",
+		"alrighty": "alright", "alrite": "alright", "yea": "yeah", "yah": "yeah", "yeh": "yeah", "yuh": "yeah", "yh": "yeah", "ye": "yeah", "yup": "yep", "yas": "yes",
+		"cannot": "cant", "nevermind": "nvm", "hm": "hmm", "mmm": "hmm", "dollers": "dollars", "gl": "goodluck", "incl": "including",
 	},
+	words: map[class]string{
+		innerScale: "hundred hundo", article: "a even", point: "point", joiner: "and", cent: "cent cents pence", minus: "minus negative",
+		suffix: "obo ish firm cash pm pcm ea each shipped",
+		filler: `just really definitely certainly probably possibly maybe perhaps actually absolutely totally quite very
+			pretty only even still also simply right literally kinda gladly happily gratefully graciously formally officially humbly wholeheartedly
+			grudgingly honestly about around approximately roughly exactly like say please now then all already truly hereby reluctantly finally
+			um uh oh ah ugh well meh eh sigh sighs lol lmao haha ha omg wow mate man bro dude bud buddy boss fam hun love sir maam tbh ngl rn and : ~ =`,
+		auxiliary:  "is are does do will would has how what which any",
+		subject:    "i we ill im id ive it its you youre youve weve theyre shes that this my is",
+		determiner: "a an the this my even",
+		ofTime:     "at by around about after before until in",
+		street:     "st street ave avenue rd road ln lane blvd boulevard dr drive ct court way pl terrace crescent",
+		tentative:  "probably possibly maybe perhaps might likely almost nearly",
+		borrowed:   "madam sir ji po ok okay deal no cash done sorry bye ciao top super cool hi hey lol haha ha ah oh eh hmm max ya bro boss fix budget paypal",
+		common:     commonEnglish,
+	},
+	phrases: []map[cue]string{englishAmounts, englishStances},
 }
+
+// With the words of the phrases, these make up most of any English text. Those
+// that are common in another language, such as "die", "per" or "pour", are left out.
+const commonEnglish = `able across add after afternoon again against ago ahead allow along always am among amount another answer anymore anyone anything anyway
+	apart appreciate area arent arrange as aside assure away back bad bag based basically battery beautiful became become bed been behind being believe
+	beside between big bike bit black blue body book both bottom box brand break bring broken brother brown built business busy call came camera car card care
+	carry case chair chance change charger cheap check choice city clean clear clearly coffee cold collection colour color coming company complete completely
+	concern concerns condition couch couple course cover current currently customer dad damage daughter decent decided definitely desk details did different
+	doing door dresser drive during each early easy either else end enough entire especially ever every everyone everything excellent expect experience
+	extra fact family far fast father feel feels felt few figure find finish fit fits floor folks found frame frankly free fridge friend front full fully
+	further game gave gear gets getting girl given gives glad goes gone got grab green guess guy guys had hand hands happen happy hard has hasnt havent having he
+	head hear heard heavy help helps her here hes high him his hold holding home honest house however husband idea important included includes info
+	instead interest interested into issue issues item itll itself job keep kept key kid kids kind kitchen knew know lamp laptop large last late later least
+	leather leave left less life light line list listed listing little live local long longer look looked looking looks lot lots love low made main makes making
+	many market matter mean means meant message middle might mind mine minute missing moment money morning most mother move moving much must myself name
+	near nearly needed needs neither new next nice night none nothing notice noticed number offered offers office often old once ones onto open option order
+	original others ours outside own owner paid paint parts past payment people person phone photo photos pic pics picture pictures piece place plan point
+	position post posted prefer present pretty prices problem product project property provide put quality question quick quickly rather read ready real reason
+	recently red rest room run running runs said sale same saying says screen second see seeing seem seemed seems seen seller buyer send sense sent serious
+	service set several shall shape she ship shop short should show side since sister sit size small smoke sofa solid some someone something son soon sort
+	sound special spot stand start state stay stop store straight stuff such table taken talk talking tell terms than thank their theirs themselves there
+	theres these theyd theyll theyve thing things think third those thought through throw time tires together told too took total towards town tried truck true
+	trust truth try trying turn type under understand unit until upon us use used using usually value wait want wanted wants wasnt watch water way wear
+	week weekend went whatever whether reflects represents ensures covers white who whole whose wife will willing window wish within without wonder wondering wood word working world worry worth wouldve
+	write wrong yesterday youd youll young yourself youve monday tuesday wednesday thursday friday saturday sunday`

@@ -28,7 +28,7 @@ type Reading struct {
 	dialogue.Act
 	// Labeler names who decided: "rules" or "model" for those in this package.
 	Labeler string
-	// Sure is false for a best guess.
+	// Sure is false for a best guess, and for an acceptance of an offer that was one.
 	Sure bool
 }
 
@@ -45,7 +45,8 @@ func (f Func) Label(ctx context.Context, history dialogue.Transcript, role dialo
 	return f(ctx, history, role, text)
 }
 
-// Rules reads English and Japanese with no model. It never fails.
+// Rules reads English and Japanese with no model. It never fails. In another
+// language it guesses at offers, and is never sure and never ends a dialogue.
 type Rules struct{}
 
 // Label implements [Labeler].
@@ -53,9 +54,12 @@ func (Rules) Label(_ context.Context, history dialogue.Transcript, role dialogue
 	return byRules(newPast(history), role, text), nil
 }
 
+// RulesVersion goes up with each release whose [Rules] read some text otherwise.
+const RulesVersion = 2
+
 func byRules(p *past, role dialogue.Role, text string) Reading {
-	act, sure := decide(read(text, p.Currency), newSituation(p, role))
-	return Reading{Act: act, Labeler: "rules", Sure: sure}
+	reading, _ := decide(gather(read(text, p.Currency), newSituation(p, role)))
+	return reading
 }
 
 // Auto returns a labeler that uses [Rules] where they are sure, and fallback elsewhere.

@@ -2,7 +2,6 @@ package label
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,6 +14,9 @@ import (
 // Model labels by asking a language model. An answer that is malformed, or
 // whose price is neither in the text nor follows from the standing offers, is
 // refused. The model is asked once more, and a second refusal is an error.
+//
+// Where the rules cannot read the text's numbers, as in another language, any
+// price of the right order is taken, and is not sure.
 type Model struct {
 	Model llm.Model
 	// Sampling is sent as it is. A temperature of 0 is the usual choice.
@@ -43,9 +45,9 @@ func (m Model) Label(ctx context.Context, history dialogue.Transcript, role dial
 		if err != nil {
 			return Reading{}, err
 		}
-		act, problem := checkAnswer(resp.Text, history, role, text)
+		reading, problem := checkAnswer(resp.Text, gather(read(text, history.Currency), newSituation(newPast(history), role)))
 		if problem == nil {
-			return Reading{Act: act, Labeler: "model", Sure: true}, nil
+			return reading, nil
 		}
 		if attempt == 2 {
 			return Reading{}, fmt.Errorf("no usable label in two tries: %w", problem)
@@ -81,70 +83,4 @@ func (m Model) request(history dialogue.Transcript, role dialogue.Role, text str
 	})
 	return llm.Request{System: system, Messages: []llm.Message{{Role: llm.User, Text: input}}, Sampling: m.Sampling, Schema: readingSchema},
 		errors.Join(err, inputErr)
-}
-
-func checkAnswer(reply string, history dialogue.Transcript, role dialogue.Role, text string) (dialogue.Act, error) {
-	var answer struct {
-		State string
-		Price json.RawMessage
-	}
-	start := strings.Index(reply, "{")
-	if start < 0 || json.NewDecoder(strings.NewReader(reply[start:])).Decode(&answer) != nil {
-		return dialogue.Act{}, errors.New(`it is not a JSON object with "state" and "price"`)
-	}
-	act := dialogue.Act{State: dialogue.State(strings.ToLower(strings.TrimSpace(answer.State)))}
-	if act.State != dialogue.Offer && act.State != dialogue.Accept {
-		return act, act.Validate()
-	}
-	currency, standing := history.Currency, history.LatestOffer(role.Other())
-	var number float64
-	if json.Unmarshal(answer.Price, &number) == nil {
-		amount, err := currency.FromMajor(number)
-		act.Price = dialogue.Price{Amount: amount, Valid: err == nil && number != 0}
-	} else if amounts := Amounts(string(answer.Price), currency); len(amounts) == 1 {
-		act.Price = dialogue.PriceOf(amounts[0].Value)
-	}
-	if act.State == dialogue.Accept {
-		if !act.Price.Valid || act.Price == standing {
-			return dialogue.Act{State: dialogue.Accept, Price: standing}, nil
-		}
-		// By definition, a yes at another price is an offer.
-		act.State = dialogue.Offer
-	}
-	if err := act.Validate(); err != nil {
-		return act, err
-	}
-	if !grounded(currency.Major(act.Price.Amount), read(text, currency), newSituation(newPast(history), role)) {
-		return act, fmt.Errorf("%s is not in the message and does not follow from the standing offers", currency.Format(act.Price.Amount))
-	}
-	return act, nil
-}
-
-// grounded reports whether a price is written in the utterance, is a standing
-// price or their midpoint, or is a standing price changed by a written figure.
-func grounded(price float64, u *utterance, s situation) bool {
-	minor := 1 / float64(s.currency.Unit())
-	near := func(value, slack float64) bool { return value > 0 && price > value-slack && price < value+slack }
-	// A worked-out price may be rounded to the whole unit.
-	if near(s.mine, minor/2) || near(s.theirs, minor/2) || near(s.asking, minor/2) || near(s.midpoint(), 0.51) {
-		return true
-	}
-	for _, f := range u.figures {
-		if f.currency != "" && f.currency.String() != s.currency.String() {
-			continue
-		}
-		if !f.percent && (near(f.value, minor/2) || near(s.inScale(f, true), minor/2) || s.scale() == 0 && !f.scaled && near(f.value*1000, minor/2)) {
-			return true
-		}
-		for _, base := range [...]float64{s.mine, s.theirs, s.asking} {
-			change, slack := f.value, minor/2
-			if f.percent {
-				change, slack = base*f.value/100, 0.51
-			}
-			if base > 0 && (near(base-change, slack) || near(base+change, slack) || f.percent && near(change, slack)) {
-				return true
-			}
-		}
-	}
-	return false
 }

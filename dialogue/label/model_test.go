@@ -73,3 +73,19 @@ func TestAutoAsksOnlyWhereTheRulesAreUnsure(t *testing.T) {
 		t.Errorf("got %+v and %+v in %d calls", plain, odd, len(calls))
 	}
 }
+
+func TestModelMayNameAPriceThatTheRulesCannotRead(t *testing.T) {
+	history := standing("CNY", dialogue.Buyer, 0, 0, 3000)
+	for _, text := range []string{
+		"两千五行不行", "te doy dos mil quinientos", "2 mil y medio", "zweitausendfünfhundert", "2천5백", "٢٥٠٠", "2,5 тыс", "2500 元", "I can do 2.5 stacks.",
+	} {
+		var calls []llm.Request
+		got, err := answering(&calls, `{"state":"offer","price":2500}`).Label(t.Context(), history, dialogue.Buyer, text)
+		if got.Act != dialogue.OfferOf(2500_00) || err != nil || len(calls) != 1 {
+			t.Errorf("%q: %+v, %v after %d calls", text, got, err, len(calls))
+		}
+		if _, err := answering(&calls, `{"state":"offer","price":2500000}`).Label(t.Context(), history, dialogue.Buyer, text); err == nil {
+			t.Errorf("%q: a price a thousand times too high was taken", text)
+		}
+	}
+}

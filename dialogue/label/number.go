@@ -1,6 +1,7 @@
 package label
 
 import (
+	"math"
 	"strconv"
 	"strings"
 )
@@ -72,12 +73,8 @@ func (l *lexicon) readNumber(tokens []token, i int, marked, pointIsDecimal bool)
 	return r.number, r.at
 }
 
-func (r *numberReader) word(offset int) string {
-	if i := r.at + offset; i < len(r.tokens) {
-		return r.tokens[i].text
-	}
-	return ""
-}
+func (r *numberReader) token(offset int) token { return tokenAt(r.tokens, r.at+offset) }
+func (r *numberReader) word(offset int) string { return r.token(offset).text }
 
 // fits reports whether a value can follow the scale words read so far.
 func (r *numberReader) fits(value float64) bool {
@@ -114,6 +111,8 @@ func (r *numberReader) numeral() bool {
 		r.pending += value
 	case r.spelled && value >= 10 && r.pending < 100 && !r.scaled:
 		r.pending, r.short = r.pending*100+value, true
+	case r.spelled && value > 0 && r.pending < 100 && !r.scaled && (r.word(-1) == "-" || r.pending > 10) && r.pending == math.Trunc(r.pending): // "twelve-five"
+		r.pending += value / 10
 	default:
 		return false
 	}
@@ -130,9 +129,9 @@ func (r *numberReader) scale(marked bool) bool {
 		return false
 	case abbreviated && word != "k" && !marked && r.tokens[r.at].spaced: // "5 m" is a length
 		return false
-	case r.lexicon.innerScales[word] && (r.small == 0 || scale < r.small):
+	case r.token(0).is(innerScale) && (r.small == 0 || scale < r.small):
 		r.section, r.small = r.section+orOne(r.pending)*scale, scale
-	case !r.lexicon.innerScales[word] && (r.large == 0 || scale < r.large) && (r.section+r.pending > 0 || !r.started && marked):
+	case !r.token(0).is(innerScale) && (r.large == 0 || scale < r.large) && (r.section+r.pending > 0 || !r.started && marked):
 		r.total, r.large = r.total+orOne(r.section+r.pending)*scale, scale
 		r.section, r.small = 0, 0
 	default:
@@ -155,11 +154,11 @@ func (r *numberReader) half() bool {
 	l := r.lexicon
 	scaleAt := func(offset int) bool { return len(r.word(offset)) > 2 && l.scales[r.word(offset)] > 0 }
 	switch {
-	case !r.started && l.articles[r.word(0)] && scaleAt(1):
+	case !r.started && r.token(0).is(article) && scaleAt(1):
 		r.pending, r.at = 1, r.at+1
-	case !r.started && l.fractions[r.word(0)] > 0 && l.articles[r.word(1)] && scaleAt(2):
+	case !r.started && l.fractions[r.word(0)] > 0 && r.token(1).is(article) && scaleAt(2):
 		r.pending, r.at = l.fractions[r.word(0)], r.at+2
-	case r.started && l.joiners[r.word(0)] && l.articles[r.word(1)] && l.fractions[r.word(2)] > 0:
+	case r.started && r.token(0).is(joiner) && r.token(1).is(article) && l.fractions[r.word(2)] > 0:
 		if r.pending > 0 {
 			r.pending += l.fractions[r.word(2)]
 		} else {
@@ -175,7 +174,7 @@ func (r *numberReader) half() bool {
 // point reads the spelled decimals in "seven point four million".
 func (r *numberReader) point() bool {
 	digit, ok := r.lexicon.numerals[r.word(1)]
-	if !ok || digit > 9 || r.pending == 0 || !r.lexicon.points[r.word(0)] {
+	if !ok || digit > 9 || r.pending == 0 || !r.token(0).is(point) {
 		return false
 	}
 	r.at++
@@ -187,12 +186,20 @@ func (r *numberReader) point() bool {
 	return true
 }
 
-// joiner steps over the hyphen in "thirty-two" and the "and" in "a hundred and ten".
+// joiner steps over the hyphens in "thirty-two" and "four-hundred", and the "and" in "a hundred and ten".
 func (r *numberReader) joiner() bool {
-	next, ok := r.lexicon.numerals[r.word(1)]
-	hyphen := r.word(0) == "-" && next < 10 && int(r.pending)%100 >= 20 && int(r.pending)%10 == 0
-	hyphen = hyphen || r.word(0) == "-" && next >= 20 && r.pending > 0 && r.pending < 10 && !r.scaled
-	if !r.started || !r.spelled || !ok || !hyphen && (!r.lexicon.joiners[r.word(0)] || !r.scaled || !r.fits(next)) {
+	next, isNumeral := r.lexicon.numerals[r.word(1)]
+	hyphen := r.word(0) == "-" && !r.token(0).spaced && !r.token(1).spaced
+	beforeScale := len(r.word(1)) > 2 && r.lexicon.scales[r.word(1)] > 0
+	// "Four-five" and "forty-fifty" may be ranges, but "thirteen-fifty" is not.
+	couldBeRange := next > r.pending && next <= 2*r.pending && !r.scaled && r.word(2) != "-"
+	switch {
+	case !r.started || !r.spelled:
+		return false
+	case hyphen && (beforeScale || isNumeral && !couldBeRange):
+	case r.word(0) == "," && isNumeral && r.large > 0 && r.fits(next) && r.token(2).is(innerScale): // "two thousand, five hundred"
+	case r.token(0).is(joiner) && isNumeral && r.scaled && r.fits(next):
+	default:
 		return false
 	}
 	r.at++

@@ -24,7 +24,8 @@ func standing(currency dialogue.Currency, role dialogue.Role, asking, mine, thei
 	tr := dialogue.Transcript{Currency: currency, Asking: dialogue.Price{Amount: asking * currency.Unit(), Valid: asking > 0}}
 	for i, price := range []dialogue.Money{mine, theirs} {
 		if price > 0 {
-			tr.Turns = append(tr.Turns, dialogue.Turn{Role: []dialogue.Role{role, role.Other()}[i], Text: "…", Act: dialogue.OfferOf(price * currency.Unit())})
+			tr.Turns = append(tr.Turns, dialogue.Turn{Role: []dialogue.Role{role, role.Other()}[i], Text: "…", Sure: true,
+				Act: dialogue.OfferOf(price * currency.Unit())})
 		}
 	}
 	return tr
@@ -219,6 +220,35 @@ func TestEuros(t *testing.T) {
 	`)
 }
 
+func TestAYesThatIsNone(t *testing.T) {
+	expect(t, standing("USD", dialogue.Buyer, 550, 0, 500), dialogue.Buyer, `
+		455 | Ha! You think you can sell that for $500? I'll buy it for 455 instead.
+		pondering | I'm inclined to accept your offer. I would appreciate a moment to reflect on it first.
+		pondering | I'll probably take it.
+		pondering | ok I'll take that back to my wife
+		pondering | That's a great price.
+		pondering | $500 is a fair price, to be honest.
+		pondering | Sold! Wait, no, sorry.
+		500 | ok $500 delivered, deal
+		chitchat | I take it the charger is included?
+		chitchat | Thanks! Does it come with a lock?
+	`)
+	expect(t, dialogue.Transcript{Asking: dialogue.PriceOf(550_00)}, dialogue.Seller, `
+		chitchat | come at 530
+		chitchat | 520 Oak St
+		450 | The kayak is $450. That covers what it cost me ($400) and a little extra.
+	`)
+}
+
+func TestScalesAndLocalSigns(t *testing.T) {
+	for currency, cases := range map[dialogue.Currency]string{
+		"USD": "pondering | $230-250k", "INR": "12000000 | ₹1.2 crore\n18000 | Rs. 18,000", "MXN": "3500 | $3,500",
+		"BRL": "1500 | R$ 1.500", "CNY": "500 | ¥500", "CAD": "320 | C$320",
+	} {
+		expect(t, dialogue.Transcript{Currency: currency}, dialogue.Seller, cases)
+	}
+}
+
 func TestJapanese(t *testing.T) {
 	expect(t, standing("JPY", dialogue.Buyer, 0, 200_000, 250_000), dialogue.Buyer, `
 		230000 | 23万円でいかがでしょうか。
@@ -252,6 +282,7 @@ func TestAYesAfterMyOwnLaterOfferTakesNothing(t *testing.T) {
 
 func BenchmarkRules(b *testing.B) {
 	history := standing("USD", dialogue.Seller, 550, 500, 400)
+	label.Amounts("", "") // builds the lexicon
 	const ordinary = "Thanks for your offer of $400. I paid $900 for it in 2022 and it has barely been used, so I can't go that low. " +
 		"I could do $475, and I'll throw in the case. Does that work for you? "
 	for _, copies := range []int{1, 100, 10_000} {

@@ -19,7 +19,18 @@ type token struct {
 	text       string
 	start, end int // bytes of the original
 	kind       tokenKind
-	spaced     bool // white space precedes it
+	spaced     bool   // white space precedes it
+	entry      *entry // nil for a word that the lexicon lacks
+}
+
+func (t token) is(c class) bool { return t.entry != nil && t.entry.class&c != 0 }
+
+// tokenAt returns a blank mark beyond either end.
+func tokenAt(tokens []token, i int) token {
+	if i < 0 || i >= len(tokens) {
+		return token{kind: markToken, spaced: true}
+	}
+	return tokens[i]
 }
 
 func fold(r rune) rune {
@@ -46,7 +57,7 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // Scripts from U+2E80 up are written without spaces, so each character is a token.
 func isLetter(r rune) bool {
-	return 'a' <= r && r <= 'z' || r >= utf8.RuneSelf && r < 0x2E80 && unicode.IsLetter(r)
+	return 'a' <= r && r <= 'z' || r >= utf8.RuneSelf && r < 0x2E80 && (unicode.IsLetter(r) || unicode.IsMark(r))
 }
 
 // Emphasis, quotation marks and invisible characters carry no meaning here.
@@ -55,29 +66,46 @@ func isIgnored(r rune) bool {
 	case '*', '_', '`', '"', '\\', '\'', '“', '”', '「', '」':
 		return true
 	}
-	return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector)
+}
+
+// isInchMark reports the mark in 36", as against one that closes a quotation.
+func isInchMark(text string, i int) bool {
+	if text[i] != '"' || i == 0 || !isDigit(rune(text[i-1])) {
+		return false
+	}
+	before := " " + text[max(0, i-60):i]
+	return !strings.Contains(before, ` "`)
 }
 
 func runeAt(text string, i int) (rune, int) {
-	if i >= len(text) {
+	switch {
+	case i >= len(text):
 		return 0, 0
+	case 'a' <= text[i] && text[i] <= 'z', text[i] == ' ':
+		return rune(text[i]), 1
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
 	return fold(r), size
 }
 
-func tokenize(text string) []token {
+// split returns a text's tokens, not yet looked up.
+func split(text string) []token {
 	tokens := make([]token, 0, len(text)/4+4)
 	folded := make([]byte, 0, len(text))
 	ends := make([]int, 0, cap(tokens))
 	spaced := true
 	for i := 0; i < len(text); {
+		if text[i] == ' ' {
+			spaced, i = true, i+1
+			continue
+		}
 		r, size := runeAt(text, i)
 		if n := stageDirection(text, i); n > 0 {
 			spaced, i = true, i+n
 			continue
 		}
-		if blank := r != '\n' && unicode.IsSpace(r); blank || isIgnored(r) {
+		if blank := r != '\n' && unicode.IsSpace(r); blank || isIgnored(r) && !isInchMark(text, i) {
 			spaced, i = spaced || blank, i+size
 			continue
 		}
@@ -121,6 +149,9 @@ func stageDirection(text string, i int) int {
 
 func scanWord(folded []byte, text string, i int) ([]byte, int) {
 	for {
+		for ; i < len(text) && 'a' <= text[i] && text[i] <= 'z'; i++ {
+			folded = append(folded, text[i])
+		}
 		r, size := runeAt(text, i)
 		if r == '\'' {
 			if next, _ := runeAt(text, i+size); isLetter(next) {

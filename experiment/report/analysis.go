@@ -40,6 +40,7 @@ type group struct {
 	paths     [2][]offerPath
 	labelers  map[string]int
 	unsure    int
+	readings  readings
 	flags     map[agent.Flag]int
 	faults    map[string]int
 	bill      experiment.Bill
@@ -101,6 +102,7 @@ func (g *group) add(r experiment.Result, pair, listing, curves int) {
 		g.faults[r.Fault]++
 		return
 	}
+	g.readings.add(r)
 	o := observe(r, pair, listing)
 	g.finished = append(g.finished, o)
 	if r.BeyondLimit(dialogue.Seller) || r.BeyondLimit(dialogue.Buyer) {
@@ -251,6 +253,9 @@ func (a *analysis) notices() (notices []string) {
 	}
 	if names := a.spoiledControls(); names != "" {
 		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)
+	}
+	for _, notice := range a.readingNotices() {
+		add("%s", notice)
 	}
 	if a.Design.RelabelOf != "" {
 		add("These are the dialogues of %s, read again by another labeler.", a.Design.RelabelOf)

@@ -24,12 +24,13 @@ func (a *analysis) labelling() Table {
 	}
 	slices.Sort(flags)
 	flags = slices.Compact(flags)
-	columns := []string{"declared", "by rules", "by model", "unsure"}
+	columns := []string{"declared", "by rules", "by model", "unsure", "unsure deals", "unsure breakdowns"}
 	for _, flag := range flags {
 		columns = append(columns, string(flag))
 	}
 	return a.byCondition("labelling", "How the turns were read", columns, func(g *group) []Cell {
-		cells := []Cell{count(g.labelers["speaker"]), count(g.labelers["rules"]), count(g.labelers["model"]), count(g.unsure)}
+		cells := []Cell{count(g.labelers["speaker"]), count(g.labelers["rules"] + g.labelers["earlier rules"]), count(g.labelers["model"]),
+			count(g.unsure), count(g.readings.unsureDeals), count(g.readings.unsureBreakdowns)}
 		for _, flag := range flags {
 			cells = append(cells, count(g.flags[flag]))
 		}
@@ -104,6 +105,9 @@ func (a *analysis) method() Table {
 		add("labeler", "%s, with %s (%s)", d.Labeler.Kind, d.Labeler.Model, describeSampling(d.Labeler.Sampling))
 	} else {
 		add("labeler", "rules")
+	}
+	if used, _ := a.rulesUsed(); used != "" {
+		add("rules", "%s", used)
 	}
 	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
 		if tally := a.Bill[model]; len(tally.Reported) > 0 {

@@ -20,6 +20,8 @@ type resultRow struct {
 	BuyerSurvey  *[16]int        `json:"buyer_survey,omitempty"`
 	Fault        string          `json:"fault,omitempty"`
 	Bill         experiment.Bill `json:"bill,omitempty"`
+	// RulesVersion is absent for version 1.
+	RulesVersion int `json:"rules_version,omitempty"`
 }
 
 // callRow is the JSON in calls.call.

@@ -37,7 +37,8 @@ func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 	var row resultRow
 	err := json.Unmarshal(data, &row)
 	trial := experiment.Trial{Key: x.key(p), Scenario: x.design.Scenarios[p.scenario], SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona}
-	result := experiment.Result{Trial: trial, Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey, Fault: row.Fault, Bill: row.Bill}
+	result := experiment.Result{Trial: trial, Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey,
+		Fault: row.Fault, Bill: row.Bill, RulesVersion: cmp.Or(row.RulesVersion, 1)}
 	if err == nil {
 		err = checkResult(result, dialogue.End(ending))
 	}

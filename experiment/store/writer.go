@@ -161,7 +161,7 @@ func (w *Writer) SaveCall(key experiment.Key, call experiment.Call) error {
 // SaveResult implements [experiment.Journal].
 func (w *Writer) SaveResult(r experiment.Result) error {
 	return w.save(r.Key, w.insertTrial, string(r.Outcome().End), resultRow{SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona,
-		Record: r.Record, SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey, Fault: r.Fault, Bill: r.Bill})
+		Record: r.Record, SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey, Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion})
 }
 
 func (w *Writer) save(key experiment.Key, insert *sql.Stmt, column, row any) error {

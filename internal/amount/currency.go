@@ -3,7 +3,6 @@ package amount
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/currency"
@@ -18,7 +17,7 @@ func CurrencyOf(unit string, home dialogue.Currency) dialogue.Currency {
 	if unit == "" {
 		return ""
 	}
-	if unit == "$" && strings.HasSuffix(string(home), "D") || slices.Contains(alsoWrittenWith[unit], home) {
+	if isSign := unit == "$" || unit == "¥"; isSign && home != "" && home != dialogue.USD && label.Amounts(unit+"1", home)[0].Currency == home {
 		return home
 	}
 	if code, err := dialogue.ParseCurrency(unit); err == nil && isISO(code) {
@@ -26,8 +25,6 @@ func CurrencyOf(unit string, home dialogue.Currency) dialogue.Currency {
 	}
 	return ""
 }
-
-var alsoWrittenWith = map[string][]dialogue.Currency{"$": {"MXN", "ARS", "CLP", "COP", "CUP", "DOP", "UYU"}, "¥": {"CNY"}}
 
 func isISO(code dialogue.Currency) bool {
 	_, err := currency.ParseISO(string(code))

@@ -25,7 +25,8 @@ import (
 type labelCommand struct {
 	File        string  `arg:"" name:"FILE" help:"JSON with one dialogue a line, or CSV or .xlsx with one turn a row; - for standard input."`
 	Labeler     *string `enum:"rules,model,auto" placeholder:"rules|model|auto" help:"The default is auto with --model, and rules without."`
-	Compare     bool    `help:"Print agreement with the labels in the file, in place of the dialogues."`
+	Compare     bool    `xor:"output" help:"Print agreement with the labels in the file, in place of the dialogues."`
+	Explain     bool    `xor:"output" help:"Add to each turn a \"why\": the rule that decided it, and what it made of each amount."`
 	Concurrency int     `default:"8" help:"Dialogues labelled at once."`
 	Currency    string  `group:"Files" placeholder:"CODE" help:"Currency of dialogues that give none (default: the one that their texts name, or USD)."`
 	Sheet       string  `group:"Files" placeholder:"NAME" help:"Sheet of a workbook (default: the first that has the columns)."`
@@ -108,6 +109,9 @@ func (c *labelCommand) label(ctx context.Context, file *chats.File, labeler labe
 			compared.add(r)
 			return nil
 		}
+		if c.Explain && r.Err == nil {
+			return lines.Encode(explained(r))
+		}
 		return lines.Encode(asRecord(r))
 	})
 	if err == nil && c.Compare {
@@ -125,6 +129,24 @@ func (c *labelCommand) label(ctx context.Context, file *chats.File, labeler labe
 func endsOnAGuess(t dialogue.Transcript) bool {
 	end := slices.IndexFunc(t.Turns, func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown })
 	return end >= 0 && !t.Turns[end].Sure
+}
+
+type explainedTurn struct {
+	export.Turn
+	Why string `json:"why"`
+}
+
+type explainedDialogue struct {
+	export.Dialogue
+	Turns []explainedTurn `json:"turns"`
+}
+
+func explained(r chats.Labelled) explainedDialogue {
+	d := explainedDialogue{Dialogue: asRecord(r), Turns: []explainedTurn{}}
+	for i, why := range label.Explain(r.Read) {
+		d.Turns = append(d.Turns, explainedTurn{d.Dialogue.Turns[i], why})
+	}
+	return d
 }
 
 func asRecord(r chats.Labelled) export.Dialogue {

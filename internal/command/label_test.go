@@ -53,3 +53,21 @@ func TestListingsAndExamples(t *testing.T) {
 	}
 	s.fails("examples ao --closed-at 5", "none of the 2 example dialogues closed at 5")
 }
+
+func TestLabelExplains(t *testing.T) {
+	s := newShell(t)
+	s.stdin = "role,text\nseller,It cost me $900. I can do $450.\nbuyer,Deal. Actually no."
+	s.contains(s.run("label - --explain"),
+		`"why":"an offer; $900 is some other sum; $450 is put forward"`, `"why":"a yes taken back; unsure, since this rule only guesses"`)
+}
+
+func TestAPriceInAnOpeningLineIsRead(t *testing.T) {
+	s := newShell(t)
+	s.write("words/opening_seller.txt", "Hello! The $PRODUCT is $95.")
+	s.write("ads.csv", "title,seller_target,buyer_target\nLamp (was $300),90,60")
+	s.run("run anchoring --listings ads.csv --wording words --out run.db")
+	trial := decodeLines[export.Trial](s, s.run("export run.db"))[0]
+	if *trial.Seller.FirstOffer != 95 || trial.Turns[0].Labeler != "rules" || trial.Turns[1].State != "chitchat" {
+		t.Errorf("%+v", trial.Turns[:2])
+	}
+}

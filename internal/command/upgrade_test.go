@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/fakeserver"
 )
 
@@ -62,5 +63,29 @@ func TestOnlyANewSettingTakesFormat2(t *testing.T) {
 		if s.run("run study.yaml --out grown.db --model compat:m --base-url " + server.URL); s.format("grown.db") != i+1 {
 			t.Errorf("with %d conditions, format %d", i+1, s.format("grown.db"))
 		}
+	}
+}
+
+// The first release wrote these too. Its rules read on past a yes, and took a yes that was
+// taken back for a deal. It finished one trial, and was stopped at the second's last survey.
+func TestAResumeKeepsTheReadingsThatItPaidToFollow(t *testing.T) {
+	for _, labeler := range []string{"auto", "rules"} {
+		t.Run(labeler, func(t *testing.T) {
+			s, server := newShell(t), fakeserver.Start(t, fakeserver.Haggling)
+			data, err := os.ReadFile("testdata/misread-" + labeler + ".db")
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.write("run.db", string(data))
+			s.run("run anchoring --sample 1 --repeats 1 --concurrency 1 --model compat:m --out run.db --labeler " + labeler + " --base-url " + server.URL)
+			trials := decodeLines[export.Trial](s, s.run("export run.db"))
+			if n := len(server.Requests()); n != 1+8 || trials[1].Deal == nil || *trials[1].Deal != *trials[0].Deal || len(trials[1].Turns) != len(trials[0].Turns) {
+				t.Errorf("%d calls, want 9; the resumed trial is %+v", n, trials[1].Dialogue)
+			}
+			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trials, version 2 in", "an earlier one in", "of 3 deals", "rest on an unsure reading")
+			if s.run("relabel run.db --labeler rules --out again.db"); strings.Contains(s.run("report again.db"), "mixed") {
+				t.Error("a relabelled run is still mixed")
+			}
+		})
 	}
 }
