@@ -58,7 +58,14 @@ func TestAWorkbooksFormatsAndTypesAreHeeded(t *testing.T) {
 	if diff := cmp.Diff(want, file.Scenarios); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
-	for _, format := range []string{"d-mmm", "yyyy-mm-dd", "0%"} {
+	for format, currency := range map[string]dialogue.Currency{`[$₹-4009] #,##0`: "INR", `#,##0 "zł"`: "PLN"} {
+		options := dataset.ReadOptions{Currency: map[dialogue.Currency]dialogue.Currency{"PLN": "PLN"}[currency]}
+		file, err := dataset.ReadListings(workbook(t, format, [][]any{{"a", "Sofa", "", 1200.5, 900}}, nil), options)
+		if err != nil || file.Scenarios[0].Currency != currency || file.Scenarios[0].SellerTarget.Amount != 1200_50 {
+			t.Errorf("%s: %+v, %v", format, file, err)
+		}
+	}
+	for _, format := range []string{"d-mmm", "yyyy-mm-dd", "dd.mm.yyyy", "d mmm yyyy", "mmmm", "0%", `#,##0 "zł"`} {
 		_, err := dataset.ReadListings(workbook(t, format, [][]any{{"a", "Sofa", "", 46000, 45000}}, nil), dataset.ReadOptions{})
 		if err == nil || !strings.Contains(err.Error(), "(row 4): its seller_target is not a price") {
 			t.Errorf("%s: %v", format, err)

@@ -55,11 +55,11 @@ func checkNeighbours(path string) error {
 		return fmt.Errorf("%s belongs to the run %s; name another file", path, filepath.Base(run))
 	}
 	// Before there is a run, SQLite would take a file of such a name for a leftover.
-	for _, suffix := range []string{".lock", "-journal", "-wal"} {
+	for _, suffix := range []string{".lock", "-journal", "-wal", "-shm"} {
 		info, err := os.Lstat(name + suffix)
 		switch {
 		case err != nil, info.Mode().IsRegular() && info.Size() == 0:
-		case suffix != ".lock" && (!isEmpty(name) || outfile.IsLog(name+suffix)):
+		case suffix != ".lock" && (!isEmpty(name) || outfile.IsLog(name+suffix) || outfile.IsLog(name+"-wal")):
 		default:
 			return fmt.Errorf("a run at %s needs the name %s, which is taken; name another file", path, filepath.Base(name)+suffix)
 		}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -25,7 +26,9 @@ type Written struct {
 	// number is empty for a text such as "1.5k", or one that is no price.
 	number          string
 	negative, exact bool
-	marks           marks
+	// otherSign says that an exact number is shown in a unit that we cannot name.
+	otherSign bool
+	marks     marks
 }
 
 // marks says which decimal marks a number can be read with.
@@ -56,12 +59,28 @@ func Parse(cell table.Cell) Written {
 		w.Unit = "円"
 	}
 	w.marks = marksOf(w.number)
+	// A workbook's format may show a sign that only the labeler knows, such as ₹, or one that nobody does.
+	if hasOtherSign := w.number == "" && strings.ContainsFunc(cell.Text, isSignOrWord); cell.Number != "" && hasOtherSign {
+		w.Unit = strings.TrimFunc(cell.Text, func(r rune) bool { return !isSignOrWord(r) })
+		w.Unit = cmp.Or(string(signedIn(cell.Text, dialogue.USD)), w.Unit)
+		w.otherSign = CurrencyOf(w.Unit, "") == "" && !strings.EqualFold(w.Unit, "k") && !strings.EqualFold(w.Unit, "m")
+	}
 	if cell.Number != "" {
 		// An exact number needs no mark, and its display says nothing of the file's other prices.
 		w.number, w.negative = strings.CutPrefix(cell.Number, "-")
 		w.exact, w.marks = true, marks{}
 	}
 	return w
+}
+
+func isSignOrWord(r rune) bool { return unicode.Is(unicode.Sc, r) || unicode.IsLetter(r) }
+
+// signedIn returns the currency that a text's one amount is written in, or "".
+func signedIn(text string, home dialogue.Currency) dialogue.Currency {
+	if found := label.Amounts(text, home); len(found) == 1 {
+		return found[0].Currency
+	}
+	return ""
 }
 
 func marksOf(number string) marks {
@@ -105,6 +124,8 @@ func (r Reader) Read(w Written, home dialogue.Currency) (dialogue.Price, error) 
 	hasOtherWord := w.Unit != "" && named == "" && !strings.EqualFold(w.Unit, home.String())
 	decimal := "."
 	switch {
+	case w.otherSign && signedIn(w.text, home) == "":
+		return dialogue.Price{}, nil
 	case w.exact:
 	case w.number == "" || hasOtherWord:
 		return inWords(w.text, home)

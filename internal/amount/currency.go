@@ -17,7 +17,7 @@ func CurrencyOf(unit string, home dialogue.Currency) dialogue.Currency {
 	if unit == "" {
 		return ""
 	}
-	if isSign := unit == "$" || unit == "¥"; isSign && home != "" && home != dialogue.USD && label.Amounts(unit+"1", home)[0].Currency == home {
+	if isSign := unit == "$" || unit == "¥"; isSign && home != "" && home != dialogue.USD && signedIn(unit+"1", home) == home {
 		return home
 	}
 	if code, err := dialogue.ParseCurrency(unit); err == nil && isISO(code) {

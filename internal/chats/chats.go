@@ -79,6 +79,9 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 				options.Warn(fmt.Sprintf("%s: %v", d.place, amount.Slip(code)))
 			}
 		}
+		if d.unnamed && len(d.Turns) > 1 {
+			options.Warn(fmt.Sprintf("%d rows have no dialogue_id, so they are read as one dialogue", len(d.Turns)))
+		}
 		labelled := slices.ContainsFunc(chat.Transcript.Turns, func(t dialogue.Turn) bool { return slices.Contains(States, t.State) })
 		f.Count, f.HasLabels, turns = f.Count+1, f.HasLabels || chat.HasDeal || labelled, turns+len(d.Turns)
 	}

@@ -18,6 +18,8 @@ type draft struct {
 	header
 	Turns []draftTurn
 	place string
+	// unnamed says that its first row had no ID.
+	unnamed bool
 }
 
 // header is what a dialogue has besides its turns.
@@ -58,7 +60,7 @@ func (d *draft) isPlain() bool {
 func (d *draft) namedCurrency() (found dialogue.Currency) {
 	texts := []string{d.Asking.Text, d.Deal.Text}
 	for _, turn := range d.Turns {
-		texts = append(texts, *cmp.Or(turn.Text, new("")))
+		texts = append(texts, *cmp.Or(turn.Text, new("")), turn.Price.Text)
 	}
 	for _, text := range texts {
 		for _, written := range label.Amounts(text, dialogue.USD) {
@@ -109,8 +111,8 @@ func (t draftTurn) read(prices priceReader) (dialogue.Turn, error) {
 	case t.Text == nil:
 		return dialogue.Turn{}, errors.New(`it has no "text"`)
 	}
-	price, err := prices.read("price", t.Price)
-	return dialogue.Turn{Role: role, Text: *t.Text, Act: dialogue.Act{State: dialogue.State(lower(t.State.Text)), Price: price}}, err
+	price, _ := prices.read("price", t.Price) // a label that cannot be read is none
+	return dialogue.Turn{Role: role, Text: *t.Text, Act: dialogue.Act{State: dialogue.State(lower(t.State.Text)), Price: price}}, nil
 }
 
 type priceReader struct {

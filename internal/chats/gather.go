@@ -15,7 +15,7 @@ func withIDs(rows iter.Seq2[*draft, error]) iter.Seq2[*draft, error] {
 		id := "1"
 		for row, err := range rows {
 			if err == nil {
-				id = cmp.Or(row.ID.Text, id)
+				row.unnamed, id = row.ID.Text == "", cmp.Or(row.ID.Text, id)
 				row.ID.Text = id
 			}
 			if !yield(row, err) {

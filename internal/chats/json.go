@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"strconv"
 
+	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
 
@@ -24,13 +27,11 @@ func jsonRecords(text *bufio.Reader, byTurn bool) iter.Seq2[*draft, error] {
 			n++
 			d := &draft{place: "line " + strconv.Itoa(value.Line)}
 			if byTurn {
-				err = d.fromTurn(value.JSON)
-			} else {
-				err = textfile.Unmarshal(value.JSON, d)
-				d.ID.Text = cmp.Or(d.ID.Text, strconv.Itoa(n))
-			}
-			if err != nil {
+				d, err = fromTurn(d.place, value.JSON)
+			} else if err = textfile.Unmarshal(value.JSON, d); err != nil {
 				err = fmt.Errorf("%s: %w", d.place, err)
+			} else {
+				d.ID.Text = cmp.Or(d.ID.Text, strconv.Itoa(n))
 			}
 			if !yield(d, err) || err != nil {
 				return
@@ -39,16 +40,24 @@ func jsonRecords(text *bufio.Reader, byTurn bool) iter.Seq2[*draft, error] {
 	}
 }
 
-func (d *draft) fromTurn(data json.RawMessage) error {
-	var line struct {
-		header
-		draftTurn
-		Turn *float64
+// fromTurn reads a record as a table's row, whose headings are its keys.
+func fromTurn(place string, data json.RawMessage) (*draft, error) {
+	var record map[string]table.Cell
+	if err := textfile.Unmarshal(data, &record); err != nil {
+		return nil, fmt.Errorf("%s: %w", place, err)
 	}
-	err := textfile.Unmarshal(data, &line)
-	line.place, line.number = d.place, line.Turn
-	d.header, d.Turns = line.header, []draftTurn{line.draftTurn}
-	return err
+	keys, row := slices.Collect(maps.Keys(record)), table.Row{Place: place}
+	for _, key := range keys {
+		row.Cells = append(row.Cells, table.Cell{Text: textfile.EscapeFormula(record[key].Text), Number: record[key].Number})
+	}
+	layout, err := newColumns(keys)
+	if missing := layout.Missing(); len(missing) > 0 {
+		err = fmt.Errorf("it has no %q", missing[0])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", place, err)
+	}
+	return layout.draft(row)
 }
 
 // startsWithTurn reports whether the first value has a "role" and no list of "turns".

@@ -34,7 +34,7 @@ func newColumns(header []string) (c columns, err error) {
 		return -1
 	}
 	c = columns{
-		id: find("dialogueid", "dialogid", "conversationid", "chatid", "threadid", "negotiationid", "trialid",
+		id: find("dialogueid", "dialogid", "conversationid", "chatid", "threadid", "negotiationid", "trialid", "sessionid",
 			"dialogue", "dialog", "conversation", "chat", "thread", "id"),
 		turn: find("turn", "turnnumber", "turnindex"), role: find("role", "speaker", "side", "sender", "from", "author"),
 		text: find("text", "message", "utterance", "content"), currency: find("currency"),

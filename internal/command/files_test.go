@@ -20,7 +20,7 @@ import (
 func TestOutputSparesOtherFiles(t *testing.T) {
 	s := newShell(t)
 	s.run("run anchoring --sample 2 --out run.db")
-	mine := []string{"ads.csv", "plots/effects.svg", "words/seller.txt", "poetry.lock", "trip-journal"}
+	mine := []string{"ads.csv", "plots/effects.svg", "words/seller.txt", "poetry.lock", "trip-journal", "a-shm"}
 	for _, name := range mine {
 		s.write(name, "mine")
 	}
@@ -33,6 +33,9 @@ func TestOutputSparesOtherFiles(t *testing.T) {
 	s.fails("play --listings ads.jsonl --save ads.jsonl --force", "this command's inputs")
 	s.fails("run anchoring --out poetry", "needs the name poetry.lock")
 	s.fails("run anchoring --out trip", "needs the name trip-journal")
+	s.fails("run anchoring --out a", "needs the name a-shm")
+	s.write("turns.jsonl", s.run("export run.db --by turn"))
+	s.fails("play --save turns.jsonl", "not a file of saved games")
 	s.fails("run anchoring --out run.db-wal", "belongs to the run run.db")
 	for _, name := range mine {
 		if s.read(name) != "mine" {
@@ -87,16 +90,21 @@ func TestLabelReadsTables(t *testing.T) {
 	for name, text := range map[string]string{
 		"interleaved": "id;conversation_id;role;text\n1;a;seller;$90, \"firm\"\n2;b;buyer;$55\n3;b;seller;Deal.\n4;a;buyer;Deal.",
 		"sorted":      "id,turn,role,text\na,2,buyer,Deal.\nb,1,buyer,$55\na,1,seller,\"$90, \"\"firm\"\"\"\nb,2,seller,Deal.",
-		"a sheet":     sheet.String(),
+		"JSON": `{"dialogue_id":"a","role":"seller","text":"$90, \"firm\""}` + "\n" + `{"dialogue_id":"a","role":"buyer","text":"Deal."}` + "\n" +
+			`{"dialogue_id":"b","role":"buyer","text":"$55"}` + "\n" + `{"dialogue_id":"b","role":"seller","text":"Deal."}`,
+		"a sheet": sheet.String(),
 	} {
 		if s.stdin = text; s.run("label -") != want {
 			t.Errorf("%s: %s", name, s.run("label -"))
 		}
 	}
+	s.stdin = "ticket,role,text\n1,buyer,Hi\n2,buyer,Hi"
+	s.contains(s.warnings("label -"), "2 rows have no dialogue_id")
 	server := fakeserver.Start(t, fakeserver.Haggling)
 	for want, text := range map[string]string{
 		`line 3: role "agent" is neither`:           "id,role,text\na,buyer,Hi\nb,agent,Hi",
 		"already has the buyer's turn 1, on line 2": "turn,role,text\n1,buyer,Hi\n1,buyer,Hi",
+		"line 2: a quoted cell is not closed":       "role,text\nbuyer,\"Fine\" deal\n",
 		"no column for role":                        "who,text\nbuyer,Hi",
 	} {
 		s.stdin = text

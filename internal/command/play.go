@@ -153,7 +153,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-var savedGames = outfile.Kind{Name: "a file of saved games", Start: regexp.MustCompile(`^\x{feff}?\{"id": ?"[^"]*", ?"currency":`)}
+var savedGames = outfile.Kind{Name: "a file of saved games", Start: regexp.MustCompile(`^\x{feff}?\{"id": ?"[^"]*", ?"currency":[^[{]*"turns": ?\[`)}
 
 // checkSave finds out now, and not after the game, whether it can be saved.
 func (c *playCommand) checkSave() (outfile.Target, error) {

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -136,7 +137,8 @@ func (d *delimited) rows(yield func(Row, error) bool) {
 
 // check refuses a row that could be read in two ways.
 func (d *delimited) check(line int, texts []string, raw []byte) error {
-	mayHaveSwallowed := bytes.Contains(bytes.TrimSpace(raw), []byte("\n")) || len(texts) < len(d.header)
+	mayHaveSwallowed := bytes.Contains(bytes.TrimSpace(raw), []byte("\n")) || len(texts) < len(d.header) ||
+		strings.HasSuffix(texts[len(texts)-1], "\n")
 	hasExtraCell := len(texts) > len(d.header) && slices.ContainsFunc(texts[len(d.header):], filled)
 	switch {
 	case len(raw) > textfile.MaxRow:

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -154,14 +155,27 @@ func (s *sheet) row(n int, shown, held *excelize.Rows) (row Row, err error) {
 }
 
 var (
-	dateTimeOrShare = regexp.MustCompile(`\d[/:-]\d|[[:alpha:]]{3}-\d|\d-[[:alpha:]]{3}|%`)
-	mayBeGrouped    = regexp.MustCompile(`^\d{1,3}\.\d{3}$`)
+	mayBeGrouped = regexp.MustCompile(`^\d{1,3}\.\d{3}$`)
+	oneNumber    = regexp.MustCompile(`^\D*?(\d[\d, ]*(?:\.\d+)?(?:E[+-]\d+)?)[^\d%]*$`)
 )
+
+// showsAsAmount is false for a date, a percentage or TRUE, which are held as numbers too.
+func showsAsAmount(shown string, held float64) bool {
+	match := oneNumber.FindStringSubmatch(shown)
+	if match == nil {
+		return !filled(shown)
+	}
+	value, _ := strconv.ParseFloat(strings.NewReplacer(",", "", " ", "").Replace(match[1]), 64)
+	// A format may round, and may count in thousands or millions.
+	return slices.ContainsFunc([]float64{1, 1e3, 1e6}, func(unit float64) bool {
+		return math.Abs(math.Abs(held)/unit-value) <= 0.5+value/100 && (unit == 1 || value > 0)
+	})
+}
 
 // cell asks the workbook more only where it must, since that loads the whole sheet.
 func (s *sheet) cell(column, row int, shown, held string) (Cell, error) {
 	c := Cell{Text: shown}
-	_, notNumeric := strconv.ParseFloat(held, 64)
+	value, notNumeric := strconv.ParseFloat(held, 64)
 	numeric := notNumeric == nil && startsAsNumber(held)
 	if held == "" || mayBeGrouped.MatchString(held) {
 		name, _ := excelize.CoordinatesToCellName(column, row) // they came from the sheet
@@ -174,7 +188,7 @@ func (s *sheet) cell(column, row int, shown, held string) (Cell, error) {
 			return c, s.checkSaved(name)
 		}
 	}
-	if numeric && !dateTimeOrShare.MatchString(shown) {
+	if numeric && showsAsAmount(shown, value) {
 		c.Number = held
 	}
 	if numeric && strings.Contains(shown, "E+") { // a long ID
@@ -186,7 +200,8 @@ func (s *sheet) cell(column, row int, shown, held string) (Cell, error) {
 // checkSaved refuses an empty cell that has a formula, as a script leaves it.
 func (s *sheet) checkSaved(cell string) error {
 	formula, err := s.book.GetCellFormula(s.name, cell)
-	if formula != "" {
+	// A merged cell has the formula and the value of the first in its block.
+	if saved, _ := s.book.GetCellValue(s.name, cell); formula != "" && saved == "" {
 		return fmt.Errorf("cell %s has a formula with no saved value; open the workbook in a spreadsheet, and save it", cell)
 	}
 	return err

@@ -43,6 +43,7 @@ func Decode(raw *bufio.Reader, options Options) (*bufio.Reader, error) {
 	case StartsWith(raw, "\ufeff"):
 		_, _ = raw.Discard(len("\ufeff")) // it has been peeked at
 		decoded = &legacyReader{raw: raw, warn: options.Warn}
+	case named != nil:
 	case len(start) == 4 && start[0] != 0 && start[1] == 0:
 		decoded = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(raw)
 	case len(start) == 4 && start[0] == 0 && start[1] != 0:
@@ -69,6 +70,7 @@ func (r *legacyReader) Read(p []byte) (int, error) {
 		}
 		if whole := wholeRunes(piece); r.isUTF8(whole) {
 			r.checked = len(whole)
+			r.warnIfOverruled(whole)
 		} else {
 			r.decoded = transform.NewReader(r.raw, r.decoderFor(piece))
 		}
@@ -89,6 +91,14 @@ func wholeRunes(piece []byte) []byte {
 		}
 	}
 	return piece
+}
+
+// warnIfOverruled is for the few short texts that are valid in both encodings.
+func (r *legacyReader) warnIfOverruled(piece []byte) {
+	if r.named != nil && r.named != unicode.UTF8 && r.warn != nil && utf8.RuneCount(piece) < len(piece) {
+		r.warn("the file is valid UTF-8, so it was read as that, and not in the encoding named")
+		r.warn = nil
+	}
 }
 
 func (r *legacyReader) isUTF8(piece []byte) bool {

@@ -25,9 +25,9 @@ func TestDecoding(t *testing.T) {
 	for name, c := range map[string]struct{ data, encoding, want, guess string }{
 		"named":               {data: encode("windows-1251", "Вы продаёте"), encoding: "windows-1251", want: "Вы продаёте"},
 		"guessed":             {data: encode("windows-1251", "Вы продаёте"), want: "Âû ïðîäà¸òå", guess: "Windows-1252"},
-		"UTF-8 beside others": {data: "Вы продаёте", encoding: "windows-1251", want: "Вы продаёте"},
+		"UTF-8 beside others": {data: "Вы продаёте", encoding: "windows-1251", want: "Вы продаёте", guess: "valid UTF-8"},
 		"seven-bit":           {data: encode("iso-2022-jp", "ソファ"), encoding: "iso-2022-jp", want: "ソファ"},
-		"UTF-16 with no mark": {data: encode("utf-16le", "Вы 5"), encoding: "utf-16le", want: "Вы 5"},
+		"UTF-16 with no mark": {data: encode("utf-16le", "一 5"), encoding: "utf-16le", want: "一 5"},
 		"across pieces":       {data: long + "é€", want: long + "é€"},
 		"late Shift-JIS":      {data: long + "\n" + encode("shift_jis", japanese), want: long + "\n" + japanese, guess: "Shift-JIS"},
 		"mixed":               {data: "é caf\xe9", want: "é café", guess: "Windows-1252"},
