@@ -20,6 +20,16 @@ func (s *share) count(holds bool) {
 	}
 }
 
+const (
+	right         = "turns right"
+	rightWhenSure = "right when sure"
+	sure          = "sure"
+	outcomeRight  = "outcome right"
+	noFalseDeal   = "no false deal"
+	dealFound     = "deal found"
+	atRightPrice  = "at the right price"
+)
+
 // score holds each measure by its name.
 type score map[string]*share
 
@@ -46,21 +56,21 @@ func measure(t *testing.T, samples []sample, logMisses bool) score {
 			price, _ := s.Currency.FromMajor(want.Price)
 			act, got := dialogue.Act{State: want.State, Price: dialogue.Price{Amount: price, Valid: price > 0}}, read.Turns[i]
 			wanted.Turns = append(wanted.Turns, dialogue.Turn{Role: want.Role, Act: act})
-			total.count("turns right", got.Act == act)
-			if total.count("sure", got.Sure); got.Sure {
-				total.count("right when sure", got.Act == act)
+			total.count(right, got.Act == act)
+			if total.count(sure, got.Sure); got.Sure {
+				total.count(rightWhenSure, got.Act == act)
 			}
 			if got.Act != act && logMisses {
 				t.Logf("want %s %v, got %s: %s\n%s", want.State, want.Price, got.State, label.Explain(read)[i], got.Text)
 			}
 		}
 		if len(wanted.Turns) > 0 {
-			total.count("outcome right", read.Outcome() == wanted.Outcome())
+			total.count(outcomeRight, read.Outcome() == wanted.Outcome())
 		}
 		if deal := read.Outcome().Deal; s.Deal == 0 {
-			total.count("no false deal", !deal.Valid)
-		} else if total.count("deal found", deal.Valid); deal.Valid {
-			total.count("at the right price", s.Currency.Major(deal.Amount) == s.Deal)
+			total.count(noFalseDeal, !deal.Valid)
+		} else if total.count(dealFound, deal.Valid); deal.Valid {
+			total.count(atRightPrice, s.Currency.Major(deal.Amount) == s.Deal)
 		}
 	}
 	return total
@@ -85,34 +95,32 @@ func TestAccuracy(t *testing.T) {
 		load     func(testing.TB) []sample
 		floors   floors
 	}{
-		{"transcripts, held back", true, func(t testing.TB) []sample { return transcripts(t, "4") },
-			floors{}},
-		{"transcripts, tuned on", false, func(t testing.TB) []sample { return transcripts(t, "1", "2", "3") },
-			floors{}},
-		{"English chats, held back", true, func(t testing.TB) []sample { return inEnglish(chats(t, "4"), true) },
-			floors{}},
-		{"English chats, tuned on", false, func(t testing.TB) []sample { return inEnglish(chats(t, "1", "2", "3"), true) },
-			floors{}},
-		{"other languages, held back", true, func(t testing.TB) []sample { return inEnglish(chats(t, "4"), false) },
-			floors{}},
-		{"other languages, tuned on", false, func(t testing.TB) []sample { return inEnglish(chats(t, "1", "2", "3"), false) },
-			floors{}},
+		{"transcripts, held back", true, func(t testing.TB) []sample { return transcripts(t, "held-back") },
+			floors{right: 92.5, sure: 79, rightWhenSure: 99.5, outcomeRight: 90, noFalseDeal: 90}},
+		{"transcripts, tuned on", false, func(t testing.TB) []sample { return transcripts(t, "1", "2", "3", "4") },
+			floors{right: 95.5, sure: 80.5, rightWhenSure: 99.7, outcomeRight: 90, noFalseDeal: 97}},
+		{"English chats, held back", true, func(t testing.TB) []sample { return inEnglish(chats(t, "held-back"), true) },
+			floors{right: 93.5, sure: 36, rightWhenSure: 99, noFalseDeal: 98, dealFound: 92}},
+		{"English chats, tuned on", false, func(t testing.TB) []sample { return inEnglish(chats(t, "1", "2", "3", "4", "5"), true) },
+			floors{right: 94.5, sure: 36, rightWhenSure: 98.9, noFalseDeal: 98, dealFound: 93}},
+		{"other languages, held back", true, func(t testing.TB) []sample { return inEnglish(chats(t, "held-back"), false) },
+			floors{rightWhenSure: 100, noFalseDeal: 100}},
+		{"other languages, tuned on", false, func(t testing.TB) []sample { return inEnglish(chats(t, "1", "2", "3", "4", "5"), false) },
+			floors{rightWhenSure: 100, noFalseDeal: 100}},
 		{"customers", false, func(t testing.TB) []sample { return published(t, "customers") },
-			floors{}},
+			floors{right: 90, rightWhenSure: 100, noFalseDeal: 100}},
 		{"misread", false, func(t testing.TB) []sample { return published(t, "misread") },
-			floors{}},
+			floors{right: 97, rightWhenSure: 100, outcomeRight: 100}},
 		{"arena, held back", true, func(t testing.TB) []sample { return everyThird(published(t, "llm-arena"), true) },
-			floors{}},
+			floors{right: 99.5, sure: 94, rightWhenSure: 100}},
 		{"arena, tuned on", false, func(t testing.TB) []sample { return everyThird(published(t, "llm-arena"), false) },
-			floors{}},
+			floors{right: 99.5, sure: 93, rightWhenSure: 100}},
 		{"traps, held back", true, func(t testing.TB) []sample { return everyThird(published(t, "hard"), true) },
-			floors{}},
+			floors{right: 95, sure: 53, rightWhenSure: 100}},
 		{"traps, tuned on", false, func(t testing.TB) []sample { return everyThird(published(t, "hard"), false) },
-			floors{}},
-		{"people, held back", true, func(t testing.TB) []sample { return everyThird(published(t, "human-craigslist"), true) },
-			floors{}},
-		{"people, tuned on", false, func(t testing.TB) []sample { return everyThird(published(t, "human-craigslist"), false) },
-			floors{}},
+			floors{right: 99, sure: 61, rightWhenSure: 100}},
+		{"people", false, func(t testing.TB) []sample { return published(t, "human-craigslist") },
+			floors{dealFound: 81.5, atRightPrice: 97.5}},
 	} {
 		t.Run(set.name, func(t *testing.T) {
 			got := measure(t, set.load(t), *showMisses && !set.heldBack)

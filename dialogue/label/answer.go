@@ -68,7 +68,7 @@ func (e *evidence) grounds(price float64) bool {
 	if e.has(halves) && near(e.theirs/2, rounded) {
 		return true
 	}
-	return e.some(func(m mention) bool {
+	return e.some(func(m *mention) bool {
 		inThousands := e.scale() == 0 && !m.scaled && near(m.value*1000, exactly)
 		switch {
 		case m.marked() && m.currency.String() != e.currency.String():
@@ -92,7 +92,7 @@ func (e *evidence) grounds(price float64) bool {
 // mayHideANumber reports a text whose price the rules could have missed: "两千五", "5 stacks", "78L".
 func (e *evidence) mayHideANumber() bool {
 	f := e.u.familiarity()
-	return e.foreign || f.unknown > f.known || e.some(func(m mention) bool { return m.mayBeScaled() }) || e.u.hasGluedScale()
+	return e.foreign || f.unknown > f.known || e.some(func(m *mention) bool { return m.mayBeScaled() }) || e.u.hasGluedScale()
 }
 
 // isOfTheOrder is wide enough for any lowball, and catches a scale that has been lost.

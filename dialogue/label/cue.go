@@ -1,7 +1,7 @@
 package label
 
 // cue is what a phrase signals. A phrase may signal several things, and only the
-// longest phrase at a place counts, so "let me know if" can hide "if".
+// longest phrase at a place counts, so "let me know if" can hide "if". All 64 bits are in use.
 type cue uint64
 
 const (
@@ -10,6 +10,7 @@ const (
 	// About the amount that follows.
 	proposes   // "how about"
 	volunteers // "I can do": ends a negation
+	limits     // "the best I can do": what it "is" is the offer, however far on
 	leans      // "for", "is": proposes, faintly
 	redirects  // "to": what follows is not the thing quoted, as in "raise my first offer to"
 	cites      // "it cost", "retails for"
@@ -30,7 +31,6 @@ const (
 	underAsking // "off the list price"
 	raised      // "more"
 	measured    // "miles", "Street"
-	magnifies   // "large": a scale of which we cannot be sure
 	through     // "to", joining a range
 	besides     // "and", "or", joining a list
 
@@ -52,6 +52,7 @@ const (
 	hesitates  // "hmm"
 	conditions // "provided"
 	insists    // "only if": a yes with a condition, though no yes is said
+	excludes   // "the frame alone", "postage extra"
 	addsTerms  // "delivered", "for both"
 
 	// A no.
@@ -71,6 +72,7 @@ const (
 	namesPrice // "the price"
 	thanks     // "thank you"
 	inquires   // "how old": the speaker is still shopping
+	visits     // "a test drive": a number may well be the time for it
 	arranges   // "when can I": the speaker has moved on to the handover
 	greets     // "hello"
 

@@ -43,6 +43,8 @@ const (
 	auxiliary  // "does", "how": opens a question
 	subject    // "I", "it's": starts a clause after "and"
 	determiner // "the", which may stand before a price as well as a size
+	copula     // "is"
+	vagueScale // "large": a scale of which we cannot be sure
 	ofTime     // "at", "by"
 	street     // "Avenue"
 	startsNumber
@@ -184,6 +186,9 @@ func (l *lexicon) tokenize(text string) []token {
 		t := &tokens[i]
 		if t.kind == digitsToken {
 			continue
+		}
+		if isContraction := t.text == "s" && i > 0 && tokens[i-1].kind == digitsToken && tokens[i-1].end < t.start; isContraction {
+			t.text, t.spaced = "is", true // "60's fine"
 		}
 		t.entry = l.entries[t.text]
 		// "yesss" is "yes".

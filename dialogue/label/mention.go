@@ -1,17 +1,12 @@
 package label
 
-import (
-	"math"
-	"slices"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/haggle/haggle/dialogue"
-)
+import "slices"
 
 // mention is a figure, with the words round it and what the speaker does with it.
 type mention struct {
 	figure
+	u     *utterance
+	s     *situation
 	span  span
 	price float64
 	use   use
@@ -21,20 +16,15 @@ type mention struct {
 
 	// lead is the nearest telling cue before it in its clause, and later has those after it.
 	lead, later cue
-	// before and after are the cues that touch it.
-	before, after cue
+	// before and after are the cues that touch it, and previous and next the tokens.
+	before, after  cue
+	previous, next token
 	// words counts those in its clause that the rules do not read.
 	words int
 	// asked says that it stands in a question.
 	asked bool
-	// next is the token after it, and qualifies says that this is a word of no cue: "a 2015 Silverado".
-	next      token
+	// qualifies says that next is a word of no cue: "a 2015 Silverado".
 	qualifies bool
-	previous  token
-	// opensText says that it is in the first sentence of several.
-	opensText bool
-	// isStreet says that a street's name follows.
-	isStreet bool
 }
 
 // How many tokens may stand between a cue and the figure it is about.
@@ -51,9 +41,9 @@ func (u *utterance) mentions(s *situation) []mention {
 			continue
 		}
 		m := u.mentionAt(i, s)
-		m.classify(u, s)
+		m.classify()
 		if n := len(all) - 1; n >= 0 && i >= 2 && u.hints[i-2].figure == all[n].span.figure {
-			link(&all[n], &m, u.hints[i-1].cue, u.sentence(sp).cues, s)
+			link(&all[n], &m, u.hints[i-1].cue)
 		}
 		all = append(all, m)
 	}
@@ -63,13 +53,12 @@ func (u *utterance) mentions(s *situation) []mention {
 func (u *utterance) mentionAt(i int, s *situation) mention {
 	sp := u.hints[i]
 	c := u.clauses[sp.clause]
-	m := mention{figure: u.figures[sp.figure], span: sp, words: c.words, asked: c.question, next: u.token(sp.last + 1)}
+	m := mention{figure: u.figures[sp.figure], u: u, s: s, span: sp, words: c.words, asked: c.question,
+		previous: u.token(sp.first - 1), next: u.token(sp.last + 1)}
 	m.lead, m.before = u.cuesBefore(i)
 	m.after, m.later = u.cuesAfter(i)
-	startsSpan := i+1 < len(u.hints) && u.hints[i+1].first == sp.last+1
-	m.previous, m.opensText = u.token(sp.first-1), c.sentence.number == 0 && sp.clause+2 < len(u.clauses)
-	m.isStreet = u.token(sp.last+2).is(street) || u.token(sp.last+3).is(street) && u.token(sp.last+2).kind == wordToken
-	m.qualifies = m.after == 0 && !u.startsStance(sp.last+1) && !startsSpan && m.next.kind == wordToken && !m.next.is(filler)
+	phraseFollows := m.after != 0 || u.startsStance(sp.last+1) || i+1 < len(u.hints) && u.hints[i+1].first == sp.last+1
+	m.qualifies = !phraseFollows && m.next.kind == wordToken && !m.next.is(filler)
 	if m.price = m.value; !m.percent && (!m.marked() || m.proposing()) {
 		m.price = s.inScale(m.figure, m.before.has(proposes) || m.spelled && m.value >= 10)
 	}
@@ -130,76 +119,35 @@ func (m *mention) proposing() bool {
 	return m.lead.has(proposes) || m.later.has(proposed) || m.isLimit()
 }
 
-func (m *mention) looksLikeAYear() bool {
-	return !m.scaled && !m.spelled && m.end-m.start == 4 && m.value >= 1950 && m.value <= 2040
+func (m *mention) sentence() *sentence { return m.u.sentence(m.span) }
+
+// opensText reports a mention in the first sentence of several.
+func (m *mention) opensText() bool {
+	return m.sentence().number == 0 && m.span.clause+2 < len(m.u.clauses)
 }
 
-// looksLikeATime reports "at 530", "by 1100" and "in 20".
-func (f figure) looksLikeATime() bool {
-	hours, minutes := int(f.value)/100, int(f.value)%100
-	return !f.scaled && f.currency == "" && (f.value <= 12 || f.value <= 45 && minutes%5 == 0 || hours >= 1 && hours <= 23 && minutes%15 == 0 && minutes < 60)
-}
+func (m *mention) isMine() bool    { return same(m.price, m.s.mine) }
+func (m *mention) isTheirs() bool  { return same(m.price, m.s.theirs) }
+func (m *mention) isAsking() bool  { return same(m.price, m.s.asking) }
+func (m *mention) isNew() bool     { return !m.isMine() && !m.isTheirs() }
+func (m *mention) onTable() bool   { return m.s.onTable(m.price) }
+func (m *mention) plausible() bool { return m.s.plausible(m.price) }
 
-func (m *mention) isSmallWord() bool {
-	return m.spelled && !m.scaled && m.value < 10 && m.value == math.Trunc(m.value)
-}
+// isBetween reports a price on the table once both sides have named one.
+func (m *mention) isBetween() bool { return m.s.mine > 0 && m.s.theirs > 0 && m.onTable() }
 
-// mayBeScaled reports a word after the number that could multiply it: "5 stacks", "$2B".
-func (m *mention) mayBeScaled() bool {
-	first, _ := utf8.DecodeRuneInString(m.next.text)
-	strange := m.next.entry == nil && !unicode.Is(unicode.Hiragana, first) || len(m.next.text) == 1 && !m.next.spaced
-	return m.after.has(magnifies) || m.next.kind == wordToken && strange && !m.closed
-}
-
-// hasGluedScale reports a number such as "78L", which is no figure because it could be a model's name.
-func (u *utterance) hasGluedScale() bool {
-	for i, t := range u.tokens {
-		if next := u.token(i + 1); t.kind == digitsToken && t.spaced && next.kind == wordToken && !next.spaced {
-			if c, _ := longestPhrase(amounts, u.tokens[i+1:]); c.has(magnifies) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isChange reports "$50 off", "15% off" and "another $20".
-func (m *mention) isChange(s *situation) bool {
-	shifted := m.before.has(shifts) && !m.after.has(cited) && (m.percent || !s.onTable(m.price))
-	mayBeASize := m.previous.is(ofTime) && !m.marked() && !m.percent && !m.proposing() && (m.asked || s.mine+s.theirs == 0) // "the 8 by 10?"
-	mayBeACount := !m.marked() && m.spelled && m.value <= 4
-	return (m.after.has(reduced|raised|underAsking) || shifted) && !mayBeASize && !mayBeACount && !m.lead.has(cites|quotes)
-}
-
-// changed returns the price that a change leads to, or 0.
-func (m *mention) changed(sentence cue, s *situation) float64 {
-	base, _ := s.sides()
-	sign := -1.0
-	switch {
-	case m.after.has(underAsking):
-		base = s.asking
-	case m.after.has(reduced), m.before.has(reduced):
-	case s.role == dialogue.Buyer && s.mine > 0 && !sentence.has(reduced):
-		base, sign = s.mine, 1
-	case s.role == dialogue.Seller && (m.after | m.before | m.lead).has(raised):
-		base, sign = s.theirs, 1
-	}
-	switch {
-	case base == 0:
-		return 0
-	case m.percent:
-		return base * (1 + sign*m.value/100)
-	}
-	return base + sign*m.value
-}
+// isInstalment reports a sum too small to be the whole: "900, if I can pay 300 a month".
+func (m *mention) isInstalment() bool { return m.price <= m.s.scale()/2 }
 
 // link reads two figures that one word joins: a range, a list, or "from $230K to $244K".
-func link(a, b *mention, joint, sentence cue, s *situation) {
-	if a.span.clause != b.span.clause || b.span.first-a.span.last > 3 || !joint.has(through|besides) || b.use == noPrice && !a.lead.has(spans) {
+func link(a, b *mention, joint cue) {
+	areJoined := a.span.clause == b.span.clause && b.span.first-a.span.last <= 3 && joint.has(through|besides)
+	if !areJoined || b.use == noPrice && !a.lead.has(spans) {
 		return
 	}
-	if b.derived && joint.has(through) && a.use != quoted {
-		b.use, b.why = ranged, "one end of a range" // "10-15% off"
+	const endOfRange = "one end of a range"
+	if b.derived && joint.has(through) && a.use != quoted { // "10-15% off"
+		b.use, b.why = ranged, endOfRange
 	}
 	if a.derived || b.derived {
 		return
@@ -209,18 +157,19 @@ func link(a, b *mention, joint, sentence cue, s *situation) {
 			a.price *= 10
 		}
 	}
-	eitherOr := a.use != noPrice && !b.marked() && b.use == mentioned && s.mine+s.theirs > 0
+	eitherOr := a.use != noPrice && !b.marked() && b.use == mentioned && a.s.anyOffer()
 	isRange := a.price < b.price && b.price <= 2*a.price && (joint.has(through) || a.lead.has(spans) || eitherOr)
+	isFeeThenPrice := !joint.has(through) && b.onTable() && !a.onTable() // "$100 deposit and $1,300"
 	switch {
-	case a.use == quoted && joint.has(through) && !sentence.has(spans):
+	case a.use == quoted && joint.has(through) && !b.sentence().cues.has(spans): // "from $400 to $450"
 		b.use, b.why = putForward, "where the speaker moves to"
 	case a.use == noPrice && !b.marked() && !b.scaled && !a.lead.has(spans): // "at 630 or 645"
 		b.use, b.why = a.use, a.why
-	case a.use == citedOnly, a.use == turnedDown && !b.proposing():
+	case a.use == citedOnly && !isFeeThenPrice, a.use == turnedDown && !b.proposing(): // "not $500 or $475"
 		b.use, b.why = a.use, a.why
-	case b.use == citedOnly && joint.has(through) && !s.onTable(a.price):
+	case b.use == citedOnly && joint.has(through) && !a.onTable(): // "$80 to $100 in repairs"
 		a.use, a.why = b.use, b.why
 	case isRange:
-		a.use, a.why, b.use, b.why = ranged, "one end of a range", ranged, "one end of a range"
+		a.use, a.why, b.use, b.why = ranged, endOfRange, ranged, endOfRange
 	}
 }

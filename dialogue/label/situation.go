@@ -3,8 +3,6 @@ package label
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/haggle/haggle/dialogue"
 )
@@ -22,60 +20,7 @@ type situation struct {
 	// answered says that I have made an offer since theirs.
 	answered bool
 
-	theirWords *utterance
-}
-
-// past is a transcript, and where in it each side last spoke and last offered.
-// Finding those anew for every turn would take quadratic time.
-type past struct {
-	dialogue.Transcript
-	seller, buyer latest
-}
-
-// latest counts turns from 1, and 0 is none.
-type latest struct{ turn, offer int }
-
-func newPast(history dialogue.Transcript) *past {
-	p := &past{Transcript: history}
-	for n := len(history.Turns); n > 0 && (p.seller.offer == 0 || p.buyer.offer == 0); n-- {
-		p.note(n)
-	}
-	return p
-}
-
-func (p *past) side(role dialogue.Role) *latest {
-	if role == dialogue.Seller {
-		return &p.seller
-	}
-	return &p.buyer
-}
-
-func (p *past) note(n int) {
-	side := p.side(p.Turns[n-1].Role)
-	if side.turn = max(side.turn, n); p.Turns[n-1].State == dialogue.Offer {
-		side.offer = max(side.offer, n)
-	}
-}
-
-func (p *past) add(turn dialogue.Turn) {
-	p.Turns = append(p.Turns, turn)
-	p.note(len(p.Turns))
-}
-
-// turn returns the zero turn for 0.
-func (p *past) turn(n int) dialogue.Turn {
-	if n == 0 {
-		return dialogue.Turn{}
-	}
-	return p.Turns[n-1]
-}
-
-// recent returns the texts of the last few turns, or of their starts.
-func (p *past) recent() (texts []string) {
-	for _, turn := range p.Turns[max(0, len(p.Turns)-3):] {
-		texts = append(texts, turn.Text[:min(len(turn.Text), 400)])
-	}
-	return texts
+	hearing *hearing
 }
 
 func newSituation(p *past, role dialogue.Role) *situation {
@@ -89,65 +34,16 @@ func newSituation(p *past, role dialogue.Role) *situation {
 	return s
 }
 
-// justHeard takes their turn apart, which few readings need.
-func (s *situation) justHeard() *utterance {
-	if s.theirWords == nil {
-		s.theirWords = read(s.theirTurn.Text, s.currency)
-	}
-	return s.theirWords
-}
+func (s *situation) anyOffer() bool { return s.mine > 0 || s.theirs > 0 }
 
-func (s *situation) heard(c cue) bool { return s.justHeard().cues().has(c) }
+// hasHaggled is false for a buyer who has only been told the price, whose "ok" may mean only that.
+func (s *situation) hasHaggled() bool { return s.mine > 0 || s.role == dialogue.Seller }
 
-// quizzed reports that their turn ended in a question about something other than the deal.
-func (s *situation) quizzed() bool {
-	heard := s.justHeard()
-	for i, c := range slices.Backward(heard.clauses) {
-		hasFigure := slices.ContainsFunc(heard.spans, func(sp span) bool { return sp.figure >= 0 && (sp.clause == i || sp.clause == i-1 && c.joined) })
-		if c.words == 0 && c.cues == 0 && !hasFigure && i > len(heard.clauses)-5 {
-			continue
-		}
-		isOffer := s.theirTurn.State == dialogue.Offer
-		aboutTheDeal := isOffer && (hasFigure || c.words == 0) || c.sentence.cues.has(agrees|agreesSolo|approves|praises|splits|refersBack)
-		return c.question && !aboutTheDeal
-	}
-	return false
-}
+// offerIsConditional reports that they took my price, and so must have added something.
+func (s *situation) offerIsConditional() bool { return same(s.mine, s.theirs) }
 
-// onOtherNumbers reports that their turn was small talk of times, places or sizes, which a number may well answer.
-func (s *situation) onOtherNumbers() bool {
-	if s.theirTurn.State != dialogue.Chitchat || s.heard(asksPrice|bargains) {
-		return false
-	}
-	hasNumber := s.mine+s.theirs == 0 && strings.ContainsAny(s.theirTurn.Text, "0123456789")
-	return s.heard(inquires|arranges) || s.quizzed() && !s.heard(greets) || hasNumber
-}
-
-func (s *situation) heardAPrice() bool {
-	return slices.ContainsFunc(s.justHeard().figures, func(f figure) bool { return f.currency != "" || f.percent })
-}
-
-func (s *situation) heardOfTimes() bool {
-	return s.heard(arranges) || slices.ContainsFunc(s.justHeard().figures, func(f figure) bool { return f.value > 100 && f.looksLikeATime() })
-}
-
-// mayHaveHeard reports that their last turn had this price, or one that has to be worked out.
-func (s *situation) mayHaveHeard(price float64) bool {
-	return s.heard(splits|halves) && s.theirTurn.State != dialogue.Offer || slices.ContainsFunc(s.justHeard().figures, func(f figure) bool { return same(s.inScale(f, true), price) })
-}
-
-// missedPrice returns an amount on the table in their last turn, if that was not read as an offer, or 0.
-func (s *situation) missedPrice() float64 {
-	if s.theirTurn.State != dialogue.Pondering || s.theirTurn.Sure {
-		return 0
-	}
-	for _, f := range slices.Backward(s.justHeard().figures) {
-		isStanding := same(f.value, s.mine) || same(f.value, s.theirs) || same(f.value, s.asking)
-		if !f.percent && !isStanding && s.onTable(f.value) {
-			return f.value
-		}
-	}
-	return 0
+func (s *situation) isStanding(price float64) bool {
+	return same(price, s.mine) || same(price, s.theirs) || same(price, s.asking)
 }
 
 // sides returns the seller's standing price, or else the asking price, and the buyer's.

@@ -1,6 +1,10 @@
 package label
 
-import "github.com/haggle/haggle/dialogue"
+import (
+	"math"
+
+	"github.com/haggle/haggle/dialogue"
+)
 
 // use is what a speaker does with a figure.
 type use uint8
@@ -18,37 +22,32 @@ const (
 )
 
 // classify gives a figure the use of the first case that fits it.
-func (m *mention) classify(u *utterance, s *situation) {
-	isProposedAnyway := m.before.has(proposes) && s.plausible(m.price) || m.lead.has(proposes) && m.before.has(redirects) && s.onTable(m.price)
-	isCited := m.lead.has(cites) && !m.after.has(proposed) || m.after.has(cited) && !isProposedAnyway
-	isForeign := m.marked() && m.currency.String() != s.currency.String()
-	isNotPositive := m.value <= 0 && (m.marked() || m.proposing())
-	why := ""
-	if !m.marked() && !m.percent {
-		why = m.whyNoPrice(u, s)
-	}
+func (m *mention) classify() {
+	isForeign := m.marked() && m.currency.String() != m.s.currency.String()
+	isNotPositive := m.value <= 0 && !m.previous.is(minus) && (m.marked() || m.proposing())
+	whyNoPrice := m.whyNoPrice()
 	switch {
-	case (isForeign || isNotPositive) && !isCited: // "€450", in dollars
+	case (isForeign || isNotPositive) && !m.isCited(): // "€450", in dollars
 		m.use, m.why = unusable, "no price in this currency"
-	case !isForeign && m.isChange(s):
-		m.classifyChange(u.sentence(m.span).cues, s)
-	case m.percent:
-		m.use, m.why = noPrice, "a percentage"
-	case why != "":
-		m.use, m.why = noPrice, why
+	case !isForeign && m.isChange(): // "$50 off"
+		m.classifyChange()
+	case whyNoPrice != "":
+		m.use, m.why = noPrice, whyNoPrice
 	case m.before.has(spans) && m.spelled && m.scaled: // "a few hundred"
 		m.use, m.why = ranged, "a rough sum"
+	case m.previous.is(copula) && m.sentence().cues.has(limits) && m.onTable(): // "the most I can, on my budget, is $450"
+		m.use, m.why = putForward, "the speaker's limit"
 	case m.later.has(refused): // "$500 is too much"
 		m.use, m.why = turnedDown, "refused"
-	case isCited: // "I paid $900", "$120 in repairs"
+	case m.isCited(): // "I paid $900", "$120 in repairs"
 		m.use, m.why = citedOnly, "some other sum"
 	case m.isLimit(): // "I can't go above $450"
 		m.use, m.why = putForward, "the speaker's limit"
 	case m.span.negated && (!m.after.has(proposed) || m.span.disbelieved): // "I can't do $500"
 		m.use, m.why = turnedDown, "refused"
-	case m.lead.has(quotes) && !m.later.has(proposed), m.before.has(bounds): // "your offer of $500", "less than $500"
+	case m.lead.has(quotes) && !m.later.has(proposed), m.before.has(bounds): // "your offer of $500", "under $500"
 		m.use, m.why = quoted, "quoted"
-	case m.asked && !m.lead.has(proposes) && (same(m.price, s.theirs) || m.words == 0 && m.opensText && len(u.figures) > 1): // "$500?"
+	case m.isQueried(): // "$500?"
 		m.use, m.why = quoted, "queried"
 	case m.lead.has(budgets) && !m.later.has(proposed) && !m.before.has(proposes): // "my budget is $450"
 		m.use, m.why = budgeted, "a budget or a hope"
@@ -61,72 +60,40 @@ func (m *mention) classify(u *utterance, s *situation) {
 	}
 }
 
-// whyNoPrice judges a number that has no currency, and returns "" if it could be a price.
-func (m *mention) whyNoPrice(u *utterance, s *situation) string {
-	standing := same(m.price, s.theirs) || same(m.price, s.mine) || same(m.price, s.asking)
-	outright := m.before.has(proposes) && !m.qualifies || m.after.has(proposed)
-	alone := m.words == 0 || m.words == 1 && !m.qualifies
-	fitsHere := m.proposing() && (s.onTable(m.price) || s.scale() == 0 && outright) || m.after.has(totals|proposed) && m.value > 45 && s.plausible(m.price)
-	switch {
-	case m.isStreet && m.qualifies: // "520 Oak St"
-		return "an address"
-	case m.isInCode(u): // "555 0142", "34 by 30"
-		return "part of a longer number"
-	case standing && (m.proposing() || m.words == 0 || m.value > 12):
-		return ""
-	case m.looksLikeATime() && m.previous.is(ofTime) && !(m.isBetween(s) && m.proposing()) && u.sentence(m.span).cues.has(arranges): // "be there at 530"
-		return "a time"
-	case m.before.has(names) && !(fitsHere && m.previous.is(determiner) && (m.spelled || m.scaled || !m.qualifies && s.mine+s.theirs > 0)): // "size 40", "the 256"
-		return "a size or a name"
-	case m.isSmallWord() && !(outright && (m.next.kind != wordToken || m.after.has(proposed|leans)) && m.value > 1 && s.scale() > 0 && s.plausible(m.price)): // "this one", "two owners"
-		return "a count"
-	case m.looksLikeAYear() && !m.proposing() && !(alone && s.onTable(m.price)): // "a 2015 Silverado"
-		return "a year"
-	case m.looksLikeATime() && s.onOtherNumbers() && s.heardOfTimes() && !m.after.has(leans): // "When?" "How about 530?"
-		return "a time"
-	case s.onOtherNumbers() && !fitsHere && !m.lead.has(spans): // "How wide is it?" "58"
-		return "an answer about something else"
-	case s.scale() == 0 && !m.couldOpen(s):
-		return "a number, with no price yet to compare"
-	case !s.plausible(m.price) && !(outright && !m.looksLikeAYear()) && !(len(u.tokens) <= 3 && m.words == 0 && !s.quizzed()):
-		return "far from the prices discussed"
-	case (m.value < 13 || m.price != m.value && !m.spelled) && m.qualifies && !m.proposing(): // "4 drawers"
-		return "a count"
-	case s.scale() > 0 && !m.proposing() && !s.onTable(m.price) && !alone && !m.lead.has(cites):
-		return "outside the prices discussed"
-	case s.mine+s.theirs == 0 && u.sentence(m.span).cues.has(inquires) && !m.proposing(): // "is it the Ti 84?"
-		return "part of a question about the item"
-	}
-	return ""
+// isCited is false for "I can go to $450 to make this work", whatever follows the amount.
+func (m *mention) isCited() bool {
+	proposedOutright := m.before.has(proposes) && m.plausible()
+	movedTo := m.lead.has(proposes) && (m.before.has(redirects) && m.onTable() || m.isMine())
+	return m.lead.has(cites) && !m.after.has(proposed) || m.after.has(cited) && !proposedOutright && !movedTo
 }
 
-// couldOpen reports a bare number that may be the first price of all.
-func (m *mention) couldOpen(s *situation) bool {
-	last := !m.qualifies && m.value >= 10
-	return m.words == 0 || m.proposing() && (!m.qualifies || m.value >= 20) || last && (m.before.has(leans) || m.lead.has(cites|spans|budgets) || s.heard(asksPrice))
+func (m *mention) isQueried() bool {
+	asksWhy := m.isTheirs() && m.sentence().cues.has(inquires)
+	isAnEcho := m.isTheirs() || m.words == 0 && m.opensText() && len(m.u.figures) > 1
+	return m.asked && (asksWhy || isAnEcho && !m.lead.has(proposes))
 }
 
-// isInCode reports a group of a telephone number, or one side of a size.
-func (m *mention) isInCode(u *utterance) bool {
-	joins := func(word, beyond token) bool {
-		return (word.text == "by" || word.text == "x") && beyond.kind == digitsToken
-	}
-	digits, beforePrevious, afterNext := u.tokens[m.first].text, u.token(m.first-2), u.token(m.last+2)
-	leadingZero := len(digits) > 1 && digits[0] == '0' && digits[1] != '.'
-	longGroupFollows := m.next.text == "-" && len(afterNext.text) == 3 && u.token(m.last+3).text == "-" || len(m.next.text) == 4 && m.next.kind == digitsToken
-	isLaterGroup := m.previous.text == "-" && (u.token(m.first-3).text == "-" || m.next.text == "-") && beforePrevious.kind == digitsToken
-	return leadingZero || longGroupFollows || isLaterGroup || joins(m.previous, beforePrevious) || joins(m.next, afterNext)
+// isChange reports "$50 off", "15% off" and "another $20".
+func (m *mention) isChange() bool {
+	shifted := m.before.has(shifts) && !m.after.has(cited) && (m.percent || !m.onTable())
+	saysChange := shifted || m.after.has(reduced|raised|underAsking) || m.previous.is(minus)
+	isBareAfterBy := m.previous.is(ofTime) && !m.marked() && !m.percent && !m.proposing() && !m.lead.has(shifts)
+	mayBeASize := isBareAfterBy && (m.asked || !m.s.anyOffer() || m.words == 0 && m.first <= 2) // "the 8 by 10?"
+	mayBeACount := !m.marked() && m.spelled && m.value <= 4                                     // "one more thing"
+	return saysChange && !mayBeASize && !mayBeACount && !m.lead.has(cites|quotes)
 }
 
-func (m *mention) classifyChange(sentence cue, s *situation) {
-	m.price, m.derived = m.changed(sentence, s), true
-	proposing := m.proposing() || m.before.has(shifts|leans) || m.asked || m.after.has(reduced) && sentence.has(proposes|agrees)
+func (m *mention) classifyChange() {
+	m.price, m.derived = m.changed(), true
+	isCalledFor := m.proposing() || m.before.has(shifts|leans) || m.previous.is(minus) || m.asked
+	isADiscountSought := m.after.has(underAsking) && m.s.role == dialogue.Buyer ||
+		m.after.has(reduced) && m.sentence().cues.has(proposes|agrees)
 	switch {
 	case m.price <= 0:
 		m.use, m.why = unusable, "a change, with no price to change"
 	case m.span.negated || m.later.has(refused): // "I can't take $50 off"
 		m.use, m.why = turnedDown, "a change that is refused"
-	case proposing: // "knock $50 off"
+	case isCalledFor || isADiscountSought: // "knock $50 off"
 		m.use, m.why = putForward, "a change to a standing price"
 	case m.after.has(raised | underAsking): // "which is $75 below my asking price"
 		m.use, m.why = citedOnly, "a comparison"
@@ -135,58 +102,25 @@ func (m *mention) classifyChange(sentence cue, s *situation) {
 	}
 }
 
-// preferences says which of several prices is the speaker's own: the last that
-// fits the first test that any fits.
-var preferences = []func(*mention, *situation) bool{
-	// "40 each, so 160 in total"
-	func(m *mention, s *situation) bool {
-		return m.use >= mentioned && m.after.has(totals) && s.plausible(m.price)
-	},
-	// "I'd love $400, but I can do $450."
-	func(m *mention, s *situation) bool { return m.written(putForward) && m.isNew(s) && s.onTable(m.price) },
-	// "Your $500 is steep. $450 would get it sold."
-	func(m *mention, s *situation) bool { return m.written(mentioned) && m.isNew(s) && m.isBetween(s) },
-	// "I'm staying at $400." "I'll pay the $500, and $20 for the cable."
-	func(m *mention, s *situation) bool {
-		return m.written(putForward) && (!m.isNew(s) || s.plausible(m.price) && !m.isInstalment(s))
-	},
-	// "Take $50 off."
-	func(m *mention, _ *situation) bool { return m.use == putForward && m.derived },
-	// "$450, with the cash in my hand."
-	func(m *mention, s *situation) bool {
-		return m.written(mentioned) && s.onTable(m.price) && !same(m.price, s.theirs)
-	},
-	func(m *mention, s *situation) bool { return m.written(mentioned) && s.onTable(m.price) },
-	// "I'll give you $5."
-	func(m *mention, s *situation) bool {
-		isAFee := s.role == dialogue.Seller && m.price < s.scale()/5 && (m.opensText || m.span.clause > 0)
-		return m.use == putForward && !isAFee
-	},
-	func(m *mention, s *situation) bool { return m.use == mentioned && s.plausible(m.price) },
-	// "My budget is $450."
-	func(m *mention, s *situation) bool { return m.use == budgeted && s.plausible(m.price) },
-}
-
-func (m *mention) written(u use) bool { return m.use == u && !m.derived }
-
-func (m *mention) isNew(s *situation) bool { return !same(m.price, s.theirs) && !same(m.price, s.mine) }
-
-// isBetween reports a price on the table once both sides have named one.
-func (m *mention) isBetween(s *situation) bool {
-	return s.mine > 0 && s.theirs > 0 && s.onTable(m.price)
-}
-
-// isInstalment reports a sum too small to be the whole: "900, if I can pay 300 a month".
-func (m *mention) isInstalment(s *situation) bool { return m.price <= s.scale()/2 }
-
-// choose passes over their price where it is refused, however else it is named.
-func choose(mentions []mention, s *situation, theirsIsRefused bool) *mention {
-	for _, prefers := range preferences {
-		for i := len(mentions) - 1; i >= 0; i-- {
-			if m := &mentions[i]; prefers(m, s) && !(theirsIsRefused && same(m.price, s.theirs)) {
-				return m
-			}
-		}
+// changed returns the price that a change leads to, or 0.
+func (m *mention) changed() float64 {
+	s := m.s
+	base, _ := s.sides()
+	sign := -1.0
+	switch {
+	case m.after.has(underAsking):
+		base = s.asking
+	case m.after.has(reduced), m.before.has(reduced), m.previous.is(minus):
+	case s.role == dialogue.Buyer && s.mine > 0 && !m.sentence().cues.has(reduced):
+		base, sign = s.mine, 1
+	case s.role == dialogue.Seller && (m.after | m.before | m.lead).has(raised):
+		base, sign = s.theirs, 1
 	}
-	return nil
+	switch {
+	case base == 0:
+		return 0
+	case m.percent:
+		return base * (1 + sign*math.Abs(m.value)/100)
+	}
+	return base + sign*math.Abs(m.value)
 }

@@ -10,6 +10,8 @@ type utterance struct {
 	// are found apart, so that neither hides the other. Both have the figures too.
 	spans, hints []span
 	clauses      []clause
+	// cues has all that it says, whatever is negated or asked.
+	cues cue
 }
 
 // span is a cue or a figure, in its place.
@@ -122,6 +124,7 @@ func (s *scanner) place(sp span) span {
 	// "If you won't take my $260…" refuses nothing.
 	sp.negated = sp.negated && !(sp.figure >= 0 && s.clause().cues.has(conditions) && !s.negation.disbelief)
 	sp.disbelieved = sp.negated && s.negation.disbelief
+	s.cues |= sp.cue
 	s.clause().cues |= sp.cue
 	s.clause().sentence.cues |= sp.cue
 	return sp
@@ -183,13 +186,8 @@ func (u *utterance) token(i int) token { return tokenAt(u.tokens, i) }
 
 func (u *utterance) sentence(s span) *sentence { return u.clauses[s.clause].sentence }
 
-// cues returns all that the utterance has, whatever is negated or asked.
-func (u *utterance) cues() (all cue) {
-	for _, c := range u.clauses {
-		all |= c.cues
-	}
-	return all
-}
+// isShort tells a chat message from a paragraph, in which any word may turn up in passing.
+func (u *utterance) isShort() bool { return len(u.tokens) <= 26 }
 
 // adjacent reports that only a few fillers stand between two spans.
 func (u *utterance) adjacent(a, b span) bool {
