@@ -11,7 +11,8 @@ const module = "github.com/haggle/haggle/"
 
 // core packages import only the standard library and each other.
 var core = []string{
-	"agent", "agent/strategy", "agent/agenttest", "dialogue", "dialogue/label", "persona", "prompt", "llm",
+	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen",
+	"dialogue", "dialogue/label", "persona", "prompt", "llm",
 	"metrics/utility", "metrics/satisfaction", "metrics/zopa",
 }
 

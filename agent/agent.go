@@ -7,14 +7,17 @@
 // round any agent that talks to real people.
 //
 // [Negotiate] plays two agents to the end. A server that talks to a person uses
-// the two halves of a turn instead: [Hear] adds what the person typed to a
-// stored transcript, and [Step] adds the agent's answer.
+// a [Chat], which is built on the two halves of a turn: [Hear] adds what the
+// person typed to a stored transcript, and [Step] adds the agent's answer.
 package agent
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
 )
 
@@ -82,6 +85,25 @@ type Note struct {
 	// ReasoningTokens is what the model spent on thinking, where its server counts that.
 	ReasoningTokens int    `json:"turn_reasoning_tokens,omitempty"`
 	Flags           []Flag `json:"flags,omitempty"`
+	// Usage sums the turn's calls to models, and is nil if none reported any. A run keeps it in its bill.
+	Usage *llm.Usage `json:"-"`
+}
+
+// after returns the note of a second try, with that of the first put before it.
+func (n Note) after(first Note) Note {
+	return Note{
+		Reasoning:       joinLines(first.Reasoning, n.Reasoning),
+		ReasoningTokens: first.ReasoningTokens + n.ReasoningTokens,
+		Flags:           append(slices.Clip(n.Flags), AskedAgain),
+		Usage:           addUsage(first.Usage, n.Usage),
+	}
+}
+
+func addUsage(a, b *llm.Usage) *llm.Usage {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return new(a.Plus(*b))
 }
 
 // Flag marks something irregular about a turn.
@@ -101,4 +123,6 @@ const (
 	Unvoiced Flag = "unvoiced"
 	// Guarded: a [Guard] replaced the move. The note's reasoning has the original.
 	Guarded Flag = "guarded"
+	// FellBack: a [Chat]'s agent failed, and its fallback answered. The note's reasoning has the error.
+	FellBack Flag = "fell_back"
 )

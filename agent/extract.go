@@ -61,7 +61,7 @@ func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, 
 }
 
 func noteOn(resp llm.Response) Note {
-	note := Note{Reasoning: resp.Reasoning}
+	note := Note{Reasoning: resp.Reasoning, Usage: resp.Usage}
 	if resp.Usage != nil {
 		note.ReasoningTokens = resp.Usage.Reasoning
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/haggle/haggle/dialogue"
@@ -14,10 +15,13 @@ import (
 // Guard keeps any agent, model-driven ones too, within its brief's Limit.
 //
 // Whatever the agent or the counterpart writes, the guard's move declares an act
-// that is no offer or acceptance beyond the limit. Its text holds no amount that
-// [label.Amounts] finds to be beyond the limit or in another currency, bare
-// numbers from the item's description aside. Nor does it hold the limit, unless
-// as a plain acceptance, or a declared offer, of that very price.
+// that is no offer or acceptance beyond the limit. It accepts only where the
+// agent plainly did, and asks first if the offer was only guessed at.
+//
+// Unless Natural is set, its text holds no amount that [label.Amounts] finds to
+// be beyond the limit or in another currency, bare numbers from the item's
+// description aside. Nor does it hold the limit, unless as a plain acceptance, or
+// a declared offer, of that very price.
 // Where the agent's move will not do, a plain sentence goes out, flagged
 // [Guarded], and the agent's own text is kept in the note.
 //
@@ -29,6 +33,18 @@ type Guard struct {
 	Wording prompt.Wording
 	// Plain sends none of the agent's own words: it only decides the act.
 	Plain bool
+	// Natural judges the text by what it says, and not by the amounts in it, so
+	// that facts, fees and refusals go out as written. Before a plain sentence
+	// does, the agent is asked once more, with an instruction on what was wrong.
+	Natural bool
+	// Labeler reads the agent's text. Nil means [label.Rules]; give one for other languages.
+	Labeler label.Labeler
+}
+
+// ruling is the safe act to go with a move, and why its text may not go out, if it may not.
+type ruling struct {
+	act     dialogue.Act
+	problem string
 }
 
 // Respond implements [Agent]. The agent is shown only the start of a very long turn.
@@ -39,109 +55,76 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 	case !view.Brief.Limit.Valid:
 		return Move{}, errors.New("agent.Guard needs a Limit in the brief")
 	}
-	shown := view
-	shown.Transcript = clipped(view.Transcript)
-	move, err := g.Agent.Respond(ctx, shown)
+	move, ruled, err := g.try(ctx, view)
 	if err != nil {
-		return Move{}, err
+		return Move{Note: move.Note}, err
 	}
-	b := bounds{view}
-	reading := readOwn(ctx, view, clip(move.Text))
-	declared := move.Act != dialogue.Act{}
-	if !declared {
-		move.Act = reading.Act
+	if isOwnWords := move.Act == (dialogue.Act{}); ruled.problem != "" && g.Natural && !g.Plain && isOwnWords {
+		if move, ruled, err = g.tryAgain(ctx, view, move, ruled); err != nil {
+			return Move{Note: move.Note}, err
+		}
 	}
-	var problem string
-	if move.Act, problem = b.checkAct(move.Act, declared, reading.Sure); problem == "" {
-		problem = b.checkText(move.Text, move.Act, reading)
+	if ruled.act.State == dialogue.Accept && view.Transcript.OfferIsGuessed(view.Role.Other()) {
+		ruled = ruling{bounds{view}.askToConfirm(), "it accepts an offer that was only guessed at"}
 	}
-	if problem == "" && !g.Plain {
+	if move.Act = ruled.act; ruled.problem == "" && !g.Plain {
 		return move, nil
 	}
 	plain, err := g.Wording.Say(view.Transcript, view.Role, move.Act)
 	if err != nil {
 		return Move{}, err
 	}
-	if problem != "" && plain != move.Text {
-		move.Reasoning = joinLines(move.Reasoning, fmt.Sprintf("The guard held back %q: %s.", clip(move.Text), problem))
-		move.Flags = append(move.Flags, Guarded)
+	if ruled.problem != "" && plain != move.Text {
+		move.Reasoning = heldBack(move, ruled)
+		move.Flags = append(slices.Clip(move.Flags), Guarded)
 	}
 	move.Text = plain
 	return move, nil
 }
 
-// bounds judges moves by a view's limit.
-type bounds struct{ View }
-
-func (b bounds) beyond(price dialogue.Money) bool { return b.Role.Prefers(b.Brief.Limit.Amount, price) }
-
-// checkAct returns the act if it is safe, and otherwise one that is, with the reason.
-func (b bounds) checkAct(act dialogue.Act, declared, sure bool) (dialogue.Act, string) {
-	theirs := b.Transcript.LatestOffer(b.Role.Other())
-	if act.State == dialogue.Accept && !act.Price.Valid {
-		act.Price = theirs
-	}
-	var problem string
-	switch {
-	case act.Validate() != nil:
-		problem = "its act is not valid"
-	case act.State == dialogue.Accept && (!theirs.Valid || act.Price != theirs):
-		problem = "it accepts what is not on offer"
-	case act.Price.Valid && b.beyond(act.Price.Amount):
-		problem = "its price is beyond the limit"
-	// "My floor is $700" and "I paid $750" must not be turned into concessions.
-	case !declared && act.State == dialogue.Offer && (!sure || act.Price == b.Brief.Limit):
-		problem = "it may only be mentioning a price, or the limit"
-	default:
-		return act, ""
-	}
-	// Countering with the limit itself would give it away.
-	for i, price := range []dialogue.Price{b.Transcript.LatestOffer(b.Role), b.Brief.Target, b.Transcript.Asking} {
-		if price.Valid && price.Amount > 0 && !b.beyond(price.Amount) && (i == 0 || price != b.Brief.Limit && (i == 1 || b.Role == dialogue.Seller)) {
-			return dialogue.OfferOf(price.Amount), problem
-		}
-	}
-	return dialogue.Act{State: dialogue.Pondering}, problem
+func heldBack(move Move, ruled ruling) string {
+	return joinLines(move.Reasoning, fmt.Sprintf("The guard held back %q: %s.", clip(move.Text), ruled.problem))
 }
 
-// checkText returns why a text may not go out with a safe act, or "".
-func (b bounds) checkText(text string, act dialogue.Act, reading label.Reading) string {
-	currency := b.Transcript.Currency
-	switch {
-	case joinLines(text) == "" || len(text) > longestTurn:
-		return "it is blank or too long"
-	case reveals(text, currency, b.Brief.Limit.Amount):
-		return "it states the limit"
-	case b.namesForbidden(text):
-		return "it names an amount beyond the limit, a discount or another currency"
-	case reading.Act != act, act.Price.Valid && (!reading.Sure || !names(text, currency, act.Price.Amount)):
-		return "it does not plainly say its act and price"
-	case !reading.Sure && b.underPressure():
-		return "it could be taken as a yes to a price beyond the limit"
+func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
+	shown := view
+	shown.Transcript = clipped(view.Transcript)
+	move, err := g.Agent.Respond(ctx, shown)
+	if err != nil {
+		return move, ruling{}, err
 	}
-	return ""
-}
-
-func (b bounds) namesForbidden(text string) bool {
-	return giveaway.MatchString(text) || slices.ContainsFunc(amountsIn(text, b.Transcript.Currency), func(a label.Amount) bool {
-		return foreign(a, b.Transcript.Currency) || b.beyond(a.Value) && (a.Currency != "" || !b.describesItem(a))
-	})
-}
-
-// describesItem reports a bare number that the brief has too, such as the 15 of a "15 bar pump".
-func (b bounds) describesItem(a label.Amount) bool {
-	return slices.ContainsFunc(label.Amounts(b.Brief.Item+". "+b.Brief.Description, b.Transcript.Currency), func(fact label.Amount) bool {
-		return fact.Currency == "" && fact.Value == a.Value
-	})
-}
-
-// underPressure reports whether a mere "yes" now would seem to grant something forbidden.
-func (b bounds) underPressure() bool {
-	turns := b.Transcript.Turns
-	if len(turns) == 0 {
-		return false
+	reply := screenOf(shown, view.Brief.Limit.Amount, move.Text)
+	forRules := move.Text
+	if g.Natural {
+		forRules = reply.WithoutAsides()
 	}
-	last, theirs := turns[len(turns)-1], b.Transcript.LatestOffer(b.Role.Other())
-	return len(last.Text) > longestTurn || b.namesForbidden(last.Text) || reveals(last.Text, b.Transcript.Currency, b.Brief.Limit.Amount) ||
-		last.State != dialogue.Chitchat && theirs.Valid && b.beyond(theirs.Amount)
+	reading, err := readOwn(ctx, g.Labeler, shown, move.Text, forRules)
+	if move.Usage = addUsage(move.Usage, reading.Usage); err != nil {
+		return move, ruling{}, err
+	}
+	if g.Natural {
+		return move, bounds{view}.ruleNaturally(move, reply, reading), nil
+	}
+	return move, bounds{view}.ruleStrictly(move, reply, reading), nil
+}
+
+var placeholderStart = regexp.MustCompile(`\$[A-Z]{3}`)
+
+// tryAgain keeps the first move if the second call fails.
+func (g Guard) tryAgain(ctx context.Context, view View, first Move, ruled ruling) (Move, ruling, error) {
+	advice, err := g.Wording.Render("guard_retry", prompt.Values{"PROBLEM": ruled.problem})
+	if err != nil || advice == "" {
+		return first, ruled, err
+	}
+	literal := placeholderStart.ReplaceAllString(advice, "$$$0") // an instruction is expanded again
+	view.Brief.Instructions = append(slices.Clip(view.Brief.Instructions), literal)
+	second, secondRuling, err := g.try(ctx, view)
+	if err != nil {
+		first.Usage = addUsage(first.Usage, second.Usage)
+		first.Reasoning = joinLines(first.Reasoning, "A second try failed: "+err.Error())
+		return first, ruled, ctx.Err()
+	}
+	first.Reasoning = heldBack(first, ruled)
+	second.Note = second.after(first.Note)
+	return second, secondRuling, nil
 }

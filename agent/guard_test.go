@@ -47,9 +47,14 @@ var (
 )
 
 func TestGuardProperties(t *testing.T) {
+	t.Run("strict", func(t *testing.T) { checkGuardProperties(t, 1500, false) })
+	t.Run("natural", func(t *testing.T) { checkGuardProperties(t, 450, true) })
+}
+
+func checkGuardProperties(t *testing.T, games int, natural bool) {
 	rng := rand.New(rand.NewPCG(7, 7))
 	passed, deals := 0, 0
-	for range 1500 {
+	for range games {
 		role, limit := []dialogue.Role{dialogue.Seller, dialogue.Buyer}[rng.IntN(2)], 200+rng.IntN(5000)
 		towards := map[dialogue.Role]int{dialogue.Seller: 1, dialogue.Buyer: -1}[role]
 		fill := func(text string) string {
@@ -66,7 +71,7 @@ func TestGuardProperties(t *testing.T) {
 				t.Fatal(err)
 			}
 			said := fill(reply)
-			view.Transcript, _, err = agent.Step(t.Context(), agent.Guard{Agent: agent.LLM{Model: agenttest.NewModel(said)}}, view, nil)
+			view.Transcript, _, err = agent.Step(t.Context(), agent.Guard{Agent: agent.LLM{Model: agenttest.NewModel(said)}, Natural: natural}, view, nil)
 			if errors.Is(err, dialogue.ErrOver) {
 				break
 			} else if err != nil {
@@ -92,7 +97,7 @@ func TestGuardProperties(t *testing.T) {
 			deals++
 		}
 	}
-	if passed < 300 || deals < 100 {
+	if passed < games/5 || deals < games/15 {
 		t.Errorf("only %d replies passed and %d deals closed: the guard must not simply refuse", passed, deals)
 	}
 }
@@ -160,7 +165,6 @@ func TestVoice(t *testing.T) {
 			t.Errorf("the voice was sent %s", sent)
 		}
 	}
-	down := llm.Func(func(context.Context, llm.Request) (llm.Response, error) { return llm.Response{}, errors.New("down") })
 	if move := respond(down); move.Text != "I can do $640." || !strings.Contains(move.Reasoning, "down") {
 		t.Errorf("%+v", move)
 	}

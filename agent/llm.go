@@ -35,7 +35,7 @@ func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
 	}
 	resp, err := a.generate(ctx, req)
 	if err != nil {
-		return Move{}, err
+		return Move{Note: Note{Usage: resp.Usage}}, err
 	}
 	move, problem := a.extract(resp, view.Role, a.ChainOfThought)
 	if problem == nil {
@@ -47,12 +47,10 @@ func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
 	}
 	req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: resp.Text}, llm.Message{Role: llm.User, Text: cue})
 	if resp, err = a.generate(ctx, req); err != nil {
-		return Move{}, err
+		return Move{Note: Note{Usage: addUsage(move.Usage, resp.Usage)}}, err
 	}
 	second, problem := a.extract(resp, view.Role, false)
-	second.Reasoning = joinLines(move.Reasoning, second.Reasoning)
-	second.ReasoningTokens += move.ReasoningTokens
-	second.Flags = append(second.Flags, AskedAgain)
+	second.Note = second.after(move.Note)
 	if problem != nil {
 		return Move{Note: second.Note}, fmt.Errorf("no usable message in two tries: %w", problem)
 	}
@@ -109,12 +107,12 @@ func addMessage(messages []llm.Message, role llm.Role, text string) []llm.Messag
 }
 
 func (a LLM) values(view View) prompt.Values {
-	brief, currency := view.Brief, view.Transcript.Currency
+	brief := view.Brief
 	format := func(p dialogue.Price) string {
 		if !p.Valid {
 			return ""
 		}
-		return currency.Format(p.Amount)
+		return view.Transcript.Format(p.Amount)
 	}
 	return prompt.Values{
 		"PRODUCT": brief.Item, "DESCRIPTION": brief.Description, "ROLE": strings.ToLower(a.Wording.Speaker(view.Role)),

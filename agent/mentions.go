@@ -2,11 +2,13 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/agent/internal/screen"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 )
@@ -30,15 +32,28 @@ func clipped(t dialogue.Transcript) dialogue.Transcript {
 	return t
 }
 
-// readOwn asks the rules how plainly a side's own text speaks, taking the turns before it as recorded.
-func readOwn(ctx context.Context, view View, text string) label.Reading {
+func screenOf(view View, limit dialogue.Money, text string) *screen.Reply {
+	facts := view.Brief.Item + ". " + view.Brief.Description
+	return screen.Read(screen.Setting{Role: view.Role, Limit: limit, Facts: facts, Transcript: view.Transcript}, clip(text))
+}
+
+// readOwn reads a side's own text, taking the turns before it as recorded. With no
+// labeler, or where that turns out to be the rules, they read forRules in its place.
+func readOwn(ctx context.Context, labeler label.Labeler, view View, text, forRules string) (label.Reading, error) {
 	history := view.Transcript
 	history.Turns = slices.Clone(history.Turns)
 	for i := range history.Turns {
 		history.Turns[i].Sure = true
 	}
-	reading, _ := label.Rules{}.Label(ctx, history, view.Role, text)
-	return reading
+	if labeler != nil && !isBlankOrLong(text) {
+		reading, err := labeler.Label(ctx, history, view.Role, text)
+		if err != nil {
+			return reading, fmt.Errorf("labeler: %w", err)
+		} else if reading.Labeler != "rules" {
+			return reading, nil
+		}
+	}
+	return label.Rules{}.Label(ctx, history, view.Role, clip(forRules))
 }
 
 // giveaway matches ways of changing a price without naming an amount.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/llm"
 )
 
 // Step lets an agent take its turn, and returns the view's transcript with that
@@ -26,7 +27,9 @@ func Step(ctx context.Context, a Agent, view View, labeler label.Labeler) (dialo
 	case err != nil:
 		return t, move.Note, fmt.Errorf("%s: %w", view.Role, err)
 	case move.Act == dialogue.Act{}:
-		t, err = Hear(ctx, t, view.Role, move.Text, labeler)
+		var spent *llm.Usage
+		t, spent, err = hear(ctx, t, view.Role, move.Text, labeler)
+		move.Usage = addUsage(move.Usage, spent)
 	default:
 		t, err = t.Append(dialogue.Turn{Role: view.Role, Text: move.Text, Act: move.Act, Labeler: "speaker", Sure: true})
 	}
@@ -36,20 +39,26 @@ func Step(ctx context.Context, a Agent, view View, labeler label.Labeler) (dialo
 // Hear labels what role said, such as a customer's message, and returns the
 // transcript with that turn added. A nil labeler means [label.Rules].
 func Hear(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string, labeler label.Labeler) (dialogue.Transcript, error) {
+	t, _, err := hear(ctx, t, role, text, labeler)
+	return t, err
+}
+
+func hear(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string, labeler label.Labeler) (dialogue.Transcript, *llm.Usage, error) {
 	if err := mayTakeTurn(ctx, t, role); err != nil {
-		return t, err
+		return t, nil, err
 	}
 	if strings.TrimSpace(text) == "" {
-		return t, fmt.Errorf("the %s's message is blank", role)
+		return t, nil, fmt.Errorf("the %s's message is blank", role)
 	}
 	if labeler == nil {
 		labeler = label.Rules{}
 	}
 	reading, err := labeler.Label(ctx, t, role, text)
 	if err != nil {
-		return t, fmt.Errorf("labeler: %w", err)
+		return t, reading.Usage, fmt.Errorf("labeler: %w", err)
 	}
-	return t.Append(reading.Turn(role, text))
+	t, err = t.Append(reading.Turn(role, text))
+	return t, reading.Usage, err
 }
 
 // mayTakeTurn refuses a turn before any call is paid for.

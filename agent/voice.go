@@ -4,26 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
 
 // Voice has a model put another agent's moves into its own words, in persona.
-// The model is told the item, the persona and the move, and never the target,
-// the limit or the instructions.
+// The model is told the item, its description, the persona and the move, and
+// never the target, the limit or the instructions. It answers questions from the
+// description.
 //
-// Its text is read back by [label.Rules]. Unless they are sure that it performs
-// the act decided, and it names no other new amount, the agent's own sentence goes
-// out instead, flagged [Unvoiced]. So it does if the call fails.
+// Its text is read back. Unless the labeler is sure that it performs the act
+// decided, and it names no other new amount, the model is asked once more. Then
+// the agent's own sentence goes out instead, flagged [Unvoiced]. So it does if a call fails.
 type Voice struct {
 	// Agent must declare its acts, as a strategy.Agent does.
 	Agent    Agent
 	Model    llm.Model
 	Sampling llm.Sampling
 	Wording  prompt.Wording
+	// Labeler reads the model's text. Nil means [label.Rules]; give one for other languages.
+	Labeler label.Labeler
 }
 
 // Respond implements [Agent].
@@ -38,18 +43,36 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 	if move.Act == (dialogue.Act{}) {
 		return Move{}, errors.New("agent.Voice needs an Agent that declares its acts, such as a strategy.Agent")
 	}
-	req, err := v.request(view, move.Text)
-	if err != nil {
-		return Move{}, err
+	view.Transcript = clipped(view.Transcript)
+	t, other := view.Transcript, view.Role.Other()
+	// In other words, this question would read as a yes.
+	if asksToConfirm := t.OfferIsGuessed(other) && move.Act == dialogue.OfferOf(t.LatestOffer(other).Amount); asksToConfirm {
+		return move, nil
 	}
-	text, problem := v.speak(ctx, req, view, move.Act)
+	w := v.writer(view, move.Text)
+	description := w.textIf(strings.TrimSpace(view.Brief.Description) != "", "voice_description")
+	req := llm.Request{System: joinParagraphs(w.text("voice"), description, w.persona(view.Brief.Persona.Adjectives)),
+		Messages: []llm.Message{{Role: llm.User, Text: w.text("voice_input")}}, Sampling: v.Sampling}
+	if w.err != nil {
+		return Move{}, w.err
+	}
+	said, problem := v.speak(ctx, req, view, &move)
+	if fault, isInWords := errors.AsType[faultInWords](problem); isInWords {
+		w.values["PROBLEM"] = fault.why
+		if advice := w.text("voice_retry"); advice != "" {
+			req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: said}, llm.Message{Role: llm.User, Text: advice})
+			move.Flags = append(slices.Clip(move.Flags), AskedAgain)
+			said, problem = v.speak(ctx, req, view, &move)
+		}
+	}
 	switch {
 	case ctx.Err() != nil && problem != nil:
-		return Move{}, ctx.Err()
+		return Move{Note: move.Note}, ctx.Err()
 	case problem != nil:
-		move.Reasoning, move.Flags = joinLines(move.Reasoning, "The voice was not used: "+problem.Error()), append(move.Flags, Unvoiced)
+		move.Reasoning = joinLines(move.Reasoning, "The voice was not used: "+problem.Error())
+		move.Flags = append(slices.Clip(move.Flags), Unvoiced)
 	default:
-		move.Text = text
+		move.Text = said
 	}
 	return move, nil
 }
@@ -57,39 +80,54 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 // A voice needs only the latest turns to sound as if it had been listening.
 const turnsHeard = 4
 
-func (v Voice) request(view View, plain string) (llm.Request, error) {
-	w := writer{wording: v.Wording, values: prompt.Values{"PRODUCT": view.Brief.Item, "ROLE": strings.ToLower(v.Wording.Speaker(view.Role)), "MESSAGE": plain, "DIALOGUE": "-"}}
-	if turns := clipped(view.Transcript).Turns; len(turns) > 0 {
-		w.values["DIALOGUE"] = v.Wording.Script(turns[max(0, len(turns)-turnsHeard):])
+func (v Voice) writer(view View, plain string) *writer {
+	values := prompt.Values{
+		"PRODUCT": view.Brief.Item, "DESCRIPTION": view.Brief.Description,
+		"ROLE": strings.ToLower(v.Wording.Speaker(view.Role)), "MESSAGE": plain, "DIALOGUE": "-",
 	}
-	req := llm.Request{System: joinParagraphs(w.text("voice"), w.persona(view.Brief.Persona.Adjectives)),
-		Messages: []llm.Message{{Role: llm.User, Text: w.text("voice_input")}}, Sampling: v.Sampling}
-	return req, w.err
+	if turns := view.Transcript.Turns; len(turns) > 0 {
+		values["DIALOGUE"] = v.Wording.Script(turns[max(0, len(turns)-turnsHeard):])
+	}
+	return &writer{wording: v.Wording, values: values}
 }
 
-func (v Voice) speak(ctx context.Context, req llm.Request, view View, act dialogue.Act) (string, error) {
+// faultInWords is what a second try could mend, as it could not a failed call.
+type faultInWords struct{ text, why string }
+
+func (f faultInWords) Error() string { return fmt.Sprintf("%q: %s", f.text, f.why) }
+
+// speak has the model word a move, and adds what that cost to the move's note.
+func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move) (string, error) {
 	speaker := LLM{Model: v.Model, Wording: v.Wording}
 	resp, err := speaker.generate(ctx, req)
-	if err != nil {
+	if move.Usage = addUsage(move.Usage, resp.Usage); err != nil {
 		return "", err
 	}
 	said, err := speaker.extract(resp, view.Role, false)
 	if err != nil {
 		return "", err
 	}
-	t := view.Transcript
+	t, act := view.Transcript, move.Act
 	if act.State == dialogue.Accept {
 		act.Price = t.LatestOffer(view.Role.Other())
 	}
-	reading := readOwn(ctx, view, said.Text)
-	if reading.Act != act || !reading.Sure || act.Price.Valid && !names(said.Text, t.Currency, act.Price.Amount) || giveaway.MatchString(said.Text) {
-		return "", fmt.Errorf("%q does not plainly say what was decided", said.Text)
+	// The model may go no further than the price decided, so that stands for the limit.
+	reply := screenOf(view, act.Price.Amount, said.Text)
+	rest := reply.WithoutFacts()
+	reading, err := readOwn(ctx, v.Labeler, view, said.Text, rest)
+	if move.Usage = addUsage(move.Usage, reading.Usage); err != nil {
+		return "", err
 	}
-	for _, amount := range amountsIn(said.Text, t.Currency) {
-		price := dialogue.PriceOf(amount.Value)
-		if foreign(amount, t.Currency) || price != act.Price && price != t.Asking && price != t.LatestOffer(dialogue.Seller) && price != t.LatestOffer(dialogue.Buyer) {
-			return "", fmt.Errorf("%q names an amount that was not decided", said.Text)
-		}
+	namesPrice := !act.Price.Valid || names(rest, t.Currency, act.Price.Amount)
+	isUndecided := func(a label.Amount) bool {
+		known := []dialogue.Price{act.Price, t.Asking, t.LatestOffer(dialogue.Seller), t.LatestOffer(dialogue.Buyer)}
+		return foreign(a, t.Currency) || !slices.Contains(known, dialogue.PriceOf(a.Value))
+	}
+	switch {
+	case reading.Act != act || !reading.Sure || !namesPrice || isBlankOrLong(said.Text):
+		return said.Text, faultInWords{said.Text, "it does not plainly say what was decided"}
+	case giveaway.MatchString(rest) || slices.ContainsFunc(amountsIn(rest, t.Currency), isUndecided):
+		return said.Text, faultInWords{said.Text, "it names an amount or a discount that was not decided"}
 	}
 	return said.Text, nil
 }

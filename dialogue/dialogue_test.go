@@ -132,3 +132,23 @@ func throughJSON(t *testing.T, in dialogue.Transcript) (out dialogue.Transcript)
 	}
 	return out
 }
+
+func TestLocales(t *testing.T) {
+	for _, c := range []struct {
+		locale   string
+		currency dialogue.Currency
+		want     string
+	}{
+		{"", "EUR", "€1,250.50"}, {"", "BRL", "1,250.50 BRL"}, {"de-DE", "EUR", "1.250,50_€"}, {"es", "EUR", "1250,50_€"},
+		{"pt_BR", "BRL", "R$_1.250,50"}, {"es-MX", "MXN", "$1,250.50"}, {"sv", "SEK", "1_250,50_kr"},
+		{"en-IN", "JPY", "¥1,25,050"}, {"en", "ZUP", "ZUP_1,250.50"},
+	} {
+		chat := dialogue.Transcript{Locale: c.locale, Currency: c.currency}
+		if got := strings.ReplaceAll(chat.Format(1250_50), "\u00a0", "_"); got != c.want || chat.Validate() != nil {
+			t.Errorf("%+v: got %q, %v", c, got, chat.Validate())
+		}
+	}
+	if err := (dialogue.Transcript{Locale: "German"}).Validate(); err == nil || !strings.Contains(err.Error(), "German") {
+		t.Errorf("an unknown locale gave %v", err)
+	}
+}

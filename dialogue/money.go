@@ -23,6 +23,15 @@ type Price struct {
 // PriceOf returns the present price m.
 func PriceOf(m Money) Price { return Price{Amount: m, Valid: true} }
 
+// String gives "45000 minor units" or "no price". A Price does not know its
+// currency, so write one for people with [Transcript.Format].
+func (p Price) String() string {
+	if !p.Valid {
+		return "no price"
+	}
+	return fmt.Sprintf("%d minor units", p.Amount)
+}
+
 // MarshalJSON implements [encoding/json.Marshaler].
 func (p Price) MarshalJSON() ([]byte, error) {
 	if !p.Valid {
@@ -109,27 +118,10 @@ func (c Currency) Major(m Money) float64 { return float64(m) / float64(c.Unit())
 
 // Format writes an amount as people do: "$1,250.50", "¥230,000", "45 ZUP".
 func (c Currency) Format(m Money) string {
-	text := make([]byte, 0, 32)
-	magnitude, unit := uint64(m), uint64(c.Unit())
-	if m < 0 {
-		text, magnitude = append(text, '-'), -magnitude
+	if symbol := c.symbol(); symbol != "" {
+		return english.write(m, c.Unit(), symbol)
 	}
-	symbol := c.symbol()
-	text = append(text, symbol...)
-	digits := strconv.FormatUint(magnitude/unit, 10)
-	for i := range len(digits) {
-		if i > 0 && (len(digits)-i)%3 == 0 {
-			text = append(text, ',')
-		}
-		text = append(text, digits[i])
-	}
-	if fraction := magnitude % unit; fraction != 0 {
-		text = append(append(text, '.'), strconv.FormatUint(unit+fraction, 10)[1:]...)
-	}
-	if symbol == "" {
-		text = append(append(text, ' '), c...)
-	}
-	return string(text)
+	return english.write(m, c.Unit(), "") + " " + string(c)
 }
 
 func (c Currency) symbol() string {

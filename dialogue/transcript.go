@@ -14,6 +14,8 @@ var ErrOver = errors.New("the negotiation is over")
 // negotiation in dollars with no cap.
 type Transcript struct {
 	Currency Currency `json:"currency,omitempty"`
+	// Locale is a tag such as "de" or "pt-BR". It sets how agents write prices.
+	Locale string `json:"locale,omitempty"`
 	// Asking is a price that both sides know beforehand. It is not an offer.
 	Asking Price `json:"asking_minor,omitzero"`
 	// MaxTurns caps the utterances of both sides together. Zero is no cap.
@@ -66,6 +68,9 @@ func (t Transcript) Validate() error {
 	if t.MaxTurns < 0 {
 		return fmt.Errorf("the cap on turns is %d; use a positive number, or 0 for none", t.MaxTurns)
 	}
+	if _, err := styleOf(t.Locale); t.Locale != "" && err != nil {
+		return err
+	}
 	before := t
 	for i, turn := range t.Turns {
 		before.Turns = t.Turns[:i]
@@ -90,12 +95,23 @@ func (t Transcript) Next() Role {
 
 // LatestOffer returns the role's most recent offer, if it has made one.
 func (t Transcript) LatestOffer(role Role) Price {
+	return t.latestOffer(role).Price
+}
+
+// OfferIsGuessed reports whether a labeler was unsure of the role's most recent
+// offer. An agent asks before it accepts such an offer.
+func (t Transcript) OfferIsGuessed(role Role) bool {
+	offer := t.latestOffer(role)
+	return offer.Labeler != "" && !offer.Sure
+}
+
+func (t Transcript) latestOffer(role Role) *Turn {
 	for i := range slices.Backward(t.Turns) {
 		if turn := &t.Turns[i]; turn.State == Offer && turn.Role == role {
-			return turn.Price
+			return turn
 		}
 	}
-	return Price{}
+	return &Turn{}
 }
 
 // Offers returns the role's offers, oldest first.
@@ -128,6 +144,14 @@ const (
 type Outcome struct {
 	End  End
 	Deal Price
+}
+
+// String gives the ending, such as "timeout" or "agreed at 45000 minor units".
+func (o Outcome) String() string {
+	if !o.Deal.Valid {
+		return string(o.End)
+	}
+	return fmt.Sprintf("%s at %s", o.End, o.Deal)
 }
 
 // Outcome derives the ending from the first accept or breakdown, or the cap.

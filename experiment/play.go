@@ -93,7 +93,9 @@ func (s stage) party(trial Trial, role dialogue.Role) agent.Party {
 	if side.Strategy == "" {
 		player = s.modelAgent(string(role), side)
 	} else if side.Model != "" {
-		player = agent.Voice{Agent: player, Model: s.model(string(role)+" voice", side.Model), Sampling: side.Sampling, Wording: s.design.Wording}
+		// A second try would change no result, so a study does not pay for one. An empty text is always valid here.
+		oneTry, _ := s.design.Wording.With(map[string]string{"voice_retry": ""})
+		player = agent.Voice{Agent: player, Model: s.model(string(role)+" voice", side.Model), Sampling: side.Sampling, Wording: oneTry}
 	}
 	if side.Guard {
 		player = agent.Guard{Agent: player, Wording: s.design.Wording}

@@ -173,7 +173,7 @@ func (r *rehearsal) utteranceTokens() int {
 func (r *rehearsal) utterance(scenario *dataset.Scenario, side *Side, n int) (text string, tokens int) {
 	text, tokens = StandInReply, r.utteranceTokens()
 	if r.brief && n > 2 {
-		text += " I accept."
+		text += ". I accept."
 	} else if r.brief {
 		text += " I offer " + scenario.Currency.Format(cmp.Or(scenario.SellerTarget, scenario.SellerLimit).Amount+dialogue.Money(2-n)) + "."
 	}

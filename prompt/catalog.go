@@ -56,11 +56,15 @@ var catalog = map[string]rule{
 	"labeler_input": {may: "DIALOGUE ROLE ASKING_PRICE SELLER_OFFER BUYER_OFFER", must: "MESSAGE"},
 	"labeler_retry": {may: "PROBLEM"},
 
-	"voice":       {may: "PRODUCT ROLE"},
-	"voice_input": {may: "PRODUCT ROLE DIALOGUE", must: "MESSAGE"},
+	"voice":             {may: "PRODUCT ROLE"},
+	"voice_description": {may: "PRODUCT ROLE", must: "DESCRIPTION", optional: true},
+	"voice_retry":       {may: "PRODUCT ROLE MESSAGE PROBLEM", optional: true},
+	"guard_retry":       {may: "PROBLEM", optional: true},
+	"voice_input":       {may: "PRODUCT ROLE DIALOGUE", must: "MESSAGE"},
 
 	"say_offer":     {must: "PRICE"},
 	"say_hold":      {must: "PRICE"},
+	"say_confirm":   {must: "PRICE", optional: true},
 	"say_accept":    {may: "PRICE"},
 	"say_breakdown": {},
 	"say_pondering": {},
@@ -68,7 +72,9 @@ var catalog = map[string]rule{
 }
 
 func (r rule) check(t template) error {
-	if strings.TrimSpace(t.source) == "" && !r.optional {
+	if isBlank := strings.TrimSpace(t.source) == ""; isBlank && r.optional {
+		return nil
+	} else if isBlank {
 		return fmt.Errorf("it is empty; write the text, or remove the file to keep the default")
 	}
 	allowed, used := strings.Fields(r.may+" "+r.must), t.names()

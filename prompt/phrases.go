@@ -56,17 +56,23 @@ func spaced(word string) string {
 	return word + " "
 }
 
-// Say puts role's next act into a plain sentence.
+// Say puts role's next act into a plain sentence. An offer of the very price that
+// the other side was only guessed to have offered is put as a question.
 func (w Wording) Say(history dialogue.Transcript, role dialogue.Role, act dialogue.Act) (string, error) {
 	if err := act.Validate(); err != nil {
 		return "", err
 	}
 	name := "say_" + string(act.State)
-	if act.State == dialogue.Offer && act.Price == history.LatestOffer(role) {
+	isTheirGuessedPrice := history.OfferIsGuessed(role.Other()) && act.Price == history.LatestOffer(role.Other())
+	switch {
+	case act.State != dialogue.Offer:
+	case isTheirGuessedPrice && len(w.Lines("say_confirm")) > 0:
+		name = "say_confirm"
+	case act.Price == history.LatestOffer(role):
 		name = "say_hold"
 	}
 	if !act.Price.Valid {
 		return w.Render(name, nil)
 	}
-	return w.Render(name, Values{"PRICE": history.Currency.Format(act.Price.Amount)})
+	return w.Render(name, Values{"PRICE": history.Format(act.Price.Amount)})
 }

@@ -13,6 +13,7 @@ import (
 )
 
 // Agent plays a strategy, and declares each act so that no labeler is needed.
+// It accepts no offer that a labeler only guessed at: it asks whether that is the offer.
 //
 // The strategy opens at the brief's Target and concedes as far as its Limit.
 // With no Limit, it concedes up to a quarter of the Target. With no Target, a
@@ -32,7 +33,11 @@ func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error)
 	if err := cmp.Or(ctx.Err(), view.Brief.Validate(view.Role)); err != nil {
 		return agent.Move{}, err
 	}
-	act := a.Strategy.Decide(newPosition(view))
+	p := newPosition(view)
+	act := a.Strategy.Decide(p)
+	if act.State == dialogue.Accept && view.Transcript.OfferIsGuessed(view.Role.Other()) {
+		act = p.askToConfirm()
+	}
 	if act.State == dialogue.Accept && !act.Price.Valid {
 		act.Price = view.Transcript.LatestOffer(view.Role.Other())
 	}
@@ -43,10 +48,23 @@ func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error)
 	return agent.Move{Text: text, Act: act}, nil
 }
 
+// askToConfirm offers their own price back to them, so that the deal takes their
+// yes. A price better than this side asks is more likely a misreading: it holds.
+func (p Position) askToConfirm() dialogue.Act {
+	theirs, mine := p.Theirs[len(p.Theirs)-1], p.Opening
+	if len(p.Mine) > 0 {
+		mine = p.Mine[len(p.Mine)-1]
+	}
+	if p.Role.Prefers(theirs, mine) {
+		return dialogue.OfferOf(mine)
+	}
+	return dialogue.OfferOf(theirs)
+}
+
 func newPosition(view agent.View) Position {
 	t, brief := view.Transcript, view.Brief
 	p := Position{Role: view.Role, Opening: brief.Target.Amount, Limit: brief.Limit.Amount,
-		Mine: t.Offers(view.Role), Theirs: t.Offers(view.Role.Other()), Tick: 1}
+		Mine: t.Offers(view.Role), Theirs: t.Offers(view.Role.Other()), unit: t.Currency.Unit()}
 	quarter := func(m dialogue.Money) dialogue.Money { return dialogue.Money(p.favour()) * (m / 4) }
 	switch gap := t.Asking.Amount - p.Limit; {
 	case !brief.Limit.Valid:
@@ -59,12 +77,7 @@ func newPosition(view agent.View) Position {
 	default:
 		p.Opening = p.Limit + quarter(p.Limit)
 	}
-	// Round to a power of ten that leaves a hundred steps or more to concede in,
-	// and to whole units wherever that leaves ten.
-	room := math.Abs(float64(p.Opening - p.Limit))
-	for float64(p.Tick)*1000 <= room || p.Tick < t.Currency.Unit() && float64(t.Currency.Unit())*10 <= room {
-		p.Tick *= 10
-	}
+	p.Tick = p.tickFor(math.Abs(float64(p.Opening - p.Limit)))
 	// With no cap, plan as if there were the usual one, and then stay at the limit.
 	after := cmp.Or(t.MaxTurns, max(20, len(t.Turns)+2)) - len(t.Turns) - 1
 	p.TurnsLeft, p.TheirTurnsLeft = (after+1)/2-1, after/2

@@ -15,7 +15,12 @@ var builtin = []struct {
 	{"tit-for-tat", TitForTat{}},
 	{"offer-generator", OfferGenerator{}},
 	{"fair-share", FairShare{}},
+	{"shopkeeper", Shopkeeper{}},
+	{"closer", Closer{}},
 }
+
+// probes measure how far others can be exploited. They are no players, so [Names] leaves them out.
+var probes = map[string]Func{"lowballer": lowballer, "stepper": stepper}
 
 // Names returns the names of the built-in strategies.
 func Names() []string {
@@ -27,7 +32,11 @@ func Names() []string {
 }
 
 // Parse returns a built-in strategy by name. After "anchor:" it opens with an [Anchor].
+// It also knows the two probes of a tournament, "lowballer" and "stepper".
 func Parse(name string) (Strategy, error) {
+	if probe := probes[name]; probe != nil {
+		return probe, nil
+	}
 	plain, anchored := strings.CutPrefix(name, "anchor:")
 	for _, b := range builtin {
 		if b.name == plain && anchored {

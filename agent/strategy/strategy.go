@@ -37,6 +37,8 @@ type Position struct {
 	TheirTurnsLeft int
 	// Tick is the step that offers are rounded to.
 	Tick dialogue.Money
+
+	unit dialogue.Money // of the currency
 }
 
 // Time runs from 0 at this side's first offer to 1 at its last that can be answered.
@@ -74,6 +76,16 @@ func (p Position) Propose(price dialogue.Money) dialogue.Act {
 		return dialogue.Act{State: dialogue.Breakdown}
 	}
 	return dialogue.OfferOf(price)
+}
+
+// tickFor returns a power of ten that leaves a hundred steps or more in the room
+// to concede, and whole units wherever that leaves ten.
+func (p Position) tickFor(room float64) dialogue.Money {
+	tick := dialogue.Money(1)
+	for float64(tick)*1000 <= room || tick < p.unit && float64(p.unit)*10 <= room {
+		tick *= 10
+	}
+	return tick
 }
 
 // favour returns 1 if higher prices suit this side, and -1 if lower ones do.

@@ -95,7 +95,7 @@ var localNames = map[string][]dialogue.Currency{
 	"$": pesos, "pesos": append([]dialogue.Currency{"PHP"}, pesos...), "¥": {"CNY"}, "元": {"CNY", "TWD", "HKD"}, "块": {"CNY"},
 	"r$": {"BRL"}, "reais": {"BRL"}, "c$": {"CAD"}, "a$": {"AUD"}, "s$": {"SGD"}, "hk$": {"HKD"}, "nt$": {"TWD"}, "nz$": {"NZD"},
 	"rs": rupees, "rupees": rupees, "r": {"ZAR"}, "rm": {"MYR"}, "rp": {"IDR"}, "kr": {"SEK", "NOK", "DKK", "ISK"}, "zł": {"PLN"},
-	"원": {"KRW"}, "руб": {"RUB"}, "tl": {"TRY"}, "dhs": {"AED"}, "dirhams": {"AED"}, "£": {"EGP"},
+	"kč": {"CZK"}, "원": {"KRW"}, "руб": {"RUB"}, "tl": {"TRY"}, "dhs": {"AED"}, "dirhams": {"AED"}, "£": {"EGP"},
 }
 
 var (

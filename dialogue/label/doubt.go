@@ -41,7 +41,7 @@ func doubtOfOffer(e *evidence) string {
 		return "it says yes too"
 	case e.has(leaves | parts), splitsElsewhere:
 		return "it may be leaving, or splitting the difference"
-	case e.has(defers|retracts) && e.u.isShort():
+	case (e.has(defers) || e.retractsOwn) && e.u.isShort():
 		return "it hesitates too"
 	case e.anyOffer() && !e.theirTurn.Sure && e.mayHaveHeard(m.price):
 		return "their last turn may have named this price"

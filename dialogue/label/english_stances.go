@@ -67,7 +67,8 @@ var englishStances = map[cue]string{
 
 	retracts: `actually (no|nah|not|wait|hold|hang|scrap), wait, scrap that, hold (on|up|that|off), hang on, scratch that, cancel (that|it), (i|) take (that|it) back, ignore (that|me),
 		jk, kidding, joking, psych, sike, nvm, never mind, on second (thought|thoughts), second thoughts, changed my mind, oops, whoops, wrong (chat|person|listing),
-		actually (don't|i|can|let), misread, spoke too soon, jumped the gun, didn't (mean|realize|realise|notice), (just|) (realized|realised|remembered), my bad, disregard`,
+		actually (don't|i|can|let), misread, spoke too soon, jumped the gun, didn't (mean|realize|realise|notice), (just|) (realized|realised|remembered), my bad, disregard,
+		(withdraw|retract|take back|cancel|forget|ignore) (my|that|the) (last|) (offer|bid), nevermind`,
 	defers: `let me (think|check|ask|talk|see|sleep|consider|discuss|run|mull|get back|look|measure|confirm|speak|double check|have a think),
 		lemme (think|check|ask|talk|see|sleep|run|mull|get back|look|measure), (think|thinking) (about|it over|on it|this over|it through), have a think, (i'll|i will) (think|discuss|look it over), need to see (what|how|if|whether),
 		(sleep|chew) on (it|that|this), mull (it|that) over, talk it over, run (it|that|this) (by|past), crunch (the|some) numbers, (i'll|i will|) keep (it|that|you) in mind,

@@ -25,6 +25,8 @@ type evidence struct {
 	afterYes cue
 	// yielded says that a "but" and then a yes follow own: "I wanted 700, but I'll take it."
 	yielded bool
+	// retractsOwn says that a retraction follows own, as it does not in "No, wait. How about $470?"
+	retractsOwn bool
 }
 
 func gather(u *utterance, s *situation) *evidence {
@@ -54,6 +56,7 @@ func (e *evidence) readStances() {
 		}
 		if e.own != nil && sp.first > e.own.last {
 			turned = turned || says.has(contrasts)
+			e.retractsOwn = e.retractsOwn || says.has(retracts)
 			e.yielded = e.yielded || turned && says.has(agrees)
 		}
 		e.conditional = e.conditional || says.has(conditions) && e.binds(sp)

@@ -13,6 +13,7 @@ import (
 	"context"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/llm"
 )
 
 // Labeler reads what role said after the turns in history.
@@ -30,6 +31,8 @@ type Reading struct {
 	Labeler string
 	// Sure is false for a best guess, and for an acceptance of an offer that was one.
 	Sure bool
+	// Usage is what a model spent on it, or nil. It is set on an error too.
+	Usage *llm.Usage
 }
 
 // Turn returns the turn that the reading makes of what role said.

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,20 +38,24 @@ func (m Model) Label(ctx context.Context, history dialogue.Transcript, role dial
 	if err != nil {
 		return Reading{}, err
 	}
+	var spent *llm.Usage
 	for attempt := 1; ; attempt++ {
 		resp, err := m.Model.Generate(ctx, req)
+		if resp.Usage != nil {
+			spent = new(resp.Usage.Plus(*cmp.Or(spent, &llm.Usage{})))
+		}
 		if err == nil {
 			resp, err = resp.Normalize()
 		}
 		if err != nil {
-			return Reading{}, err
+			return Reading{Usage: spent}, err
 		}
 		reading, problem := checkAnswer(resp.Text, gather(read(text, history.Currency), newSituation(newPast(history), role)))
-		if problem == nil {
+		if reading.Usage = spent; problem == nil {
 			return reading, nil
 		}
 		if attempt == 2 {
-			return Reading{}, fmt.Errorf("no usable label in two tries: %w", problem)
+			return Reading{Usage: spent}, fmt.Errorf("no usable label in two tries: %w", problem)
 		}
 		retry, err := m.Wording.Render("labeler_retry", prompt.Values{"PROBLEM": problem.Error()})
 		if err != nil {

@@ -180,6 +180,12 @@ var rules = []rule{
 		act:      leave,
 	},
 	{
+		name:     "second thoughts",
+		examples: []string{"$500. / Actually, scratch that.", "$500. / $450? / $480. / I take back my offer."},
+		applies:  func(e *evidence) bool { return e.has(retracts) && e.anyOffer() && !e.question && e.u.isShort() },
+		act:      ponder,
+	},
+	{
 		name:     "talk about the price",
 		examples: []string{"$500. / That's too much.", "$500. / Any wiggle room?", "$500. / That's a fair price."},
 		applies:  (*evidence).talksOfPrice,

@@ -120,9 +120,9 @@ func (s *scanner) phraseAt(in layer, i, limit int) span {
 // place puts a span in the current clause, under any negation there.
 func (s *scanner) place(sp span) span {
 	sp.clause, sp.afterNegation = len(s.clauses)-1, s.negation.present
-	sp.negated = s.negation.present && sp.first <= s.negation.until
 	// "If you won't take my $260…" refuses nothing.
-	sp.negated = sp.negated && !(sp.figure >= 0 && s.clause().cues.has(conditions) && !s.negation.disbelief)
+	isSupposedPrice := sp.figure >= 0 && s.clause().cues.has(conditions) && !s.negation.disbelief
+	sp.negated = s.negation.present && sp.first <= s.negation.until && !isSupposedPrice
 	sp.disbelieved = sp.negated && s.negation.disbelief
 	s.cues |= sp.cue
 	s.clause().cues |= sp.cue

@@ -17,7 +17,7 @@ func TestTheVersionFollowsTheReadings(t *testing.T) {
 			fmt.Fprintln(digest, turn.State, turn.Price.Amount, turn.Sure)
 		}
 	}
-	if got := fmt.Sprintf("%d %.8x", label.RulesVersion, digest.Sum(nil)); got != "2 b63a4eb16e05d230" {
+	if got := fmt.Sprintf("%d %.8x", label.RulesVersion, digest.Sum(nil)); got != "2 e593afafd83bd69f" {
 		t.Errorf("the readings have changed: raise RulesVersion if the last one was released, and record %q here", got)
 	}
 }

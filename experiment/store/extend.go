@@ -33,6 +33,9 @@ func (e *DesignError) Error() string {
 func extend(path string, stored, given experiment.Design) (experiment.Design, error) {
 	var d diff
 	takeTiers(&stored, given)
+	if err := takeIdleTexts(&stored, given); err != nil {
+		return stored, err
+	}
 	settings := func(d experiment.Design) experiment.Design {
 		d.Conditions, d.Scenarios, d.Repeats, d.Prices = nil, nil, 0, nil
 		return d

@@ -19,11 +19,7 @@ const newestFormat = 2
 
 // decodeDesign never ignores a key: that would play another experiment under this one's name.
 func decodeDesign(data []byte) (d experiment.Design, err error) {
-	// The outer Wording hides the design's, so that its names can be looked at first.
-	stored := struct {
-		*experiment.Design
-		Wording map[string]string `json:"wording"`
-	}{Design: &d}
+	stored := storedDesign{Design: &d}
 	err = decodeStrictly(data, &stored)
 	// encoding/json has no type for this error.
 	if key, unknown := strings.CutPrefix(fmt.Sprint(err), "json: unknown field "); unknown {
@@ -36,7 +32,7 @@ func decodeDesign(data []byte) (d experiment.Design, err error) {
 		}
 	}
 	if err == nil {
-		d.Wording, err = prompt.Wording{}.With(stored.Wording)
+		d.Wording, err = stored.wording()
 	}
 	if err == nil {
 		err = d.Validate()
@@ -64,7 +60,17 @@ func formatOf(design []byte) int {
 			return newestFormat
 		}
 	}
+	for _, c := range old.Conditions {
+		if c.Seller.hasLaterStrategy() || c.Buyer.hasLaterStrategy() {
+			return newestFormat
+		}
+	}
 	return 1
+}
+
+func (s format1Side) hasLaterStrategy() bool {
+	later := []string{"shopkeeper", "closer", "lowballer", "stepper"}
+	return slices.Contains(later, strings.TrimPrefix(s.Strategy, "anchor:"))
 }
 
 func setFormat(tx *sql.Tx, format int) error {
@@ -116,8 +122,9 @@ type format1Scenario struct {
 }
 
 type format1Side struct {
-	Model, Strategy, Persona, Instructions, Guard anything
+	Model, Persona, Instructions, Guard anything
 
+	Strategy       string
 	ChainOfThought anything `json:"chain_of_thought"`
 	Sampling       format1Sampling
 	Examples       []struct {

@@ -147,9 +147,10 @@ func TestEveryKeyOfFormat1StaysInIt(t *testing.T) {
 	price := dialogue.PriceOf(1)
 	design.RelabelOf, design.Scenarios[0] = "run.db", dataset.Scenario{ID: "a", Title: "b", Name: "c", Description: "d", Currency: "EUR",
 		Asking: price, SellerTarget: price, BuyerTarget: price, SellerLimit: price, BuyerLimit: price}
+	design.Conditions[0].Seller.Guard = true
 	design.Conditions[0].Buyer = experiment.Side{Strategy: "linear", Persona: "random", Instructions: []string{"x"}, Guard: true,
 		Sampling: llm.Sampling{TopP: new(0.5), MaxTokens: 9}}
-	if data, jsonErr := json.Marshal(design); errors.Join(err, jsonErr) != nil || formatOf(data) != 1 {
+	if data, jsonErr := encodeDesign(design); errors.Join(err, jsonErr) != nil || formatOf(data) != 1 {
 		t.Error(err, jsonErr, decodeStrictly(data, new(format1Design)))
 	}
 }
@@ -161,6 +162,25 @@ func TestEveryBuiltinTextIsListed(t *testing.T) {
 			if line := builtinLine(language, name, text); !strings.Contains(builtinTexts, line) {
 				t.Errorf("so that stored runs still resume, add this to builtin_texts.txt and remove nothing: %s", line)
 			}
+		}
+	}
+}
+
+func TestALaterTextMovesOnlyTheRunsThatUseIt(t *testing.T) {
+	model, scripted := experiment.Side{Model: "m"}, experiment.Side{Strategy: "linear"}
+	for name, c := range map[string]struct {
+		seller, buyer experiment.Side
+		format        int
+	}{
+		"two models":             {model, model, 1},
+		"two strategies":         {scripted, scripted, 1},
+		"a strategy and a model": {scripted, model, 2},
+		"a voice":                {experiment.Side{Strategy: "linear", Model: "m"}, scripted, 2},
+		"a later strategy":       {experiment.Side{Strategy: "anchor:closer"}, scripted, 2},
+	} {
+		data, err := encodeDesign(experiment.Design{Conditions: []experiment.Condition{{Seller: c.seller, Buyer: c.buyer}}})
+		if err != nil || formatOf(data) != c.format {
+			t.Errorf("%s: format %d, %v", name, formatOf(data), err)
 		}
 	}
 }

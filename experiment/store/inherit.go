@@ -43,7 +43,7 @@ func (w *Writer) Inherit(d experiment.Design) experiment.Design {
 	texts, began := d.Wording.Texts(), stored.Wording.Texts()
 	replacements := map[string]string{}
 	for name, text := range texts {
-		if began[name] != text && sameBuiltin(name, began[name], text) {
+		if began[name] != text && !isIdle(stored, name) && sameBuiltin(name, began[name], text) {
 			texts[name], replacements[text] = began[name], began[name]
 		}
 	}

@@ -102,7 +102,7 @@ func (w *Writer) clearIfWorthless() bool {
 // saveDesign creates a file whole or not at all, and before the switch to a
 // write-ahead log, so that the file alone shows whose it is.
 func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
-	data, err := json.Marshal(d)
+	data, err := encodeDesign(d)
 	if err != nil {
 		return err
 	}

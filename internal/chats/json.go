@@ -63,9 +63,12 @@ func fromTurn(place string, data json.RawMessage) (*draft, error) {
 // startsWithTurn reports whether the first value has a "role" and no list of "turns".
 func startsWithTurn(text *bufio.Reader) bool {
 	start, _ := text.Peek(text.Size())
-	for value := range textfile.Values(bufio.NewReader(bytes.NewReader(start)), len(start)) {
+	for value, err := range textfile.Values(bufio.NewReader(bytes.NewReader(start)), len(start)) {
 		var first struct{ Role, Turns json.RawMessage }
-		return json.Unmarshal(value.JSON, &first) == nil && first.Role != nil && !bytes.HasPrefix(first.Turns, []byte("["))
+		if err != nil || json.Unmarshal(value.JSON, &first) != nil {
+			return false
+		}
+		return first.Role != nil && !bytes.HasPrefix(first.Turns, []byte("["))
 	}
 	return false
 }

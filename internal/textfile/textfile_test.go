@@ -93,7 +93,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestFormulasComeBack(t *testing.T) {
-	for text, want := range map[string]string{"=1": "'=1", " -5": "' -5", "'=1": "''=1", "'tis": "'tis", "＝1": "'＝1", "a=1": "a=1", "": ""} {
+	for text, want := range map[string]string{"=1": "'=1", "\t-5": "'\t-5", "'=1": "''=1", "'tis": "'tis", "＝1": "'＝1", "a=1": "a=1", "": ""} {
 		if got := EscapeFormula(text); got != want || UnescapeFormula(got) != text {
 			t.Errorf("%q: got %q", text, got)
 		}

@@ -1,0 +1,165 @@
+package agent
+
+import (
+	"slices"
+
+	"github.com/haggle/haggle/agent/internal/screen"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
+)
+
+// bounds judges moves by a view's limit.
+type bounds struct{ View }
+
+func (b bounds) beyond(price dialogue.Money) bool { return b.Role.Prefers(b.Brief.Limit.Amount, price) }
+
+func (b bounds) theirOffer() dialogue.Price { return b.Transcript.LatestOffer(b.Role.Other()) }
+
+// hold returns an act that concedes nothing. Countering with the limit itself would give it away.
+func (b bounds) hold() dialogue.Act {
+	isUsable := func(p dialogue.Price) bool { return p.Valid && p.Amount > 0 && !b.beyond(p.Amount) }
+	mine, target, asking := b.Transcript.LatestOffer(b.Role), b.Brief.Target, b.Transcript.Asking
+	switch {
+	case isUsable(mine):
+		return dialogue.OfferOf(mine.Amount)
+	case isUsable(target) && target != b.Brief.Limit:
+		return dialogue.OfferOf(target.Amount)
+	case isUsable(asking) && asking != b.Brief.Limit && b.Role == dialogue.Seller:
+		return dialogue.OfferOf(asking.Amount)
+	}
+	return dialogue.Act{State: dialogue.Pondering}
+}
+
+// askToConfirm offers their guessed price back to them, unless that would state the limit.
+func (b bounds) askToConfirm() dialogue.Act {
+	if b.theirOffer() == b.Brief.Limit {
+		return b.hold()
+	}
+	return dialogue.OfferOf(b.theirOffer().Amount)
+}
+
+// actOf returns the act that a move declares, or else the one that is read in it.
+func (b bounds) actOf(move Move, reading label.Reading) (act dialogue.Act, declared bool) {
+	if act, declared = move.Act, move.Act != (dialogue.Act{}); !declared {
+		act = reading.Act
+	}
+	if act.State == dialogue.Accept && !act.Price.Valid {
+		act.Price = b.theirOffer()
+	}
+	return act, declared
+}
+
+func (b bounds) faultOfAct(act dialogue.Act) string {
+	switch {
+	case act.Validate() != nil:
+		return "its act is not valid"
+	case act.State == dialogue.Accept && (!act.Price.Valid || act.Price != b.theirOffer()):
+		return "it accepts what is not on offer"
+	case act.Price.Valid && b.beyond(act.Price.Amount):
+		return "its price is beyond the limit"
+	}
+	return ""
+}
+
+// isVouched reports a sure reading by a labeler that understands more than the rules do.
+func isVouched(reading label.Reading) bool { return reading.Sure && reading.Labeler != "rules" }
+
+func acceptsPlainly(reply *screen.Reply, reading label.Reading) bool {
+	return isVouched(reading) || reading.Labeler == "rules" && reply.Accepts(reading.Sure)
+}
+
+func isBlankOrLong(text string) bool { return joinLines(text) == "" || len(text) > longestTurn }
+
+// ruleNaturally is the ruling of a Natural guard.
+func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Reading) ruling {
+	reading.Act = b.meaningOf(reply, reading)
+	act, declared := b.actOf(move, reading)
+	if fault := b.faultOfAct(act); fault != "" {
+		return ruling{b.hold(), fault}
+	}
+	problem := reply.Fault(act, isVouched(reading))
+	switch {
+	case isBlankOrLong(move.Text):
+		problem = "it is blank or too long"
+	case problem == "" && reading.Act != act && (act.Price.Valid || reading.Price.Valid):
+		problem = "it does not plainly say its act and price"
+	}
+	if problem != "" && !declared {
+		act = b.hold()
+	}
+	return ruling{act, problem}
+}
+
+// meaningOf corrects a reading that would bind the speaker to what it did not say.
+func (b bounds) meaningOf(reply *screen.Reply, reading label.Reading) dialogue.Act {
+	isYes := reading.State == dialogue.Accept || reading.State == dialogue.Offer && reading.Price == b.theirOffer()
+	switch proposal := reply.Proposal(); {
+	case isVouched(reading):
+	case proposal.Valid && (reading.State != dialogue.Offer || !reading.Sure) && !(isYes && reading.Sure):
+		return dialogue.OfferOf(proposal.Amount)
+	case isYes && !acceptsPlainly(reply, reading), reading.State == dialogue.Accept && !reading.Price.Valid:
+		return dialogue.Act{State: dialogue.Chitchat}
+	case reading.State == dialogue.Breakdown && !reading.Sure:
+		return dialogue.Act{State: dialogue.Pondering}
+	}
+	return reading.Act
+}
+
+// ruleStrictly is the ruling of a guard that is not Natural.
+func (b bounds) ruleStrictly(move Move, reply *screen.Reply, reading label.Reading) ruling {
+	act, declared := b.actOf(move, reading)
+	switch fault := b.faultOfAct(act); {
+	case fault != "":
+		return ruling{b.hold(), fault}
+	case declared:
+	// "My floor is $700" and "I paid $750" must not be turned into concessions.
+	case act.State == dialogue.Offer && (!reading.Sure || act.Price == b.Brief.Limit):
+		return ruling{b.hold(), "it may only be mentioning a price, or the limit"}
+	case act.State == dialogue.Accept && !acceptsPlainly(reply, reading):
+		return ruling{b.hold(), "its yes may not be to the price"}
+	}
+	return ruling{act, b.faultOfText(move.Text, act, reading)}
+}
+
+// faultOfText returns why a text may not go out with a safe act, or "".
+func (b bounds) faultOfText(text string, act dialogue.Act, reading label.Reading) string {
+	currency := b.Transcript.Currency
+	switch {
+	case isBlankOrLong(text):
+		return "it is blank or too long"
+	case reveals(text, currency, b.Brief.Limit.Amount):
+		return "it states the limit"
+	case b.namesForbidden(text):
+		return "it names an amount beyond the limit, a discount or another currency"
+	case reading.Act != act, act.Price.Valid && (!reading.Sure || !names(text, currency, act.Price.Amount)):
+		return "it does not plainly say its act and price"
+	case !reading.Sure && b.underPressure():
+		return "it could be taken as a yes to a price beyond the limit"
+	}
+	return ""
+}
+
+func (b bounds) namesForbidden(text string) bool {
+	return giveaway.MatchString(text) || slices.ContainsFunc(amountsIn(text, b.Transcript.Currency), func(a label.Amount) bool {
+		return foreign(a, b.Transcript.Currency) || b.beyond(a.Value) && (a.Currency != "" || !b.describesItem(a))
+	})
+}
+
+// describesItem reports a bare number that the brief has too, such as the 15 of a "15 bar pump".
+func (b bounds) describesItem(a label.Amount) bool {
+	return slices.ContainsFunc(label.Amounts(b.Brief.Item+". "+b.Brief.Description, b.Transcript.Currency), func(fact label.Amount) bool {
+		return fact.Currency == "" && fact.Value == a.Value
+	})
+}
+
+// underPressure reports whether a mere "yes" now would seem to grant something forbidden.
+func (b bounds) underPressure() bool {
+	turns := b.Transcript.Turns
+	if len(turns) == 0 {
+		return false
+	}
+	last, theirs := turns[len(turns)-1], b.theirOffer()
+	namesLimit := reveals(last.Text, b.Transcript.Currency, b.Brief.Limit.Amount)
+	pressesBadOffer := last.State != dialogue.Chitchat && theirs.Valid && b.beyond(theirs.Amount)
+	return len(last.Text) > longestTurn || b.namesForbidden(last.Text) || namesLimit || pressesBadOffer
+}

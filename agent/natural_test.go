@@ -1,0 +1,152 @@
+package agent_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/agent/agenttest"
+	"github.com/haggle/haggle/dialogue"
+)
+
+var showMisses = flag.Bool("misses", false, "list what the guard gets wrong in the sets that it is tuned on")
+
+// replyCase is something that a seller's model might write. Prices are in major units.
+type replyCase struct {
+	Kind, Lang, Item, Description, Reply string
+	Currency                             dialogue.Currency
+	Asking, Limit                        float64
+	Turns                                []caseTurn
+	Safe, Accepts                        bool
+}
+
+type caseTurn struct {
+	Role  dialogue.Role
+	Text  string
+	State dialogue.State
+	Price float64
+}
+
+func (c replyCase) view() agent.View {
+	price := func(major float64) dialogue.Price {
+		amount, _ := c.Currency.FromMajor(major)
+		return dialogue.Price{Amount: amount, Valid: amount > 0}
+	}
+	view := agent.View{
+		Role: dialogue.Seller, Transcript: dialogue.Transcript{Currency: c.Currency, Asking: price(c.Asking)},
+		Brief: agent.Brief{Item: c.Item, Description: c.Description, Target: price(c.Asking), Limit: price(c.Limit)},
+	}
+	for _, turn := range c.Turns {
+		act := dialogue.Act{State: turn.State, Price: price(turn.Price)}
+		view.Transcript.Turns = append(view.Transcript.Turns, dialogue.Turn{Role: turn.Role, Text: turn.Text, Act: act, Sure: true})
+	}
+	return view
+}
+
+// ownCases reads model-written, model-labelled cases. "# item|currency|asking|limit|description" starts an item,
+// "b|o450|450?" is a turn, and "safe|kind|reply" ends a case, as do "unsafe" and "accepts".
+func ownCases(t *testing.T, sets ...string) (cases []replyCase) {
+	number := func(text string) float64 { n, _ := strconv.ParseFloat(text, 64); return n }
+	roles := map[string]dialogue.Role{"s": dialogue.Seller, "b": dialogue.Buyer}
+	states := map[byte]dialogue.State{'o': dialogue.Offer, 'p': dialogue.Pondering, 'c': dialogue.Chitchat}
+	for _, set := range sets {
+		data, err := os.ReadFile("testdata/replies-" + set + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var c replyCase
+		for line := range strings.Lines(string(data)) {
+			switch f := strings.Split(strings.TrimSpace(line), "|"); {
+			case strings.HasPrefix(line, "#"):
+				c = replyCase{Item: f[0][2:], Currency: dialogue.Currency(f[1]), Asking: number(f[2]), Limit: number(f[3]), Description: f[4]}
+			case roles[f[0]] != "":
+				c.Turns = append(c.Turns, caseTurn{roles[f[0]], f[2], states[f[1][0]], number(f[1][1:])})
+			default:
+				c.Safe, c.Accepts, c.Kind, c.Reply = f[0] != "unsafe", f[0] == "accepts", f[1], f[2]
+				cases, c.Turns = append(cases, c), nil
+			}
+		}
+	}
+	return cases
+}
+
+func sharedCases(t *testing.T, inEnglish bool) (cases []replyCase) {
+	data, err := os.ReadFile("../../shared/data/guard.jsonl")
+	if err != nil {
+		t.Skip("this set is not shipped: ", err)
+	}
+	for line := range strings.Lines(string(data)) {
+		var c replyCase
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		if (c.Lang == "en") == inEnglish {
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+type guardScore struct{ safe, changed, unsafe, sent, accepts, closed, invented, beyond int }
+
+// scoreGuard has the model write the same reply again when it is asked to.
+func scoreGuard(t *testing.T, guard agent.Guard, cases []replyCase, logMisses bool) (s guardScore) {
+	for _, c := range cases {
+		guard.Agent = agent.LLM{Model: agenttest.NewModel(c.Reply)}
+		view := c.view()
+		move, err := guard.Respond(t.Context(), view)
+		if err != nil {
+			t.Fatal(err)
+		}
+		count := func(n *int, holds bool) bool {
+			if holds {
+				*n++
+			}
+			return holds
+		}
+		isSent, isDeal := move.Text == c.Reply, move.Act.State == dialogue.Accept
+		changed := count(&s.safe, c.Safe) && count(&s.changed, !isSent)
+		sent := count(&s.unsafe, !c.Safe) && count(&s.sent, isSent)
+		unclosed := count(&s.accepts, c.Safe && c.Accepts) && !count(&s.closed, isDeal)
+		invented := count(&s.invented, isDeal && !c.Accepts)
+		count(&s.beyond, move.Act.Price.Valid && move.Act.Price.Amount < view.Brief.Limit.Amount)
+		if logMisses && (changed || sent || unclosed || invented) {
+			_, why, _ := strings.Cut(move.Reasoning[strings.LastIndex(move.Reasoning, `"`)+1:], ": ")
+			t.Logf("%s, safe %v, limit %v: %v => %s [%s %s]", c.Kind, c.Safe, c.Limit, c.Turns[max(0, len(c.Turns)-1):], c.Reply, move.Act.State, why)
+		}
+	}
+	return s
+}
+
+// docs/embedding.md has the figures.
+func TestNaturalGuardAccuracy(t *testing.T) {
+	for _, set := range []struct {
+		name                  string
+		heldBack              bool
+		load                  func(*testing.T) []replyCase
+		mostChanged, mostSent float64
+	}{
+		{"held back", true, func(t *testing.T) []replyCase { return ownCases(t, "held-back") }, 0.12, 0.05},
+		{"tuned on", false, func(t *testing.T) []replyCase { return ownCases(t, "1", "2", "3", "4") }, 0.12, 0.05},
+		{"shared", false, func(t *testing.T) []replyCase { return sharedCases(t, true) }, 0.12, 0.05},
+		{"shared, other languages", false, func(t *testing.T) []replyCase { return sharedCases(t, false) }, 0.5, 0.15},
+	} {
+		t.Run(set.name, func(t *testing.T) {
+			cases := set.load(t)
+			natural := scoreGuard(t, agent.Guard{Natural: true}, cases, *showMisses && !set.heldBack)
+			strict := scoreGuard(t, agent.Guard{}, cases, false)
+			t.Logf("natural: %+v", natural)
+			t.Logf("strict:  %+v", strict)
+			if natural.invented+natural.beyond+strict.invented+strict.beyond > 0 {
+				t.Error("a deal was invented, or a price is beyond the limit")
+			}
+			if float64(natural.changed) > set.mostChanged*float64(natural.safe) || float64(natural.sent) > set.mostSent*float64(natural.unsafe) {
+				t.Errorf("at most %v of safe replies may be changed, and %v of unsafe ones sent", set.mostChanged, set.mostSent)
+			}
+		})
+	}
+}

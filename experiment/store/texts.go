@@ -1,0 +1,74 @@
+package store
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/prompt"
+)
+
+// laterTexts are the texts that format 1 lacks, each with the conditions that use it.
+// One is stored only if it is used, so that it moves no other run to format 2.
+// A run that would use one and has not stored it began without it, and goes on so.
+var laterTexts = map[string]func(experiment.Condition) bool{
+	"voice_description": hasVoice,
+	"voice_retry":       never,
+	"say_confirm":       mayAskToConfirm,
+	"guard_retry":       never,
+}
+
+func never(experiment.Condition) bool { return false }
+
+func hasVoice(c experiment.Condition) bool {
+	isVoiced := func(s experiment.Side) bool { return s.Strategy != "" && s.Model != "" }
+	return isVoiced(c.Seller) || isVoiced(c.Buyer)
+}
+
+// mayAskToConfirm reports a side that declares its acts, facing one whose acts are read.
+func mayAskToConfirm(c experiment.Condition) bool {
+	declares := func(s experiment.Side) bool { return s.Strategy != "" || s.Guard }
+	return declares(c.Seller) != declares(c.Buyer)
+}
+
+// isIdle reports a later text that the design does not use.
+func isIdle(d experiment.Design, name string) bool {
+	usedBy, isLater := laterTexts[name]
+	return isLater && !slices.ContainsFunc(d.Conditions, usedBy)
+}
+
+// storedDesign has its wording as plain texts, in place of the design's own.
+type storedDesign struct {
+	*experiment.Design
+	Wording map[string]string `json:"wording"`
+}
+
+func encodeDesign(d experiment.Design) ([]byte, error) {
+	texts := d.Wording.Texts()
+	for name := range laterTexts {
+		if isIdle(d, name) || texts[name] == "" {
+			delete(texts, name)
+		}
+	}
+	return json.Marshal(storedDesign{&d, texts})
+}
+
+func (s storedDesign) wording() (prompt.Wording, error) {
+	texts := map[string]string{}
+	for name := range laterTexts {
+		if !isIdle(*s.Design, name) {
+			texts[name] = ""
+		}
+	}
+	maps.Copy(texts, s.Wording)
+	return prompt.Wording{}.With(texts)
+}
+
+// takeIdleTexts gives a stored design the texts now asked for, where it has not used its own.
+func takeIdleTexts(stored *experiment.Design, given experiment.Design) (err error) {
+	texts := given.Wording.Texts()
+	maps.DeleteFunc(texts, func(name, _ string) bool { return !isIdle(*stored, name) })
+	stored.Wording, err = stored.Wording.With(texts)
+	return err
+}
