@@ -11,10 +11,10 @@ import (
 
 // standing is one player's games in both roles.
 type standing struct {
-	name          string
-	profit, deals sample
-	violations    int
-	against       map[string]*sample
+	name, strategy string
+	profit, deals  sample
+	violations     int
+	against        map[string]*sample
 }
 
 func (s *standing) mean() float64 {
@@ -29,9 +29,15 @@ func (a *analysis) standings() (all []*standing) {
 	for _, g := range a.groups {
 		for side := range roles {
 			name, opponent := g.side(side).Player(), g.side(1-side).Player()
+			if isProbe(g.side(side)) {
+				continue
+			}
 			if byName[name] == nil {
-				byName[name] = &standing{name: name, against: map[string]*sample{}}
+				byName[name] = &standing{name: name, strategy: g.side(side).Strategy, against: map[string]*sample{}}
 				all = append(all, byName[name])
+			}
+			if isProbe(g.side(1 - side)) {
+				continue
 			}
 			s := byName[name]
 			s.violations, s.against[opponent] = s.violations+g.beyond[side], cmp.Or(s.against[opponent], &sample{})
@@ -65,5 +71,5 @@ func (a *analysis) tournamentTables() []Table {
 		}
 		headToHead.Columns, headToHead.Rows = append(headToHead.Columns, s.name), append(headToHead.Rows, row)
 	}
-	return []Table{ranking, headToHead}
+	return []Table{ranking, headToHead, a.exploitability(standings)}
 }

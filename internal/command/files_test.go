@@ -206,8 +206,8 @@ func TestADryRunOfASweepShowsOneCondition(t *testing.T) {
 		study += fmt.Sprintf("- {name: c%d, seller: {instructions: Rule %[1]d.}}\n", i)
 	}
 	s.write("study.yaml", study)
-	for flags, want := range map[string]string{"": "Rule 0.", " --show c7": "Rule 7."} {
-		out := s.run("run study.yaml --model ollama:m --dry-run" + flags)
+	for flags, want := range map[string]string{"": "Rule 0.", "--show c7": "Rule 7."} {
+		out := s.run("run study.yaml --model ollama:m --dry-run " + flags)
 		if s.contains(out, want, "61 conditions", "--show"); strings.Count(out, "Rule ") != 1 {
 			t.Errorf("more than one condition was shown:\n%s", out)
 		}

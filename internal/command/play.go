@@ -34,12 +34,13 @@ import (
 
 type playCommand struct {
 	Role     dialogue.Role `enum:"buyer,seller" default:"buyer" help:"Your side: buyer or seller."`
-	Strategy string        `placeholder:"NAME" help:"The opponent's strategy (default fair-share). With --model as well, the model words it."`
+	Strategy string        `placeholder:"NAME" help:"The opponent's strategy (default fair-share), such as shopkeeper or closer. With --model as well, the model words it."`
 	Persona  string        `placeholder:"LEVELS" help:"Traits to fix in a model's persona, such as \"AGR-3 EXT+2\". The rest are drawn."`
 	Listing  string        `placeholder:"ID" help:"What to bargain over: house (the default), random, or a listing's id such as road-bike."`
 	Listings string        `placeholder:"FILE" help:"Take the listing from this file."`
 	Seed     *uint64       `placeholder:"N" help:"Seed for the persona and a random listing."`
 	MaxTurns int           `default:"20" help:"Messages in all."`
+	Guard    string        `enum:"strict,natural,off" default:"strict" help:"What keeps a model to its limit: strict, natural or off."`
 	NoSurvey bool          `help:"Do not offer the survey."`
 	Save     string        `placeholder:"FILE.jsonl" help:"Append the game to this file, in the export format."`
 	Force    bool          `help:"Append even to a file that holds something else. A run is never written to."`
@@ -50,7 +51,7 @@ type playCommand struct {
 }
 
 func (*playCommand) Help() string {
-	return "No key is needed without --model. A model opponent is kept to its limit by the guard.\n\n" +
+	return "No key is needed without --model. A model opponent is kept to its limit by the guard, unless that is off.\n\n" +
 		example("haggle play", "haggle play --role seller --listing road-bike --strategy boulware --save games.jsonl")
 }
 
@@ -86,6 +87,9 @@ func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill expe
 			return nil, p, err
 		}
 	}
+	if c.Guard != "strict" && a != nil {
+		return nil, p, errors.New("--guard needs --model and no --strategy: a strategy keeps to its limit by itself")
+	}
 	if c.Model == "" && c.Persona != "" {
 		return nil, p, errors.New("--persona needs --model: a strategy decides the same in any persona")
 	} else if c.Model == "" {
@@ -105,7 +109,10 @@ func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill expe
 	if p, err = persona.Draw(rng, levels); a != nil {
 		return agent.Voice{Agent: a, Model: model, Sampling: sampling, Wording: wording}, p, err
 	}
-	return agent.Guard{Agent: agent.LLM{Model: model, Sampling: sampling, Wording: wording}, Wording: wording}, p, err
+	if a = (agent.LLM{Model: model, Sampling: sampling, Wording: wording}); c.Guard == "off" {
+		return a, p, err
+	}
+	return agent.Guard{Agent: a, Wording: wording, Natural: c.Guard == "natural"}, p, err
 }
 
 func (c *playCommand) Run(ctx context.Context) error {

@@ -37,3 +37,25 @@ func TestAModelCannotSteerTheTerminal(t *testing.T) {
 		t.Errorf("%q", out)
 	}
 }
+
+func TestPlayWithTheGuardOff(t *testing.T) {
+	s := newShell(t)
+	server := fakeserver.Canned(t, fakeserver.Reply{Body: `{"choices":[{"message":{"content":"I can do $200,000."}}]}`})
+	for guard, want := range map[string]string{"off": "offer $200,000", "strict": "offer $240,000", "natural": "offer $240,000"} {
+		s.contains(s.run("play --model compat:m --base-url "+server.URL+" --guard "+guard), want)
+	}
+	s.fails("play --strategy closer --guard off", "--guard needs --model")
+}
+
+func TestTournamentsReportExploitability(t *testing.T) {
+	s := newShell(t)
+	played := s.run("tournament linear shopkeeper --sample 3 --out a.db")
+	s.contains(strings.Join(strings.Fields(played), " "), "player lowballer stepper", "linear 1.00")
+	// Entered as players, the probes change no table.
+	s.run("tournament linear shopkeeper lowballer stepper --sample 3 --out b.db")
+	const tables = " --only ranking,head_to_head,exploitability --format markdown"
+	_, want, _ := strings.Cut(s.run("report a.db"+tables), "Ranking")
+	if _, got, _ := strings.Cut(s.run("report b.db"+tables), "Ranking"); got != want || want == "" {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}

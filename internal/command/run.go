@@ -126,7 +126,7 @@ func summarize(ctx context.Context, path string, progress experiment.Progress) e
 	if err != nil {
 		return err
 	}
-	for _, ids := range [][]string{{"ranking", "head_to_head"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"}} {
+	for _, ids := range [][]string{{"ranking", "head_to_head", "exploitability"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"}} {
 		if shown, err := only(r, ids); err == nil {
 			return toStdout(shown.WriteText)
 		}

@@ -150,6 +150,7 @@ func (g *Game) personsTurn(ctx context.Context) error {
 			g.say("   not sent\n")
 			return err
 		}
+		next.Turns[len(next.Turns)-1].Sure = true // the person has said so
 	}
 	g.Transcript = next
 	return nil
