@@ -1,47 +1,45 @@
-// Shop is a selling agent behind stateless HTTP handlers, on loopback.
+// Shop sells one bike to whoever bargains for it, on loopback. It has a chat page and a JSON API.
 //
-//	go run ./examples/shop                           a scripted seller
-//	go run ./examples/shop -model ollama:llama3.2    a model, behind the guard
+//	go run ./examples/shop                           plain sentences, and no key
+//	go run ./examples/shop -model ollama:llama3.2    a model words them, and answers questions
 //
 //	curl -X POST localhost:8080/chats
 //	curl localhost:8080/chats/ID/messages -d '{"version":1,"text":"Would you take $430?"}'
-//	curl localhost:8080/chats/ID/confirm  -d '{"price":"$470"}'
+//	curl localhost:8080/chats/ID/confirm  -d '{"price":"$480"}'
 package main
 
 import (
 	"flag"
 	"fmt"
 	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/haggle/haggle/agent"
-	"github.com/haggle/haggle/agent/strategy"
-	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/examples/internal/bikeshop"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/provider"
 )
 
-var bike = agent.Brief{Item: "road bike", Description: "Aluminium frame, 54 cm, with a new chain.",
-	Target: dialogue.PriceOf(520_00), Limit: dialogue.PriceOf(410_00)}
-
 func main() {
 	port := flag.Int("port", 8080, "port on 127.0.0.1")
-	dir := flag.String("dir", filepath.Join(os.TempDir(), "haggle-shop"), "folder to keep the chats in")
-	name := flag.String("model", "", "PROVIDER:NAME (default: a scripted seller)")
+	dir := flag.String("dir", filepath.Join(os.TempDir(), "haggle-shop"), "folder to keep the chats and the sale in")
+	name := flag.String("model", "", "PROVIDER:NAME (default: plain sentences)")
 	baseURL := flag.String("base-url", "", "server for -model")
+	quoteLife := flag.Duration("quote-life", 15*time.Minute, "how long an agreed price holds")
 	flag.Parse()
 
-	var seller agent.Agent = strategy.Agent{Strategy: strategy.TimeDependent{}}
+	shop := bikeshop.Shop{Store: &bikeshop.Store{Dir: *dir}, QuoteLife: *quoteLife, Logger: slog.Default()}
 	if *name != "" {
-		model, err := provider.Open(*name, provider.Options{Getenv: os.Getenv, BaseURL: *baseURL, ServerKey: os.Getenv("HAGGLE_API_KEY")})
+		options := provider.Options{Getenv: os.Getenv, BaseURL: *baseURL, ServerKey: os.Getenv("HAGGLE_API_KEY")}
+		model, err := provider.Open(*name, options)
 		if err != nil {
 			log.Fatal(err)
 		}
-		seller = agent.LLM{Model: llm.Retry{Model: model, Attempts: 3}}
+		shop.Model = llm.Retry{Model: model, Attempts: 2}
 	}
 	if err := os.MkdirAll(*dir, 0o700); err != nil {
 		log.Fatal(err)
@@ -50,7 +48,27 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	log.Printf("selling a %s; start with: curl -X POST %s/chats", bike.Item, listener.Addr())
-	server := http.Server{Handler: newShop(seller, &chatStore{dir: *dir}), ReadTimeout: 30 * time.Second}
+	log.Printf("selling a %s; open http://%s/ or start with: curl -X POST %[2]s/chats", bikeshop.Bike.Item, listener.Addr())
+	log.Printf("it sells once; to restock, remove %s", filepath.Join(*dir, bikeshop.SaleFile))
+	server := http.Server{Handler: routes(shop), ReadTimeout: 30 * time.Second}
 	log.Fatal(server.Serve(listener))
+}
+
+func routes(shop bikeshop.Shop) http.Handler {
+	mux := http.NewServeMux()
+	api{shop}.register(mux)
+	pages{shop}.register(mux)
+	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, 4096))
+}
+
+const customerCookie = "customer"
+
+// customerOf is where a real shop would use its login. Here a browser is known by
+// a cookie that the page gave it, and any other client by its address.
+func customerOf(r *http.Request) string {
+	if cookie, err := r.Cookie(customerCookie); err == nil {
+		return "cookie " + cookie.Value
+	}
+	host, _, _ := net.SplitHostPort(r.RemoteAddr)
+	return "address " + host
 }

@@ -3,15 +3,12 @@ package report_test
 import (
 	"bytes"
 	"fmt"
-	"html"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
-	"regexp"
 	"testing"
 
 	"github.com/haggle/haggle/experiment/report"
+	"github.com/haggle/haggle/internal/browsertest"
 )
 
 // driver uses the report in a frame of a phone's width, and writes down what it finds.
@@ -35,12 +32,6 @@ document.querySelector('output').textContent = found.join('; ');
 "></iframe><output></output>`
 
 func TestPageInChromium(t *testing.T) {
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		if browser, err = exec.LookPath("google-chrome"); err != nil {
-			t.Skip("neither chromium nor google-chrome is on the PATH")
-		}
-	}
 	var page bytes.Buffer
 	if err := build(t, report.Options{}, hostileRun()).WriteHTML(&page); err != nil {
 		t.Fatal(err)
@@ -57,25 +48,9 @@ func TestPageInChromium(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	// Not t.TempDir: the browser's helpers may still be writing when it exits.
-	profile, err := os.MkdirTemp("", "haggle-browser") //nolint:usetesting // see above
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer os.RemoveAll(profile)
-	arguments := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir=" + profile, "--dump-dom", server.URL}
-	if os.Geteuid() == 0 {
-		arguments = append(arguments, "--no-sandbox")
-	}
-	dom, err := exec.CommandContext(t.Context(), browser, arguments...).Output()
-	match := regexp.MustCompile(`<output>(.*)</output>`).FindSubmatch(dom)
-	if err != nil || match == nil {
-		t.Fatalf("%v\n%s", err, dom)
-	}
 	want := "listed 8; plots true,true,true,true; fits true; as text true; reasoning folded true; persona true; " +
 		"1. seller: offer $200 · by rules; 1 found; 0 found; saves data:image/svg+xml"
-	if got := html.UnescapeString(string(match[1])); got != want {
+	if got := browsertest.Output(t, server.URL); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -1,0 +1,43 @@
+// Package browsertest opens a test's own page in a real browser.
+package browsertest
+
+import (
+	"html"
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+)
+
+var output = regexp.MustCompile(`<output>(.*)</output>`)
+
+// Output returns what the page at url leaves in its <output> element. With no browser, it skips the test.
+func Output(t *testing.T, url string) string {
+	t.Helper()
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		if browser, err = exec.LookPath("google-chrome"); err != nil {
+			t.Skip("neither chromium nor google-chrome is on the PATH")
+		}
+	}
+	// Not t.TempDir: the browser's helpers may still be writing when it exits.
+	profile, err := os.MkdirTemp("", "haggle-browser") //nolint:usetesting // see above
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(profile)
+	arguments := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--user-data-dir=" + profile, "--dump-dom", url,
+	}
+	if os.Geteuid() == 0 {
+		arguments = append(arguments, "--no-sandbox")
+	}
+	dom, err := exec.CommandContext(t.Context(), browser, arguments...).Output()
+	match := output.FindSubmatch(dom)
+	if err != nil || match == nil {
+		t.Fatalf("%v\n%s", err, dom)
+	}
+	return html.UnescapeString(string(match[1]))
+}
