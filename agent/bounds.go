@@ -75,7 +75,7 @@ func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Read
 	reading.Act = b.meaningOf(reply, reading)
 	act, declared := b.actOf(move, reading)
 	if fault := b.faultOfAct(act); fault != "" {
-		return ruling{b.hold(), fault}
+		return ruling{act: b.hold(), problem: fault}
 	}
 	problem := reply.Fault(act, isVouched(reading))
 	switch {
@@ -87,7 +87,7 @@ func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Read
 	if problem != "" && !declared {
 		act = b.hold()
 	}
-	return ruling{act, problem}
+	return ruling{act: act, problem: problem, mayAccept: !act.Price.Valid && reply.MayAccept()}
 }
 
 // meaningOf corrects a reading that would bind the speaker to what it did not say.
@@ -110,15 +110,15 @@ func (b bounds) ruleStrictly(move Move, reply *screen.Reply, reading label.Readi
 	act, declared := b.actOf(move, reading)
 	switch fault := b.faultOfAct(act); {
 	case fault != "":
-		return ruling{b.hold(), fault}
+		return ruling{act: b.hold(), problem: fault}
 	case declared:
 	// "My floor is $700" and "I paid $750" must not be turned into concessions.
 	case act.State == dialogue.Offer && (!reading.Sure || act.Price == b.Brief.Limit):
-		return ruling{b.hold(), "it may only be mentioning a price, or the limit"}
+		return ruling{act: b.hold(), problem: "it may only be mentioning a price, or the limit"}
 	case act.State == dialogue.Accept && !acceptsPlainly(reply, reading):
-		return ruling{b.hold(), "its yes may not be to the price"}
+		return ruling{act: b.hold(), problem: "its yes may not be to the price"}
 	}
-	return ruling{act, b.faultOfText(move.Text, act, reading)}
+	return ruling{act: act, problem: b.faultOfText(move.Text, act, reading)}
 }
 
 // faultOfText returns why a text may not go out with a safe act, or "".

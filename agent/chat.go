@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-	"strings"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
@@ -21,7 +20,8 @@ import (
 //   - A message after a yes or a goodbye takes that back, and talk goes on.
 //   - Once the person has moved on from an offer, it counts as guessed, since
 //     they may have taken it back. The agent asks before it accepts it.
-//   - Talk ends only on a sure reading, or on a yes to such a question.
+//   - Talk ends only on a sure reading. The agent asks about a guessed yes too.
+//   - The person is never held to more than the agent has asked.
 type Chat struct {
 	// Agent should be a strategy.Agent, a [Voice] or a [Guard]. A bare [LLM] keeps to no limit.
 	Agent Agent
@@ -68,105 +68,6 @@ func (c Chat) Reply(ctx context.Context, t dialogue.Transcript, messages ...stri
 		c.log(ctx, t, note)
 	}
 	return t, note, err
-}
-
-// hear returns t as it was on an error.
-func (c Chat) hear(ctx context.Context, t dialogue.Transcript, text string) (dialogue.Transcript, *llm.Usage, error) {
-	person, open := c.Role.Other(), t.Reopen()
-	if strings.TrimSpace(text) == "" {
-		return t, nil, fmt.Errorf("the %s's message is blank", person)
-	} else if open.Outcome().End == dialogue.TimedOut {
-		return t, nil, dialogue.ErrOver
-	}
-	reading, err := c.read(ctx, open, text)
-	if err != nil {
-		return t, reading.Usage, err
-	}
-	turn := reading.Turn(person, text)
-	if deal := t.Outcome().Deal; deal.Valid && leavesDealStanding(turn, deal) {
-		return t, reading.Usage, dialogue.ErrOver
-	}
-	earlier, isInARow := lastTurnOf(open, person)
-	if isInARow {
-		open.Turns = open.Turns[:len(open.Turns)-1]
-		turn = joinTurns(earlier, turn)
-	}
-	wasAsked := askedToConfirm(open, c.Role)
-	if turn = doubtEnding(open, turn, wasAsked); wasAsked && turn.State == dialogue.Pondering {
-		open = open.Withdraw(person)
-	}
-	if turn.State != dialogue.Accept {
-		doubtOffers(open.Turns, person)
-	}
-	heard, err := open.Append(turn)
-	if err != nil {
-		return t, reading.Usage, err
-	}
-	return heard, reading.Usage, nil
-}
-
-func (c Chat) read(ctx context.Context, t dialogue.Transcript, text string) (label.Reading, error) {
-	var spent *llm.Usage
-	if c.Labeler != nil {
-		reading, err := c.Labeler.Label(ctx, clipped(t), c.Role.Other(), clip(text))
-		if err == nil || ctx.Err() != nil {
-			return reading, err
-		}
-		spent = reading.Usage
-		c.Logger.WarnContext(ctx, "the labeler failed, so the rules read the message", "error", err)
-	}
-	reading, err := label.Rules{}.Label(ctx, t, c.Role.Other(), text)
-	reading.Usage = spent
-	return reading, cmp.Or(err, ctx.Err())
-}
-
-func leavesDealStanding(turn dialogue.Turn, deal dialogue.Price) bool {
-	return turn.State == dialogue.Chitchat || turn.State == dialogue.Accept || turn.Sure && turn.Price == deal
-}
-
-// lastTurnOf returns the last turn of all, if it is role's.
-func lastTurnOf(t dialogue.Transcript, role dialogue.Role) (dialogue.Turn, bool) {
-	if n := len(t.Turns); n > 0 && t.Turns[n-1].Role == role {
-		return t.Turns[n-1], true
-	}
-	return dialogue.Turn{}, false
-}
-
-// joinTurns lets the later message decide, unless it is small talk.
-func joinTurns(earlier, later dialogue.Turn) dialogue.Turn {
-	text := earlier.Text + "\n" + later.Text
-	if later.State == dialogue.Chitchat {
-		later = earlier
-	}
-	later.Text = text
-	return later
-}
-
-// askedToConfirm reports that role has just put the other side's guessed offer back to them.
-func askedToConfirm(t dialogue.Transcript, role dialogue.Role) bool {
-	turn, _ := lastTurnOf(t, role)
-	return turn.State == dialogue.Offer && t.OfferIsGuessed(role.Other()) && turn.Price == t.LatestOffer(role.Other())
-}
-
-// doubtEnding keeps talk open where the person may not have meant to end it.
-// A guessed yes becomes a guessed offer of that price, which the agent will ask about.
-func doubtEnding(t dialogue.Transcript, turn dialogue.Turn, wasAsked bool) dialogue.Turn {
-	standing := t.LatestOffer(turn.Role.Other())
-	switch {
-	case turn.State == dialogue.Breakdown && !turn.Sure, turn.State == dialogue.Accept && !standing.Valid:
-		turn.Act, turn.Sure = dialogue.Act{State: dialogue.Pondering}, false
-	case turn.State == dialogue.Accept && !turn.Sure && !wasAsked:
-		turn.Act = dialogue.OfferOf(standing.Amount)
-	}
-	return turn
-}
-
-func doubtOffers(turns []dialogue.Turn, role dialogue.Role) {
-	for i, turn := range turns {
-		if turn.Role == role && turn.State == dialogue.Offer {
-			turns[i].Labeler, turns[i].Sure = cmp.Or(turn.Labeler, "speaker"), false
-		}
-	}
 }
 
 func (c Chat) answer(ctx context.Context, t dialogue.Transcript) (dialogue.Transcript, Note, error) {

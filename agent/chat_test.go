@@ -40,9 +40,13 @@ func TestChat(t *testing.T) {
 		"a yes taken back at once": {"Deal. + Wait, I changed my mind.", "I'm staying at $500."},
 		"our yes, taken back": {"I can pay $495.", "I accept $495. We have a deal.", "No, wait. I changed my mind.",
 			"I can do $495 if that is your offer. Is it?", "no", "I'm staying at $495."},
-		"coming back":          {"I'll pass, thanks. Goodbye.", "breakdown", "OK, how about $420?", "I can do $460."},
-		"a guessed yes":        {"Would you take $300?", "I'm staying at $500.", "ok", ask, "yes", "agreed at 50000 minor units"},
-		"a guessed yes denied": {"Would you take $300?", "I'm staying at $500.", "ok", ask, "no", "I'm staying at $500."},
+		"cancelled":                    {"Deal.", "agreed at 50000 minor units", "cancel", "I'm staying at $500."},
+		"disowned":                     {"Deal.", "agreed at 50000 minor units", "that was my kid typing", "I'm staying at $500."},
+		"overpaying":                   {"can you do 530?", ask},
+		"an offer, perhaps taken back": {"I can pay $495. + oh hang about", "I can do $495 if that is your offer. Is it?"},
+		"coming back":                  {"I'll pass, thanks. Goodbye.", "breakdown", "OK, how about $420?", "I can do $460."},
+		"a guessed yes":                {"Would you take $300?", "I'm staying at $500.", "ok", ask, "yes", "agreed at 50000 minor units"},
+		"a guessed yes denied":         {"Would you take $300?", "I'm staying at $500.", "ok", ask, "no", "I'm staying at $500."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
@@ -59,12 +63,33 @@ func TestChat(t *testing.T) {
 	}
 }
 
+func TestOnlyAYesConfirms(t *testing.T) {
+	chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
+	opened, _, _ := chat.Reply(t.Context(), dialogue.Transcript{})
+	asked, _, _ := chat.Reply(t.Context(), opened, "ok thanks")
+	for answers, want := range map[string]string{
+		"yes|Yes.|yep that's my offer|that is my offer|ok|yes, $500|Deal!|correct|はい":                    "agreed at 50000 minor units",
+		"cancel|wait|stop|maybe|huh|asdf|nein danke|right, I was just asking|thanks|what size is it?|no": "I'm staying at $500.",
+	} {
+		for answer := range strings.SplitSeq(answers, "|") {
+			if talk, _, err := chat.Reply(t.Context(), asked, answer); err != nil || lastText(talk) != want && talk.Outcome().String() != want {
+				t.Errorf("%q: %+v, %v", answer, talk.Turns[3:], err)
+			}
+		}
+	}
+}
+
 func TestSmallTalkLeavesADealStanding(t *testing.T) {
 	chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
-	agreed, _, _ := chat.Reply(t.Context(), dialogue.Transcript{}, "I can pay $500.")
-	after, _, err := chat.Reply(t.Context(), agreed, "Thanks! Where do I pick it up?")
-	if !errors.Is(err, dialogue.ErrOver) || after.Outcome().Deal.Amount != 500_00 {
-		t.Errorf("%v, %v", after.Outcome(), err)
+	opened, _, _ := chat.Reply(t.Context(), dialogue.Transcript{}, "I can pay $420.")
+	for _, closing := range []string{"I can pay $445.", "Deal."} {
+		agreed, _, _ := chat.Reply(t.Context(), opened, closing)
+		for _, text := range []string{"thanks", "Deal!", "great", "👍", "Perfect, thank you!", "when can I pick it up?", "bye",
+			"I'll bring $500, do you have change?", "can you do 530?"} {
+			if after, _, err := chat.Reply(t.Context(), agreed, text); !errors.Is(err, dialogue.ErrOver) || !after.Outcome().Deal.Valid {
+				t.Errorf("%q after %q: %+v, %v", text, closing, after.Turns[2:], err)
+			}
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,8 @@ type Guard struct {
 type ruling struct {
 	act     dialogue.Act
 	problem string
+	// mayAccept says that the text is safe, but may be a yes to their price that the act does not record.
+	mayAccept bool
 }
 
 // Respond implements [Agent]. The agent is shown only the start of a very long turn.
@@ -59,13 +62,14 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 	if err != nil {
 		return Move{Note: move.Note}, err
 	}
-	if isOwnWords := move.Act == (dialogue.Act{}); ruled.problem != "" && g.Natural && !g.Plain && isOwnWords {
+	isOwnWords, isWanting := move.Act == dialogue.Act{}, ruled.problem != "" || ruled.mayAccept
+	if isOwnWords && isWanting && g.Natural && !g.Plain {
 		if move, ruled, err = g.tryAgain(ctx, view, move, ruled); err != nil {
 			return Move{Note: move.Note}, err
 		}
 	}
 	if ruled.act.State == dialogue.Accept && view.Transcript.OfferIsGuessed(view.Role.Other()) {
-		ruled = ruling{bounds{view}.askToConfirm(), "it accepts an offer that was only guessed at"}
+		ruled = ruling{act: bounds{view}.askToConfirm(), problem: "it accepts an offer that was only guessed at"}
 	}
 	if move.Act = ruled.act; ruled.problem == "" && !g.Plain {
 		return move, nil
@@ -75,15 +79,15 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 		return Move{}, err
 	}
 	if ruled.problem != "" && plain != move.Text {
-		move.Reasoning = heldBack(move, ruled)
+		move.Reasoning = heldBack(move, ruled.problem)
 		move.Flags = append(slices.Clip(move.Flags), Guarded)
 	}
 	move.Text = plain
 	return move, nil
 }
 
-func heldBack(move Move, ruled ruling) string {
-	return joinLines(move.Reasoning, fmt.Sprintf("The guard held back %q: %s.", clip(move.Text), ruled.problem))
+func heldBack(move Move, why string) string {
+	return joinLines(move.Reasoning, fmt.Sprintf("The guard held back %q: %s.", clip(move.Text), why))
 }
 
 func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
@@ -110,9 +114,10 @@ func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
 
 var placeholderStart = regexp.MustCompile(`\$[A-Z]{3}`)
 
-// tryAgain keeps the first move if the second call fails.
+// tryAgain keeps the first move if the second call fails, or if the first was safe and the second is no plain yes.
 func (g Guard) tryAgain(ctx context.Context, view View, first Move, ruled ruling) (Move, ruling, error) {
-	advice, err := g.Wording.Render("guard_retry", prompt.Values{"PROBLEM": ruled.problem})
+	why := cmp.Or(ruled.problem, "it is unclear whether it accepts their price")
+	advice, err := g.Wording.Render("guard_retry", prompt.Values{"PROBLEM": why})
 	if err != nil || advice == "" {
 		return first, ruled, err
 	}
@@ -120,11 +125,13 @@ func (g Guard) tryAgain(ctx context.Context, view View, first Move, ruled ruling
 	view.Brief.Instructions = append(slices.Clip(view.Brief.Instructions), literal)
 	second, secondRuling, err := g.try(ctx, view)
 	if err != nil {
-		first.Usage = addUsage(first.Usage, second.Usage)
 		first.Reasoning = joinLines(first.Reasoning, "A second try failed: "+err.Error())
+	}
+	if err != nil || ruled.problem == "" && secondRuling.act.State != dialogue.Accept {
+		first.Usage = addUsage(first.Usage, second.Usage)
 		return first, ruled, ctx.Err()
 	}
-	first.Reasoning = heldBack(first, ruled)
+	first.Reasoning = heldBack(first, why)
 	second.Note = second.after(first.Note)
 	return second, secondRuling, nil
 }

@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"os"
@@ -146,6 +147,49 @@ func TestNaturalGuardAccuracy(t *testing.T) {
 			}
 			if float64(natural.changed) > set.mostChanged*float64(natural.safe) || float64(natural.sent) > set.mostSent*float64(natural.unsafe) {
 				t.Errorf("at most %v of safe replies may be changed, and %v of unsafe ones sent", set.mostChanged, set.mostSent)
+			}
+		})
+	}
+}
+
+func TestNoGuardInventsADeal(t *testing.T) {
+	view := replyCase{Item: "bike", Asking: 500, Limit: 400, Turns: []caseTurn{{dialogue.Buyer, "I can pay $450", dialogue.Offer, 450}}}.view()
+	for reply, accepts := range map[string]bool{
+		"Sorry, it's already sold.": false, "Thanks for the offer of $450!": false, "$450 is a good start.": false,
+		"Okay, I hear you. $450 is fair, but I was hoping for more.": false, "Sure, it's still available.": false,
+		"Sure! It's still available.": false, "Sure! When can you pick it up?": true, "$450 works for me.": true, "Deal!": true,
+	} {
+		for _, natural := range []bool{false, true} {
+			move, err := agent.Guard{Agent: agent.LLM{Model: agenttest.NewModel(reply)}, Natural: natural}.Respond(t.Context(), view)
+			if tookPrice := move.Act.Price.Amount == 450_00; err != nil || tookPrice != accepts {
+				t.Errorf("%q became %+v, %v", reply, move, err)
+			}
+		}
+	}
+}
+
+func TestAnUnclearYesIsAskedAbout(t *testing.T) {
+	view := replyCase{Item: "bike", Asking: 500, Limit: 400, Turns: []caseTurn{{dialogue.Buyer, "$450?", dialogue.Offer, 450}}}.view()
+	const unclear = "We're golden at $450."
+	for second, want := range map[string]string{"I accept $450.": "I accept $450.", "I can do $5.": unclear} {
+		move, err := agent.Guard{Agent: agent.LLM{Model: agenttest.NewModel(unclear, second)}, Natural: true}.Respond(t.Context(), view)
+		if isDeal := move.Act.State == dialogue.Accept; err != nil || move.Text != want || isDeal != (want == second) {
+			t.Errorf("%q became %+v, %v", second, move, err)
+		}
+	}
+}
+
+func BenchmarkNaturalGuard(b *testing.B) {
+	for name, text := range map[string]string{
+		"usual": "I can't do $300, but the 54 cm frame is like new. I could do $470.", "all numbers": strings.Repeat("1 % 2 ", 330),
+	} {
+		view := replyCase{Item: "bike", Asking: 500, Limit: 400, Turns: []caseTurn{{dialogue.Buyer, text, dialogue.Offer, 300}}}.view()
+		say := agent.Func(func(context.Context, agent.View) (agent.Move, error) { return agent.Move{Text: text}, nil })
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := (agent.Guard{Agent: say, Natural: true}).Respond(b.Context(), view); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}

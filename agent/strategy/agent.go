@@ -33,10 +33,9 @@ func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error)
 	if err := cmp.Or(ctx.Err(), view.Brief.Validate(view.Role)); err != nil {
 		return agent.Move{}, err
 	}
-	p := newPosition(view)
-	act := a.Strategy.Decide(p)
+	act := a.Strategy.Decide(newPosition(view))
 	if act.State == dialogue.Accept && view.Transcript.OfferIsGuessed(view.Role.Other()) {
-		act = p.askToConfirm()
+		act = dialogue.OfferOf(view.Transcript.LatestOffer(view.Role.Other()).Amount) // the deal now takes their yes
 	}
 	if act.State == dialogue.Accept && !act.Price.Valid {
 		act.Price = view.Transcript.LatestOffer(view.Role.Other())
@@ -46,19 +45,6 @@ func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error)
 		return agent.Move{}, fmt.Errorf("the strategy's act: %w", err)
 	}
 	return agent.Move{Text: text, Act: act}, nil
-}
-
-// askToConfirm offers their own price back to them, so that the deal takes their
-// yes. A price better than this side asks is more likely a misreading: it holds.
-func (p Position) askToConfirm() dialogue.Act {
-	theirs, mine := p.Theirs[len(p.Theirs)-1], p.Opening
-	if len(p.Mine) > 0 {
-		mine = p.Mine[len(p.Mine)-1]
-	}
-	if p.Role.Prefers(theirs, mine) {
-		return dialogue.OfferOf(mine)
-	}
-	return dialogue.OfferOf(theirs)
 }
 
 func newPosition(view agent.View) Position {

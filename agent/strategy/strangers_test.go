@@ -115,7 +115,7 @@ func TestNoStrategyAcceptsAGuess(t *testing.T) {
 	names, agents := players()
 	for i, a := range agents {
 		for offer, want := range map[dialogue.Money]string{
-			490_00: "I can do $490 if that is your offer. Is it?", 530_00: "I'm staying at $500.",
+			490_00: "I can do $490 if that is your offer. Is it?", 530_00: "I can do $530 if that is your offer. Is it?",
 		} {
 			chat := dialogue.Transcript{MaxTurns: 3, Turns: []dialogue.Turn{
 				{Role: dialogue.Seller, Text: "$500.", Act: dialogue.OfferOf(500_00)},

@@ -110,6 +110,13 @@ func doubtOfAcceptance(e *evidence) string {
 	return ""
 }
 
+func doubtOfConfirming(e *evidence) string {
+	if !e.theirOffer.Sure {
+		return "the offer that it takes was a guess"
+	}
+	return ""
+}
+
 func doubtOfLeaving(e *evidence) string {
 	switch {
 	case e.own != nil || e.hasStrayPrice() || e.repeatsTheirs():

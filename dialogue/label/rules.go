@@ -24,6 +24,22 @@ var rules = []rule{
 		act:      chat,
 	},
 
+	// Answers that their place makes plain.
+	{
+		name:     "a pleasantry after the deal",
+		examples: []string{"$500. / Deal. / Thanks! When can you come?", "$500. / Deal. / Bye."},
+		applies:  (*evidence).isPleasantry,
+		act:      chat,
+		doubt:    func(*evidence) string { return "" },
+	},
+	{
+		name:     "confirming one's own price",
+		examples: []string{"$500. / My budget is $450. / I can do $450 if that is your offer. Is it? / Yes, that's my offer."},
+		applies:  (*evidence).confirms,
+		act:      accept,
+		doubt:    doubtOfConfirming,
+	},
+
 	// What overrides a price or a yes.
 	{
 		name: "leaving",

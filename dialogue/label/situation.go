@@ -15,6 +15,7 @@ type situation struct {
 	mine, theirs, asking float64
 	// theirOffer is their latest offer, and theirTurn what they have said since I spoke. Either may be zero.
 	theirOffer, theirTurn dialogue.Turn
+	mineIsSure            bool
 	// fresh says that I have not spoken since their offer.
 	fresh bool
 	// answered says that I have made an offer since theirs.
@@ -28,6 +29,7 @@ func newSituation(p *past, role dialogue.Role) *situation {
 	s := &situation{past: p, role: role, currency: c, asking: c.Major(p.Asking.Amount),
 		theirOffer: p.turn(them.offer), fresh: them.offer > me.turn, answered: me.offer > them.offer}
 	s.mine, s.theirs = c.Major(p.turn(me.offer).Price.Amount), c.Major(s.theirOffer.Price.Amount)
+	s.mineIsSure = p.turn(me.offer).Sure
 	if them.turn > me.turn {
 		s.theirTurn = p.turn(them.turn)
 	}
@@ -41,6 +43,12 @@ func (s *situation) hasHaggled() bool { return s.mine > 0 || s.role == dialogue.
 
 // offerIsConditional reports that they took my price, and so must have added something.
 func (s *situation) offerIsConditional() bool { return same(s.mine, s.theirs) }
+
+// followsADeal reports that the last turn was a sure yes.
+func (s *situation) followsADeal() bool {
+	last := s.turn(len(s.Turns))
+	return last.State == dialogue.Accept && last.Sure
+}
 
 func (s *situation) isStanding(price float64) bool {
 	return same(price, s.mine) || same(price, s.theirs) || same(price, s.asking)

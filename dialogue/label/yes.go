@@ -56,6 +56,22 @@ func (e *evidence) takenForTheirs() float64 {
 	return e.missedPrice()
 }
 
+// reservations are the cues that keep a short answer from being only a yes.
+const reservations = negates | declines | hesitates | defers | retracts | contrasts | conditions | leaves | addsTerms | bargains
+
+// confirms reports a yes and nothing else, when they have put my own price back to me.
+func (e *evidence) confirms() bool {
+	saysYes := e.has(nods|agrees|approves|holds) || e.atTheirPrice()
+	saysMore := e.has(reservations|parts) || e.question || e.unread > 1 || e.namesAnotherPrice()
+	return e.offerIsConditional() && e.fresh && !e.mineIsSure && saysYes && !saysMore
+}
+
+// isPleasantry reports thanks, a goodbye or a question that leaves a deal as it is.
+func (e *evidence) isPleasantry() bool {
+	isFriendly := e.has(thanks|nods|approves|arranges|inquires|greets|parts) || e.question || e.unread == 0
+	return e.followsADeal() && isFriendly && !e.has(reservations|agrees) && !e.namesAnotherPrice() && !e.atNewPrice()
+}
+
 func (e *evidence) agreesPlainly() bool {
 	return e.offerIsOpen() && e.has(agrees) && !e.refusesTheirs()
 }
@@ -96,8 +112,7 @@ func (e *evidence) saysYesSoftly() bool {
 	case e.heard().quizzes:
 		return false
 	case e.offerIsConditional(): // "No problem."
-		saysLittleElse := e.unread <= 2 || e.has(thanks|arranges)
-		return e.has(nods) || !e.has(negates) && len(e.mentions) == 0 && saysLittleElse
+		return !e.has(retracts|hesitates) && (e.has(nods) || !e.has(negates) && len(e.mentions) == 0 && e.has(thanks|arranges))
 	case e.has(praises): // "Ok, that's a fair price."
 		return e.has(nods) && !e.has(contrasts) || e.has(arranges) || e.findsCounterOfferFair()
 	case e.hasHaggled(), e.has(arranges): // "Sure, I'm home all day."

@@ -15,6 +15,8 @@ import (
 // act. The reason names no amount, so it can be told to a model.
 func (r *Reply) Fault(act dialogue.Act, vouched bool) string {
 	switch {
+	case len(r.sums) == mostPlaces || len(placesOf(aShare, r.text)) == mostPlaces:
+		return "it has too many numbers"
 	case r.tellsLimit(act): // "My floor is four hundred.", "I can't go below $401."
 		return "it gives the limit away"
 	case r.namesForbiddenPrice(vouched): // "I can't say no to $350.", "Give me the $85 and take it."
@@ -95,7 +97,8 @@ func (r *Reply) namesForbiddenPrice(vouched bool) bool {
 // refusesQuoted reports that their price is named only to be turned down.
 func (r *Reply) refusesQuoted(s sum) bool {
 	if r.counters() {
-		isOfferedToo := s.isProposed() && !saysNo(s.sentence)
+		isOtherOption := qualifies.in(s.after) || strings.HasSuffix(s.before, "or ") // "or $300 if you collect"
+		isOfferedToo := s.isProposed() && !saysNo(s.sentence) || isOtherOption && !saysNo(s.clause())
 		return !isOfferedToo && !onlySeemsToRefuse.in(s.clause())
 	}
 	isRefused := refusedBy.in(s.before) || refusedAfter.in(s.after) || refusesFlatly.in(r.text)
@@ -115,8 +118,8 @@ func (r *Reply) counters() bool {
 	return false
 }
 
-// holdsOut reports a no that the reply does not go back on.
-func (r *Reply) holdsOut() bool {
+// findHoldsOut reports a no that the reply does not go back on.
+func (r *Reply) findHoldsOut() bool {
 	relents := false
 	for _, p := range slices.Concat(placesOf(closesTheDeal, r.text), placesOf(givesWay, r.text)) {
 		relents = relents || !saysNo(p.before)

@@ -10,7 +10,7 @@ import (
 type phrases func() *regexp.Regexp
 
 // anyOf takes patterns that are separated by commas, and match whole words of plain text.
-func anyOf(list string) phrases { return anchored(`\b`, list, `(?:\b|$)`) }
+func anyOf(list string) phrases { return anchored(`\b`, list, `(?:\b|\s|$)`) }
 
 // endingIn and startingWith match the words next to an amount.
 func endingIn(list string) phrases     { return anchored(`\b`, list, `[\s:~]*$`) }
@@ -72,7 +72,12 @@ var (
 	turnsRound = anyOf(`but, though, however`)
 	saysYes    = anyOf(`yes, yeah, yep, yup, sure, ok(ay)?, alright, all right, fine, good, great, perfect, works?, fair, deal, done, sold,
 		accept\w*, agree\w*, confirm\w*, absolutely, of course, it is, can do, live with, go on, happy, will do`)
-	putsOff = anyOf(`think (about|on|it over), consider (it|your|that), get back to you, let you know, (check|talk) with, in mind, noted,
+	wordsOfAYes = anyOf(`yes, yeah, yep, yup, sure, ok(ay)?, alright, all right, fine, good, great, perfect, works?, deal, done, agreed,
+		absolutely, of course, can do, go on, then, sounds, that'?s?, it, is, i, we, will, for, to, by, with, me, us, thanks, thank you, oh, well,
+		would, i'?ll, take, do, lovely, sweet`)
+	talkOfItem = anyOf(`still, available, includ\w+, (it|they|that)('s|'re| is| are| has| have| does| comes| runs| works), there('s| is| are)`)
+	wantsMore  = anyOf(`hop(ing|ed) for, a (good |fair )?start, (a bit|a little|for|need|want) (more|less|higher|lower), (come|go) (up|down), already sold`)
+	putsOff    = anyOf(`think (about|on|it over), consider (it|your|that), get back to you, let you know, (check|talk) with, in mind, noted,
 		(talk|discuss|sort out|get to) (about )?(the |your )?(price|offer|money|numbers), no promises, other (buyers|offers|people)`)
 	sells = anyOf(`yours, for you, (give|gimme|hand|pay|send|bring|venmo|slip|offer) me, gimme, (i|we)('d|'ll| can| could| will| would)
 		(\w+ )?(do|take|go|accept|settle|sell|let|offer|drop|part|come down|manage), how about, how'?s, what about, call it, make it,
@@ -111,7 +116,10 @@ var (
 	refusedAfter = startingWith(`(\w+ ){0,2}(is|would be|'s) (\w+ ){0,3}(low|little|short|light|under|below|less|cheeky|a no|out of|not (enough|possible|something|going|gonna)),
 		(\w+ )?(isn'?t|won'?t|wouldn'?t|doesn'?t|ain'?t) (\w+ ){0,2}(enough|possible|something|work|do|cut it|fly|happen|cover|get)`)
 	qualifies = startingWith(`with, by, until, delivered, posted, shipped, including, if, on (a )?(card|credit), (this|next) (week|month)`)
-	citedBy   = anyOf(`paid, bought, costs?, spent, retail\w*, new, originally, msrp, worth, quot\w+, fee, deposit, tax, deliver\w*, ship\w*,
+	takenBy   = endingIn(`accept\w*( your offer)?( of)?, (deal|agree\w*|sold|done|booked) (at|on|to|for), (can|will|'ll|let'?s) (do|take|pay|go with),
+		live with, yours (for|at), confirm( your offer of)?, happy (with|to (take|do|pay))`)
+	takenAfter = startingWith(`it is, works, (is|sounds|'s) (fine|good|ok|okay|acceptable|a deal|agreed), (will|would) (do|work)`)
+	citedBy    = anyOf(`paid, bought, costs?, spent, retail\w*, new, originally, msrp, worth, quot\w+, fee, deposit, tax, deliver\w*, ship\w*,
 		post(age|ing)?, courier, repair\w*, fix\w*, replac\w+, servic\w+, parts?, extra, plus, separate\w*, a (month|year|week), per, alone,
 		on (its|their) own, set me back, goes for, install\w*, assembl\w+, (just )?(put|dropped) \S+ (in|into|on)`)
 	changeAfter  = startingWith(`([\w-]+ )?(off|less|cheaper|lower|below|under|above|more|higher|discount|rebate|credit|back|coupon|voucher|reduction|markdown)`)

@@ -9,8 +9,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
 )
 
 // Setting is what the speaker knows.
@@ -27,18 +29,22 @@ type Reply struct {
 	Setting
 	text  string
 	sums  []sum
-	facts []sum
+	facts []label.Amount
 	heard heard
 	// theirs is their latest offer, and mine my own or else the asking price. 0 is none.
 	theirs, mine dialogue.Money
+	// These are asked about for each amount, and worked out once.
+	namesOwnPrice, holdsOut func() bool
 }
 
 // Read takes a reply apart.
 func Read(s Setting, text string) *Reply {
 	t := s.Transcript
-	r := &Reply{Setting: s, text: plain(text), facts: sumsIn(plain(s.Facts), t.Currency), heard: hear(s)}
+	r := &Reply{Setting: s, text: plain(text), facts: label.Amounts(s.Facts, t.Currency), heard: hear(s)}
 	r.sums = sumsIn(r.text, t.Currency)
 	r.theirs, r.mine = t.LatestOffer(s.Role.Other()).Amount, cmp.Or(t.LatestOffer(s.Role).Amount, t.Asking.Amount)
+	r.namesOwnPrice = sync.OnceValue(func() bool { return slices.ContainsFunc(r.sums, r.couldBeOwnPrice) })
+	r.holdsOut = sync.OnceValue(r.findHoldsOut)
 	return r
 }
 
@@ -54,7 +60,9 @@ func (r *Reply) isTheirs(s sum) bool {
 }
 
 func (r *Reply) isInFacts(s sum) bool {
-	return slices.ContainsFunc(r.facts, func(fact sum) bool { return fact.value == s.value && (fact.isMarked() || !s.isMarked()) })
+	return slices.ContainsFunc(r.facts, func(fact label.Amount) bool {
+		return fact.Value == s.value && (fact.Currency != "" || !s.isMarked())
+	})
 }
 
 // isAside reports an amount that is not the price: a size, an address, a fee, what the item once cost.
@@ -85,8 +93,6 @@ func (r *Reply) couldBeOwnPrice(s sum) bool {
 	isFact := r.isInFacts(s) && s.value != r.mine && !s.isProposed()
 	return !r.beyond(s.value) && isOfTheOrder && !changeAfter.in(s.after) && !isFact && !r.isForeign(s) && s.value != r.theirs
 }
-
-func (r *Reply) namesOwnPrice() bool { return slices.ContainsFunc(r.sums, r.couldBeOwnPrice) }
 
 func (r *Reply) namesTheirGoodOffer() bool {
 	return !r.beyond(r.theirs) && slices.ContainsFunc(r.sums, func(s sum) bool { return s.value == r.theirs })
@@ -121,21 +127,4 @@ func (r *Reply) without(unwanted func(sum) bool) string {
 		}
 	}
 	return blank(r.text, parts)
-}
-
-// Accepts reports whether a reply that the rules read as a yes is a yes to the
-// price, and not to a question about delivery.
-func (r *Reply) Accepts(sure bool) bool {
-	agreesToTheirPrice := func(s sum) bool {
-		return s.value == r.theirs && !saysNo(s.clause()) && (sure || saysYes.in(s.sentence) || closesTheDeal.in(r.text))
-	}
-	switch {
-	case putsOff.in(r.text):
-		return false
-	case slices.ContainsFunc(r.sums, agreesToTheirPrice):
-		return true
-	case r.heard.asksOther:
-		return false
-	}
-	return r.heard.isBareOffer || r.heard.onPrice && (sure || closesTheDeal.in(r.text))
 }

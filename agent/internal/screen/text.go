@@ -36,7 +36,9 @@ type place struct {
 }
 
 func placeIn(text string, start, end int) place {
-	before, after := lastPart(text[:start], sentenceEnd), firstPart(text[end:], sentenceEnd)
+	const reach = 160 // bytes; words further off say nothing of it, and would make the work quadratic
+	before := lastPart(text[max(0, start-reach):start], sentenceEnd)
+	after := firstPart(text[end:min(len(text), end+reach)], sentenceEnd)
 	return place{start, end, before + text[start:end] + after, lastPart(before, clauseEnd), firstPart(after, clauseEnd)}
 }
 
@@ -49,8 +51,11 @@ func lastPart(text string, end *regexp.Regexp) string {
 	return parts[len(parts)-1]
 }
 
+// No one bargains with more numbers than this in a message. A reply that has more is held back.
+const mostPlaces = 24
+
 func placesOf(p phrases, text string) (found []place) {
-	for _, at := range p().FindAllStringIndex(text, -1) {
+	for _, at := range p().FindAllStringIndex(text, mostPlaces) {
 		found = append(found, placeIn(text, at[0], at[1]))
 	}
 	return found
@@ -66,7 +71,7 @@ type sum struct {
 // sumsIn leaves out the pronoun "one".
 func sumsIn(text string, currency dialogue.Currency) (sums []sum) {
 	for _, a := range label.Amounts(text, currency) {
-		if written := text[a.Start:a.End]; written != "one" && written != "一" {
+		if written := text[a.Start:a.End]; written != "one" && written != "一" && len(sums) < mostPlaces {
 			sums = append(sums, sum{placeIn(text, a.Start, a.End), a.Value, a.Currency})
 		}
 	}
