@@ -34,7 +34,7 @@ var rules = []rule{
 	},
 	{
 		name:     "confirming one's own price",
-		examples: []string{"$500. / My budget is $450. / I can do $450 if that is your offer. Is it? / Yes, that's my offer."},
+		examples: []string{"$500. / My budget is $450. / Deal at $450, if you collect. / Yes."},
 		applies:  (*evidence).confirms,
 		act:      accept,
 		doubt:    doubtOfConfirming,
