@@ -56,7 +56,7 @@ var englishAmounts = map[cue]string{
 		(profit|margin|loss|savings|saving|gain|difference|gap|increase|reduction) (of|is), save, saves, saving, lose, losing, (leaves|leave|leaving) (me|you),
 		(include|includes|including|throw in|skip|forget) (the|a), used to, (nearby|local|other|another) (shop|store|dealer|shops|stores|dealers), fetched,
 		(closed|assessed) at, (he|she|they|dealer|shop) (would|will) give me, (is|are) (giving|offering) me, (have|has) (it|them|one) (in at|in for|at), (already|has|have|'s) offered, on (ebay|amazon|marketplace), on sale (for|at), cover (the|my), sell (brand|) new (online|) for, (argue|arguing|fight|quibble|haggle|haggling|deal|sale|walk away) over, that (last|final|extra)`,
-	quotes: `your ` + anOffer + `, your (price|asking price|ask|budget|number|figure|suggestion|request|limit|maximum|max|minimum|target|quote),
+	quotes: `their (latest|last|current|) (offer|price|bid) (is|of|was), your ` + anOffer + `, your (price|asking price|ask|budget|number|figure|suggestion|request|limit|maximum|max|minimum|target|quote),
 		your (initial|original|last|latest|final|new|revised|previous|current|proposed|first|generous|opening|updated|increased|kind)
 			(offer|counteroffer|counter-offer|proposal|price|asking price|bid|ask|),
 		(my|the|our) (initial|original|previous|earlier|first|opening|prior) (offer|proposal|asking price|ask|bid|counteroffer), the (list|listed) price,

@@ -225,6 +225,7 @@ func TestAYesThatIsNone(t *testing.T) {
 		455 | Ha! You think you can sell that for $500? I'll buy it for 455 instead.
 		pondering | I'm inclined to accept your offer. I would appreciate a moment to reflect on it first.
 		pondering | I'll probably take it.
+		pondering | Their offer is $500, which is above my target. Let's aim for a midpoint.
 		pondering | ok I'll take that back to my wife
 		pondering | That's a great price.
 		pondering | $500 is a fair price, to be honest.
