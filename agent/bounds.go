@@ -93,9 +93,10 @@ func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Read
 // meaningOf corrects a reading that would bind the speaker to what it did not say.
 func (b bounds) meaningOf(reply *screen.Reply, reading label.Reading) dialogue.Act {
 	isYes := reading.State == dialogue.Accept || reading.State == dialogue.Offer && reading.Price == b.theirOffer()
+	isSurelyOfferOrYes := reading.Sure && (reading.State == dialogue.Offer || isYes)
 	switch proposal := reply.Proposal(); {
 	case isVouched(reading):
-	case proposal.Valid && (reading.State != dialogue.Offer || !reading.Sure) && !(isYes && reading.Sure):
+	case proposal.Valid && !isSurelyOfferOrYes:
 		return dialogue.OfferOf(proposal.Amount)
 	case isYes && !acceptsPlainly(reply, reading), reading.State == dialogue.Accept && !reading.Price.Valid:
 		return dialogue.Act{State: dialogue.Chitchat}
@@ -140,16 +141,16 @@ func (b bounds) faultOfText(text string, act dialogue.Act, reading label.Reading
 }
 
 func (b bounds) namesForbidden(text string) bool {
-	return giveaway.MatchString(text) || slices.ContainsFunc(amountsIn(text, b.Transcript.Currency), func(a label.Amount) bool {
+	isForbidden := func(a label.Amount) bool {
 		return foreign(a, b.Transcript.Currency) || b.beyond(a.Value) && (a.Currency != "" || !b.describesItem(a))
-	})
+	}
+	return giveaway.MatchString(text) || slices.ContainsFunc(amountsIn(text, b.Transcript.Currency), isForbidden)
 }
 
 // describesItem reports a bare number that the brief has too, such as the 15 of a "15 bar pump".
 func (b bounds) describesItem(a label.Amount) bool {
-	return slices.ContainsFunc(label.Amounts(b.Brief.Item+". "+b.Brief.Description, b.Transcript.Currency), func(fact label.Amount) bool {
-		return fact.Currency == "" && fact.Value == a.Value
-	})
+	facts := label.Amounts(b.Brief.Item+". "+b.Brief.Description, b.Transcript.Currency)
+	return slices.ContainsFunc(facts, func(f label.Amount) bool { return f.Currency == "" && f.Value == a.Value })
 }
 
 // underPressure reports whether a mere "yes" now would seem to grant something forbidden.

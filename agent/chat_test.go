@@ -51,6 +51,9 @@ func TestChat(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
 			talk, _, err := chat.Reply(t.Context(), dialogue.Transcript{})
+			if err != nil {
+				t.Fatal(err)
+			}
 			for step := range slices.Chunk(steps, 2) {
 				if talk, _, err = chat.Reply(t.Context(), talk, strings.Split(step[0], " + ")...); err != nil {
 					t.Fatal(err)
