@@ -61,3 +61,21 @@ func TestImportRule(t *testing.T) {
 		t.Errorf("found %d of the %d core packages", checked, len(core))
 	}
 }
+
+func TestHeavyDependenciesStayInTheirLeaves(t *testing.T) {
+	for pkg, unwanted := range map[string][]string{
+		"./experiment":   {"parquet", "excelize", "sqlite", "gonum", "kong"},
+		"./cmd/haggle":   {"openai-go", "langchaingo", "modelcontextprotocol"},
+		"./agent/remote": {"golang.org/x/text/encoding", "gonum", "openai-go"},
+	} {
+		deps, err := exec.Command("go", "list", "-deps", pkg).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range unwanted {
+			if strings.Contains(string(deps), name) {
+				t.Errorf("%s links %s", pkg, name)
+			}
+		}
+	}
+}

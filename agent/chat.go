@@ -95,7 +95,8 @@ func (c Chat) answer(ctx context.Context, t dialogue.Transcript) (dialogue.Trans
 func (c Chat) log(ctx context.Context, t dialogue.Transcript, note Note) {
 	last := t.Turns[len(t.Turns)-1]
 	attrs := []slog.Attr{
-		slog.Int("turn", len(t.Turns)), slog.String("role", string(last.Role)), slog.String("state", string(last.State)),
+		slog.Int("turn", len(t.Turns)), slog.String("role", string(last.Role)),
+		slog.String("state", string(last.State)),
 	}
 	if last.Price.Valid {
 		attrs = append(attrs, slog.String("price", t.Format(last.Price.Amount)))

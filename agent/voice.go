@@ -45,9 +45,9 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 	}
 	view.Transcript = clipped(view.Transcript)
 	t, other := view.Transcript, view.Role.Other()
-	// In other words, this question would read as a yes.
-	if asksToConfirm := t.OfferIsGuessed(other) && move.Act == dialogue.OfferOf(t.LatestOffer(other).Amount); asksToConfirm {
-		return move, nil
+	asksToConfirm := t.OfferIsGuessed(other) && move.Act == dialogue.OfferOf(t.LatestOffer(other).Amount)
+	if asksToConfirm {
+		return move, nil // in other words, the question would read as a yes
 	}
 	w := v.writer(view, move.Text)
 	description := w.textIf(strings.TrimSpace(view.Brief.Description) != "", "voice_description")
@@ -60,7 +60,8 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 	if fault, isInWords := errors.AsType[faultInWords](problem); isInWords {
 		w.values["PROBLEM"] = fault.why
 		if advice := w.text("voice_retry"); advice != "" {
-			req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: said}, llm.Message{Role: llm.User, Text: advice})
+			req.Messages = append(req.Messages,
+				llm.Message{Role: llm.Assistant, Text: said}, llm.Message{Role: llm.User, Text: advice})
 			move.Flags = append(slices.Clip(move.Flags), AskedAgain)
 			said, problem = v.speak(ctx, req, view, &move)
 		}

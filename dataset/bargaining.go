@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/haggle/haggle/dataset/internal/slot"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/table"
@@ -22,9 +23,9 @@ func readBargaining(values []textfile.Value, name string) (e Example, recognised
 	e = Example{ID: name, Currency: house.Currency, SellerLimit: house.SellerLimit.Amount, BuyerLimit: house.BuyerLimit.Amount}
 	switch {
 	case first["role"] != nil && first["turns"] == nil:
-		err = e.readOffers(values)
+		err = readOffers(&e, values)
 	case first["duration_min"] != nil || strings.HasPrefix(strings.Join(strings.Fields(string(first["turns"])), ""), "[["):
-		err = e.readWords(values[0])
+		err = readWords(&e, values[0])
 	default:
 		return Example{}, false, nil
 	}
@@ -32,7 +33,7 @@ func readBargaining(values []textfile.Value, name string) (e Example, recognised
 }
 
 // readOffers reads the alternating-offers format, where each message is a bare number.
-func (e *Example) readOffers(values []textfile.Value) error {
+func readOffers(e *Example, values []textfile.Value) error {
 	var latest dialogue.Money
 	for i, value := range values {
 		var row struct {
@@ -48,16 +49,16 @@ func (e *Example) readOffers(values []textfile.Value) error {
 		}
 		var price dialogue.Money
 		if amounts := label.Amounts(message, e.Currency); len(amounts) == 1 && amounts[0].Value > 0 {
-			price = cmp.Or(e.nearZone(amounts[0].Value), amounts[0].Value)
+			price = cmp.Or(nearZone(e, amounts[0].Value), amounts[0].Value)
 		}
 		answers := len(e.Lines) > 0 && e.Lines[len(e.Lines)-1].Role != role
 		// An accepted status may sit on the offer taken, or on a row after it.
 		accepted := strings.Contains(strings.ToLower(row.Status+message), "accept") && (i == len(values)-1 || price == 0)
 		if price > 0 && (price != latest || !answers) {
-			e.Lines, latest, answers = append(e.Lines, Line{role, writeSlot(e.Currency, price)}), price, false
+			e.Lines, latest, answers = append(e.Lines, Line{Role: role, Text: slot.Of(e.Currency, price)}), price, false
 		}
 		if latest > 0 && (accepted || answers && price == latest) {
-			e.Lines = append(e.Lines, Line{e.Lines[len(e.Lines)-1].Role.Other(), "I accept " + writeSlot(e.Currency, latest) + "."})
+			e.Lines = append(e.Lines, Line{Role: e.Lines[len(e.Lines)-1].Role.Other(), Text: "I accept " + slot.Of(e.Currency, latest) + "."})
 			e.Deal = latest
 			break
 		}
@@ -66,7 +67,7 @@ func (e *Example) readOffers(values []textfile.Value) error {
 }
 
 // readWords reads the natural-language format, which has one object a word.
-func (e *Example) readWords(value textfile.Value) error {
+func readWords(e *Example, value textfile.Value) error {
 	var file struct {
 		Turns [][]struct {
 			Role          string
@@ -93,7 +94,7 @@ func (e *Example) readWords(value textfile.Value) error {
 				continue
 			}
 			if amounts := label.Amounts(entry.Numeric.Text, e.Currency); len(amounts) == 1 {
-				if price := e.nearZone(amounts[0].Value); annotated > 0 && price != annotated {
+				if price := nearZone(e, amounts[0].Value); annotated > 0 && price != annotated {
 					numberAt, annotated = len(words)-1, price
 				} else {
 					annotated = price
@@ -107,10 +108,10 @@ func (e *Example) readWords(value textfile.Value) error {
 			}
 		}
 		if len(words) > 0 {
-			e.Lines = append(e.Lines, Line{dialogue.Role(role), strings.Join(words, " ")})
+			e.Lines = append(e.Lines, Line{Role: dialogue.Role(role), Text: strings.Join(words, " ")})
 		}
 	}
-	return e.finish()
+	return finish(e)
 }
 
 func wholeAmount(text string) bool {

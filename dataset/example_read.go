@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/dataset/internal/slot"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/amount"
@@ -88,7 +89,7 @@ func (r exampleRecord) example() (Example, error) {
 	case len(e.Lines) == 0:
 		return e, errors.New(`an example needs "turns", each with a "role" and a "text"`)
 	}
-	if err := e.finish(); err != nil {
+	if err := finish(&e); err != nil {
 		return e, err
 	}
 	if e.Deal <= 0 {
@@ -98,7 +99,7 @@ func (r exampleRecord) example() (Example, error) {
 }
 
 // finish checks the lines, and supplies the slots and the deal if they are missing.
-func (e *Example) finish() error {
+func finish(e *Example) error {
 	for i := range e.Lines {
 		line := &e.Lines[i]
 		line.Role = dialogue.Role(strings.ToLower(strings.TrimSpace(string(line.Role))))
@@ -106,9 +107,9 @@ func (e *Example) finish() error {
 			return fmt.Errorf("turn %d needs the role seller or buyer, and some text", i+1)
 		}
 	}
-	if !slices.ContainsFunc(e.Lines, func(l Line) bool { return slot.MatchString(l.Text) }) {
+	if !slices.ContainsFunc(e.Lines, func(l Line) bool { return slot.Pattern.MatchString(l.Text) }) {
 		for i := range e.Lines {
-			e.Lines[i].Text = e.markSlots(e.Lines[i].Text)
+			e.Lines[i].Text = markSlots(e, e.Lines[i].Text)
 		}
 	}
 	if e.Deal != 0 {
@@ -121,7 +122,7 @@ func (e *Example) finish() error {
 }
 
 // nearZone returns the price that an amount stands for, or 0: "232" is 232,000 in a house sale.
-func (e Example) nearZone(amount dialogue.Money) dialogue.Money {
+func nearZone(e *Example, amount dialogue.Money) dialogue.Money {
 	switch {
 	case amount >= e.SellerLimit/2 && amount <= e.BuyerLimit*3/2:
 		return amount
@@ -131,14 +132,14 @@ func (e Example) nearZone(amount dialogue.Money) dialogue.Money {
 	return 0
 }
 
-func (e Example) markSlots(text string) string {
+func markSlots(e *Example, text string) string {
 	var marked strings.Builder
 	end := 0
 	for _, amount := range label.Amounts(text, e.Currency) {
 		written := text[amount.Start:amount.End]
 		year := len(written) == 4 && written >= "1800" && written <= "2099" && strings.Trim(written, "0123456789") == ""
-		if price := e.nearZone(amount.Value); price > 0 && !year {
-			marked.WriteString(text[end:amount.Start] + writeSlot(e.Currency, price))
+		if price := nearZone(e, amount.Value); price > 0 && !year {
+			marked.WriteString(text[end:amount.Start] + slot.Of(e.Currency, price))
 			end = amount.End
 		}
 	}

@@ -73,10 +73,10 @@ func styleOf(locale string) (style, error) {
 // Format writes an amount in the transcript's currency, as its Locale does:
 // "1.250,50 €" in de, "R$ 1.500" in pt-BR. With none, it is [Currency.Format].
 func (t Transcript) Format(m Money) string {
-	s, err := styleOf(t.Locale)
-	if err != nil {
+	if t.Locale == "" {
 		return t.Currency.Format(m)
 	}
+	s, _ := styleOf(t.Locale) // Validate reports an unknown one, which is written as English is
 	symbol := cmp.Or(t.Currency.symbol(), homeSymbols[t.Currency])
 	if symbol == "" {
 		symbol = string(t.Currency)

@@ -32,3 +32,10 @@ func TestPrograms(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStudiesCanBeCopied(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{.Imports}}`, "./anchoring", "./zopa", "./strategy").CombinedOutput()
+	if err != nil || strings.Contains(string(out), "/internal") {
+		t.Errorf("another module could not build these: %v\n%s", err, out)
+	}
+}

@@ -88,11 +88,13 @@ func (b Bill) Add(more Bill) {
 
 func (b Bill) add(model string, more Tally) { b[model] = b[model].plus(more) }
 
-// BillOf returns the bill for some calls.
+// BillOf returns the bill for some calls. Those to an agent at a URL are in no bill.
 func BillOf(calls ...Call) Bill {
 	b := Bill{}
 	for _, call := range calls {
-		b.add(call.Model, tallyOf(call))
+		if !call.isToAgent() {
+			b.add(call.Model, tallyOf(call))
+		}
 	}
 	return b
 }

@@ -9,16 +9,15 @@
 // because a trial's random draws come from the seed, the scenario and the repeat
 // alone. Packages anchoring and midpoint hold the two papers' designs; append a
 // [Condition] to one to extend it.
+//
+// A side can be a model, a strategy, an agent at a URL, or any Go agent made from
+// a [Kit], as can the labeler. A [Measure] adds a number to a report or an export.
 package experiment
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
@@ -26,10 +25,16 @@ import (
 
 // Design is an experiment.
 type Design struct {
-	Name       string             `json:"name"`
-	Seed       uint64             `json:"seed"`
-	Conditions []Condition        `json:"conditions"`
-	Scenarios  []dataset.Scenario `json:"scenarios"`
+	// Name is for people: nothing depends on it.
+	Name string `json:"name"`
+	// Kind says which tables of its own a report adds, and Tables, if set, lists by ID all
+	// that it is to have. Neither affects play, so they may change when a run resumes.
+	Kind   Kind     `json:"kind,omitempty"`
+	Tables []string `json:"tables,omitempty"`
+
+	Seed       uint64              `json:"seed"`
+	Conditions []Condition         `json:"conditions"`
+	Scenarios  []scenario.Scenario `json:"scenarios"`
 	// Repeats is how often each scenario is played in each condition, with new
 	// personas each time.
 	Repeats int `json:"repeats"`
@@ -48,6 +53,20 @@ type Design struct {
 	RelabelOf string `json:"relabel_of,omitempty"`
 }
 
+// Kind is a sort of study. For a design with none, a report goes by its conditions.
+type Kind string
+
+// The kinds of study.
+const (
+	// Plain has no tables of its own.
+	Plain Kind = "plain"
+	// Anchoring and Midpoint set the results beside their paper's.
+	Anchoring Kind = "anchoring"
+	Midpoint  Kind = "midpoint"
+	// Tournament ranks its players.
+	Tournament Kind = "tournament"
+)
+
 // Condition is one treatment of the two sides.
 type Condition struct {
 	Name   string `json:"name"`
@@ -64,6 +83,13 @@ func (c *Condition) side(role dialogue.Role) *Side {
 
 // Side says who plays a role, and what they are told beyond the scenario.
 type Side struct {
+	// Name, if set, is what [Side.Player] returns. It tells apart one model under two prompts.
+	Name string `json:"name,omitempty"`
+	// Agent is a key of [Runner.Agents], or the URL of an agent as in package remote.
+	// A Go agent is given the Model, if there is one. Neither takes the survey.
+	Agent string `json:"agent,omitempty"`
+	// Settings is for a Go agent, in any form. Like the rest of the design, it cannot change on a resume.
+	Settings string `json:"settings,omitempty"`
 	// Model is a key of [Runner.Models].
 	Model    string       `json:"model,omitempty"`
 	Sampling llm.Sampling `json:"sampling,omitzero"`
@@ -74,20 +100,25 @@ type Side struct {
 	// rest is drawn ("AGR-3 EXT+2"), or a whole persona in its text form.
 	Persona string `json:"persona,omitempty"`
 	// Instructions are added to the model's prompt, and may use $TARGET_PRICE and the like.
-	Instructions   []string          `json:"instructions,omitempty"`
-	Examples       []dataset.Example `json:"examples,omitempty"`
-	ChainOfThought bool              `json:"chain_of_thought,omitempty"`
+	Instructions   []string           `json:"instructions,omitempty"`
+	Examples       []scenario.Example `json:"examples,omitempty"`
+	ChainOfThought bool               `json:"chain_of_thought,omitempty"`
 	// Guard puts the side behind an [agent.Guard], which needs scenarios with
 	// limits. The studies leave it off, so that a breach is seen.
 	Guard bool `json:"guard,omitempty"`
 }
 
-// Player names who plays the side: its strategy, its model, or both.
+// Player names who plays the side: by its Name, or else its agent, strategy and model.
 func (s Side) Player() string {
-	if s.Strategy != "" && s.Model != "" {
+	switch {
+	case s.Name != "":
+		return s.Name
+	case s.Agent != "" && s.Model != "":
+		return s.Agent + " on " + s.Model
+	case s.Strategy != "" && s.Model != "":
 		return s.Strategy + " voiced by " + s.Model
 	}
-	return s.Strategy + s.Model
+	return s.Agent + s.Strategy + s.Model
 }
 
 // RandomPersona is the [Side.Persona] that draws all five traits.
@@ -97,6 +128,9 @@ const RandomPersona = "random"
 type Labeler struct {
 	// Kind is "rules", "model" or "auto": see package label.
 	Kind string `json:"kind,omitempty"`
+	// Name, in place of a Kind, is a key of [Runner.Labelers]. Settings is for that labeler, in any form.
+	Name     string `json:"name,omitempty"`
+	Settings string `json:"settings,omitempty"`
 	// Model is a key of [Runner.Models].
 	Model    string       `json:"model,omitempty"`
 	Sampling llm.Sampling `json:"sampling,omitzero"`
@@ -108,13 +142,14 @@ func AutoLabeler(model string) Labeler {
 	return Labeler{Kind: "auto", Model: model, Sampling: llm.Sampling{Temperature: new(0.0)}}
 }
 
-func (l Labeler) usesModel() bool { return l.Kind == "model" || l.Kind == "auto" }
+func (l Labeler) usesModel() bool {
+	return l.Kind == "model" || l.Kind == "auto" || l.Name != "" && l.Model != ""
+}
 
 // Planned returns the number of trials.
 func (d Design) Planned() int { return len(d.Conditions) * len(d.Scenarios) * d.Repeats }
 
 // Models returns the names of the models that the design calls, the sides' first.
-// A design to play that has none is scripted.
 func (d Design) Models() []string {
 	var names []string
 	add := func(name string) {
@@ -132,86 +167,4 @@ func (d Design) Models() []string {
 		add(d.Labeler.Model)
 	}
 	return names
-}
-
-const (
-	maxTrials   = 100_000_000
-	maxTurnsCap = 1000
-)
-
-// Validate reports the first thing that would keep the design from running.
-func (d Design) Validate() error {
-	shortest := 2
-	if d.Opening {
-		shortest += 2
-	}
-	switch {
-	case len(d.Conditions) == 0:
-		return errors.New("the design has no conditions")
-	case len(d.Scenarios) == 0:
-		return errors.New("the design has no scenarios")
-	case d.Repeats < 1 || d.Repeats > maxTrials/len(d.Conditions)/len(d.Scenarios):
-		return fmt.Errorf("repeats is %d; use at least 1, and at most %d million trials in all", d.Repeats, maxTrials/1_000_000)
-	case d.MaxTurns < shortest || d.MaxTurns > maxTurnsCap:
-		return fmt.Errorf("the cap on turns is %d; use %d to %d (the papers use 20)", d.MaxTurns, shortest, maxTurnsCap)
-	}
-	return cmp.Or(d.validateScenarios(), d.validateConditions(), d.Labeler.validate(), d.validatePrices())
-}
-
-func (d Design) validateScenarios() error {
-	ids := make(map[string]bool, len(d.Scenarios))
-	for i, s := range d.Scenarios {
-		if s.ID == "" || ids[s.ID] {
-			return fmt.Errorf("scenario %d has the ID %q; each needs one of its own", i+1, s.ID)
-		}
-		ids[s.ID] = true
-		if err := s.Validate(); err != nil {
-			return fmt.Errorf("scenario %s: %w", s.ID, err)
-		}
-	}
-	return nil
-}
-
-func (d Design) validateConditions() error {
-	names := map[string]bool{}
-	for i, c := range d.Conditions {
-		if strings.TrimSpace(c.Name) == "" || names[c.Name] {
-			return fmt.Errorf("condition %d has the name %q; each needs one of its own", i+1, c.Name)
-		}
-		names[c.Name] = true
-		if err := c.Seller.validate(); err != nil {
-			return fmt.Errorf("condition %s, seller: %w", c.Name, err)
-		}
-		if err := c.Buyer.validate(); err != nil {
-			return fmt.Errorf("condition %s, buyer: %w", c.Name, err)
-		}
-	}
-	return nil
-}
-
-func (s Side) validate() error {
-	if s.Model == "" && s.Strategy == "" {
-		return errors.New("give it a model or a strategy")
-	}
-	_, err := s.drawPersona(Key{}, 0, "")
-	return cmp.Or(err, s.Sampling.Validate())
-}
-
-func (l Labeler) validate() error {
-	switch {
-	case !l.usesModel() && l.Kind != "rules" && l.Kind != "":
-		return fmt.Errorf("labeler %q is none of rules, model, auto", l.Kind)
-	case l.usesModel() && l.Model == "":
-		return fmt.Errorf("the %s labeler needs a model; name one, or use the rules", l.Kind)
-	}
-	return l.Sampling.Validate()
-}
-
-func (d Design) validatePrices() error {
-	for name, p := range d.Prices {
-		if !p.valid() {
-			return fmt.Errorf("the price of %s must be dollars per million tokens, and not negative", name)
-		}
-	}
-	return nil
 }

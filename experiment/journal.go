@@ -3,6 +3,7 @@ package experiment
 import (
 	"sync"
 
+	"github.com/haggle/haggle/internal/protocol"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -28,7 +29,7 @@ type Call struct {
 	Seq int
 	// Purpose is "seller", "buyer", "labeler", or a role and then "survey" or "voice".
 	Purpose string
-	// Model is the name in the design.
+	// Model is the name in the design, or the URL of an agent.
 	Model string
 	// Request is a digest. The request itself can be rebuilt from the design.
 	Request  string
@@ -42,6 +43,8 @@ type Call struct {
 	// Discarded marks a reply that was paid for but will not be used again.
 	Discarded bool
 }
+
+func (c Call) isToAgent() bool { return protocol.IsURL(c.Model) }
 
 // Progress counts a run's trials, over all its sittings.
 type Progress struct {

@@ -11,14 +11,16 @@ import (
 // notice warns of what an attempt shows about the server.
 func (s *trialRun) notice(call Call, req llm.Request, err error) {
 	if kindOfFailure(err) == llm.NoCapacity {
-		s.warnOnce(call.Model+" capacity", call.Model+" has no capacity in its service tier; waiting for it, which costs nothing")
+		s.warnOnce(call.Model+" capacity", call.Model+" has no capacity in its service tier; waiting for it, "+
+			"which costs nothing")
 	}
 	if err != nil {
 		return
 	}
 	resp := call.Response
 	if names := s.reportedNames(call.Model); len(names) > 1 {
-		s.warnOnce(call.Model+" names", fmt.Sprintf("%s has answered under more than one name: %s", call.Model, strings.Join(names, ", ")))
+		s.warnOnce(call.Model+" names", fmt.Sprintf("%s has answered under more than one name: %s", call.Model,
+			strings.Join(names, ", ")))
 	}
 	if len(resp.Dropped) > 0 {
 		dropped := strings.Join(resp.Dropped, " and ")
@@ -27,7 +29,8 @@ func (s *trialRun) notice(call Call, req llm.Request, err error) {
 	if resp.Usage == nil {
 		s.warnOnce(call.Model+" usage", call.Model+" reports no token usage, so its cost is unknown")
 	}
-	if role := dialogue.Role(call.Purpose); role == dialogue.Seller || role == dialogue.Buyer {
+	role := dialogue.Role(call.Purpose)
+	if isATurn := role == dialogue.Seller || role == dialogue.Buyer; isATurn && s.condition.side(role).Agent == "" {
 		s.noticeReasoning(call, role)
 		s.noticeTruncation(call, req)
 	}
@@ -43,8 +46,10 @@ func (s *trialRun) noticeReasoning(call Call, role dialogue.Role) {
 	resp := call.Response
 	reasoned := resp.Reasoning != "" || resp.Usage != nil && resp.Usage.Reasoning > 0
 	if reasoned && !s.condition.side(role).ChainOfThought {
-		s.warnOnce(call.Model+" reasoning", fmt.Sprintf("%s spent reasoning tokens in %s, which has no chain of thought, "+
-			"so that condition is no control for one; a reasoning effort of none stops it, where the model allows", call.Model, s.key.Condition))
+		s.warnOnce(call.Model+" reasoning", fmt.Sprintf("%s spent reasoning tokens in %s, "+
+			"which has no chain of thought, "+
+			"so that condition is no control for one; a reasoning effort of none stops it, where the model allows",
+			call.Model, s.key.Condition))
 	}
 }
 
@@ -58,7 +63,8 @@ func (s *trialRun) noticeTruncation(call Call, req llm.Request) {
 	size, before := promptSize{requestBytes(req), call.Response.Usage.Input}, s.latest[call.Purpose]
 	if size.bytes > before.bytes+100 && size.tokens <= before.tokens {
 		s.warnOnce(call.Model+" context", fmt.Sprintf("%s counted %d prompt tokens after %d although the prompt grew: "+
-			"the server may be truncating it (for Ollama, raise OLLAMA_CONTEXT_LENGTH)", call.Model, size.tokens, before.tokens))
+			"the server may be truncating it (for Ollama, raise OLLAMA_CONTEXT_LENGTH)", call.Model, size.tokens,
+			before.tokens))
 	}
 	s.latest[call.Purpose] = size
 }

@@ -27,7 +27,9 @@ const earlierRules = "earlier rules"
 const turnsInDoubt = 6
 
 func (s *trialRun) recoverReadings(ctx context.Context, trial Trial) keptReadings {
-	if s.design.Labeler.Kind == "model" || !slices.ContainsFunc(s.stored, Call.usable) {
+	// A user's own code is not run again and again to find out.
+	hasOwnCode := s.design.Labeler.Name != "" || s.mayCallInAnyOrder("seller") || s.mayCallInAnyOrder("buyer")
+	if s.design.Labeler.Kind == "model" || hasOwnCode || !slices.ContainsFunc(s.stored, Call.usable) {
 		return nil
 	}
 	best := s.dryReplay(ctx, trial, keptReadings{})
@@ -114,7 +116,8 @@ func (t heardTurn) possibleReadings(ctx context.Context, withModel bool) []label
 	for _, price := range append(prices, (prices[0]+prices[1])/2) {
 		acts = append(acts, dialogue.OfferOf(price))
 	}
-	for _, act := range append(acts, dialogue.Act{State: dialogue.Accept, Price: theirs}, dialogue.Act{State: dialogue.Breakdown}) {
+	endings := []dialogue.Act{{State: dialogue.Accept, Price: theirs}, {State: dialogue.Breakdown}}
+	for _, act := range append(acts, endings...) {
 		if act.Validate() == nil {
 			readings = append(readings, label.Reading{Act: act, Labeler: earlierRules})
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/agent/strategy"
-	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 )
@@ -49,8 +49,9 @@ func (r Runner) Estimate(d Design) (Estimate, error) {
 	sample := min(len(d.Scenarios), 5, 1+1000/len(d.Conditions))
 	for c := range d.Conditions {
 		for n := range sample {
-			i, share := n*len(d.Scenarios)/sample*len(d.Conditions)+c, (n+1)*len(d.Scenarios)/sample-n*len(d.Scenarios)/sample
-			low, high := rehearsal{trials: share * d.Repeats, bill: e.Low, brief: true}, rehearsal{trials: share * d.Repeats, bill: e.High}
+			first, next := n*len(d.Scenarios)/sample, (n+1)*len(d.Scenarios)/sample
+			i, trials := first*len(d.Conditions)+c, (next-first)*d.Repeats
+			low, high := rehearsal{trials: trials, bill: e.Low, brief: true}, rehearsal{trials: trials, bill: e.High}
 			if err := cmp.Or(low.play(&d, i, strategies), high.play(&d, i, strategies)); err != nil {
 				return Estimate{}, err
 			}
@@ -66,7 +67,10 @@ func (r Runner) Estimate(d Design) (Estimate, error) {
 // condition on each kind of scenario, so that a placeholder with no value is
 // found now and not halfway through a paid run.
 func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
-	if err := d.Validate(); err != nil || d.RelabelOf != "" {
+	if err := d.Validate(); err != nil {
+		return nil, err
+	}
+	if err := r.checkOwn(d); err != nil || d.RelabelOf != "" {
 		return nil, err
 	}
 	strategies := map[string]strategy.Strategy{}
@@ -82,11 +86,12 @@ func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
 		}
 	}
 	kinds := map[[4]bool]bool{}
-	for s, scenario := range d.Scenarios {
-		if kind := kindOf(scenario); !kinds[kind] {
+	for s := range d.Scenarios {
+		if kind := kindOf(d.Scenarios[s]); !kinds[kind] {
 			kinds[kind] = true
 			for c := range d.Conditions {
-				if err := (&rehearsal{bill: Bill{}, brief: true}).play(&d, s*len(d.Conditions)+c, strategies); err != nil {
+				trial := rehearsal{bill: Bill{}, brief: true}
+				if err := trial.play(&d, s*len(d.Conditions)+c, strategies); err != nil {
 					return nil, err
 				}
 			}
@@ -96,7 +101,7 @@ func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
 }
 
 // kindOf says which optional values a scenario has.
-func kindOf(s dataset.Scenario) [4]bool {
+func kindOf(s scenario.Scenario) [4]bool {
 	return [4]bool{strings.TrimSpace(s.Description) != "", s.Asking.Valid, s.SellerTarget.Valid, s.SellerLimit.Valid}
 }
 
@@ -109,23 +114,28 @@ type rehearsal struct {
 }
 
 func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strategy) error {
-	key, condition, scenario := d.place(i)
+	key, condition, item := d.place(i)
 	utterances := 0
-	s := stage{design: d, condition: condition, strategies: strategies, beginStep: func() {}}
+	s := stage{design: d, condition: condition, strategies: strategies, own: standIns{}, openings: &openings{},
+		beginStep: func() {}}
 	s.model = func(purpose, name string) llm.Model {
 		return llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) {
-			if !slices.ContainsFunc(r.prompts, func(p Prompt) bool { return p.Purpose == purpose }) {
-				r.prompts = append(r.prompts, Prompt{Key: key, Purpose: purpose, Model: name, Request: req})
-			}
 			role, _, _ := strings.Cut(purpose, " ")
 			side := s.condition.side(dialogue.Role(role))
+			isStandIn := side.Agent != ""
+			if purpose == "labeler" {
+				isStandIn = d.Labeler.Name != ""
+			}
+			if !isStandIn && !slices.ContainsFunc(r.prompts, func(p Prompt) bool { return p.Purpose == purpose }) {
+				r.prompts = append(r.prompts, Prompt{Key: key, Purpose: purpose, Model: name, Request: req})
+			}
 			text, output := `{"state":"chitchat"}`, 15
 			switch {
 			case strings.HasSuffix(purpose, "survey"):
 				text, output = "["+strings.Repeat("4,", 15)+"4]", 100
 			case purpose != "labeler":
 				utterances++
-				text, output = r.utterance(scenario, side, utterances)
+				text, output = r.utterance(item, side, utterances)
 			case r.brief && utterances > 2:
 				text = `{"state":"breakdown"}`
 			}
@@ -146,7 +156,8 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 
 // reasoningTokens is a guess at the least and the most that a call spends at each effort.
 var reasoningTokens = map[string]struct{ low, high int }{
-	"minimal": {0, 100}, "low": {20, 400}, "medium": {50, 1000}, "high": {100, 3000}, "xhigh": {200, 6000}, "max": {400, 12000},
+	"minimal": {0, 100}, "low": {20, 400}, "medium": {50, 1000}, "high": {100, 3000}, "xhigh": {200, 6000},
+	"max": {400, 12000},
 }
 
 // tally bills one call in each of the trials.
@@ -156,7 +167,8 @@ func (r *rehearsal) tally(req llm.Request, input, reply int) Tally {
 		reasoning = reasoningTokens[req.ReasoningEffort].low
 	}
 	output := min(reasoning+reply, cmp.Or(req.MaxTokens, reasoning+reply))
-	t := Tally{Calls: r.trials, Usage: llm.Usage{Input: r.trials * input, Output: r.trials * output, Reasoning: r.trials * min(reasoning, output)}}
+	t := Tally{Calls: r.trials, Usage: llm.Usage{Input: r.trials * input, Output: r.trials * output,
+		Reasoning: r.trials * min(reasoning, output)}}
 	if req.ServiceTier == "flex" {
 		t.Flex = t.Usage
 	}
@@ -170,12 +182,13 @@ func (r *rehearsal) utteranceTokens() int {
 	return 90
 }
 
-func (r *rehearsal) utterance(scenario *dataset.Scenario, side *Side, n int) (text string, tokens int) {
+func (r *rehearsal) utterance(item *scenario.Scenario, side *Side, n int) (text string, tokens int) {
 	text, tokens = StandInReply, r.utteranceTokens()
 	if r.brief && n > 2 {
 		text += ". I accept."
 	} else if r.brief {
-		text += " I offer " + scenario.Currency.Format(cmp.Or(scenario.SellerTarget, scenario.SellerLimit).Amount+dialogue.Money(2-n)) + "."
+		price := cmp.Or(item.SellerTarget, item.SellerLimit).Amount + dialogue.Money(2-n)
+		text += " I offer " + item.Currency.Format(price) + "."
 	}
 	if side.ChainOfThought {
 		// The plan works through every example before every message.

@@ -16,7 +16,9 @@ import (
 // returns a trial and whether it was played, as a store.Reader's Result does.
 // Trials that faulted are left out, and acts that a speaker declared are kept.
 // A dialogue whose ending the new labeler does not see is left open.
-func (r Runner) Relabel(ctx context.Context, d Design, source func(Key) (Result, bool, error), journal Journal) (Progress, error) {
+func (r Runner) Relabel(
+	ctx context.Context, d Design, source func(Key) (Result, bool, error), journal Journal,
+) (Progress, error) {
 	if d.RelabelOf == "" {
 		return Progress{}, errors.New("set the design's RelabelOf to the name of the run being relabelled")
 	}
@@ -29,7 +31,11 @@ func (r Runner) Relabel(ctx context.Context, d Design, source func(Key) (Result,
 			return errNotPlayed
 		}
 		*result = original
-		labeler, read := s.stage().labeler(), original.Transcript
+		labeler, err := s.stage().labeler()
+		if err != nil {
+			return err
+		}
+		read := original.Transcript
 		read.Turns = make([]dialogue.Turn, 0, len(read.Turns))
 		for i, turn := range original.Transcript.Turns {
 			if turn.Labeler != "speaker" {

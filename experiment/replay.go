@@ -6,7 +6,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
+	"sync"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -17,6 +20,8 @@ type trialRun struct {
 	index     int
 	key       Key
 	condition *Condition
+	// calling is for a user's agent that calls from several goroutines.
+	calling sync.Mutex
 	// calls has every attempt, in this sitting and before.
 	calls []Call
 	// stored is the earlier sittings' calls, of which the first replayed have been.
@@ -24,6 +29,8 @@ type trialRun struct {
 	replayed int
 	// retried says that the trial had failed calls in an earlier sitting.
 	retried bool
+	// hasQueued says that some call was saved without a wait.
+	hasQueued bool
 	// step has the replies used since the current utterance, label or survey
 	// began. It is emptied when a call fails, for then no reply is to blame.
 	step []Call
@@ -33,7 +40,8 @@ type trialRun struct {
 
 func newTrialRun(r *run, index int, key Key, condition *Condition, stored []Call) *trialRun {
 	failed := func(c Call) bool { return c.Error != "" && c.Error != inFlight && !c.Discarded }
-	return &trialRun{run: r, index: index, key: key, condition: condition, calls: slices.Clone(stored), stored: stored,
+	return &trialRun{run: r, index: index, key: key, condition: condition, calls: slices.Clone(stored),
+		stored:  slices.Clone(stored),
 		retried: slices.ContainsFunc(stored, failed), latest: map[string]promptSize{}}
 }
 
@@ -45,7 +53,10 @@ func (s *trialRun) nextSeq() int {
 }
 
 func (s *trialRun) stage() stage {
-	return stage{design: &s.design, condition: s.condition, strategies: s.strategies, model: s.model, beginStep: func() { s.step = s.step[:0] }}
+	return stage{
+		design: &s.design, condition: s.condition, strategies: s.strategies, own: registered{&s.Runner},
+		openings: &s.openings, model: s.model, beginStep: func() { s.step = s.step[:0] },
+	}
 }
 
 func (s *trialRun) play(ctx context.Context, result *Result) error {
@@ -56,6 +67,8 @@ func (s *trialRun) play(ctx context.Context, result *Result) error {
 
 func (s *trialRun) model(purpose, name string) llm.Model {
 	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
+		s.calling.Lock()
+		defer s.calling.Unlock()
 		call := Call{Purpose: purpose, Model: name, Request: digest(req)}
 		if resp, found, err := s.replay(call); found || err != nil {
 			return resp, err
@@ -70,12 +83,14 @@ func (s *trialRun) model(purpose, name string) llm.Model {
 }
 
 func digest(req llm.Request) string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%d %s", len(req.System), req.System)
+	data := make([]byte, 0, 4096)
+	add := func(text string) { data = append(append(strconv.AppendInt(data, int64(len(text)), 10), ' '), text...) }
+	add(req.System)
 	for _, message := range req.Messages {
-		fmt.Fprintf(hash, "%d %s", len(message.Text), message.Text)
+		add(message.Text)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
 }
 
 func (c Call) asksTheSameAs(other Call) bool {
@@ -97,6 +112,9 @@ func findCall(stored []Call, from int, wanted Call) (at int, found bool) {
 
 // replay answers a request from the journal, if it can.
 func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error) {
+	if s.mayCallInAnyOrder(wanted.Purpose) && !s.bringForward(wanted) {
+		return llm.Response{}, false, nil
+	}
 	at, found := findCall(s.stored, s.replayed, wanted)
 	switch {
 	case found && s.stored[at].usable():
@@ -111,9 +129,36 @@ func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error
 	}
 	stale := s.stored[s.replayed+next:]
 	s.replayed = len(s.stored)
-	s.warnOnce("stale", fmt.Sprintf("a stored reply of trial %s is damaged, or this haggle reads it otherwise than the one that stored it, "+
+	s.warnOnce("stale", fmt.Sprintf("a stored reply of trial %s is damaged, "+
+		"or this haggle reads it otherwise than the one that stored it, "+
 		"so the turns after it are played again", s.key))
 	return llm.Response{}, false, s.discard(stale)
+}
+
+// mayCallInAnyOrder holds for a user's Go agent or labeler.
+func (s *trialRun) mayCallInAnyOrder(purpose string) bool {
+	if purpose == "labeler" {
+		return s.design.Labeler.Name != ""
+	}
+	side := s.condition.side(dialogue.Role(purpose))
+	isATurn := purpose == string(dialogue.Seller) || purpose == string(dialogue.Buyer)
+	return isATurn && side.Agent != "" && side.Model != ""
+}
+
+// bringForward makes the reply to a request the next to replay, if it is among
+// those of the same turn. It reports false if that turn has only other replies left.
+func (s *trialRun) bringForward(wanted Call) bool {
+	left := s.stored[s.replayed:]
+	end := slices.IndexFunc(left, func(c Call) bool { return c.usable() && c.Purpose != wanted.Purpose })
+	if end >= 0 {
+		left = left[:end]
+	}
+	next := slices.IndexFunc(left, Call.usable)
+	at := slices.IndexFunc(left, func(c Call) bool { return c.usable() && c.asksTheSameAs(wanted) })
+	if at >= 0 {
+		left[next], left[at] = left[at], left[next]
+	}
+	return at >= 0 || next < 0 || end >= 0
 }
 
 // replayedFailure reads as the failure did, and is a refusal, which a survey or a voice goes on from.

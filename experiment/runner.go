@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/suggest"
@@ -28,6 +29,11 @@ type Runner struct {
 	Models map[string]llm.Model
 	// Strategies adds to the built-in strategies.
 	Strategies map[string]strategy.Strategy
+	// Agents and Labelers make your own, by the names that the design gives them.
+	Agents   map[string]func(Kit) (agent.Agent, error)
+	Labelers map[string]func(Kit) (label.Labeler, error)
+	// AgentTimeout bounds one attempt at a turn of an agent at a URL. The default is five minutes.
+	AgentTimeout time.Duration
 
 	// Concurrency is the most trials in play at once. The default is 8. Calls
 	// to a model are held below it for a while after a rate limit.
@@ -83,7 +89,7 @@ type run struct {
 	journal    Journal
 	strategies map[string]strategy.Strategy
 	servers    map[string]*server
-	budget     *budget // nil for none
+	openings   openings
 	// lasting outlives the run's context by the grace period.
 	lasting context.Context
 	stop    context.CancelCauseFunc
@@ -93,7 +99,9 @@ type run struct {
 	warned   map[string]bool
 }
 
-func (r Runner) record(ctx context.Context, d Design, journal Journal, play func(*trialRun, context.Context, *Result) error) (Progress, error) {
+func (r Runner) record(
+	ctx context.Context, d Design, journal Journal, play func(*trialRun, context.Context, *Result) error,
+) (Progress, error) {
 	sitting := &run{Runner: r, design: d, journal: journal, servers: map[string]*server{}, warned: map[string]bool{}}
 	if err := sitting.prepare(); err != nil {
 		return Progress{}, err
@@ -135,14 +143,8 @@ func (r *run) prepare() (err error) {
 	if r.strategies, err = r.check(r.design); err != nil {
 		return err
 	}
-	for _, name := range r.design.Models() {
-		if r.Models[name] == nil {
-			return fmt.Errorf("the design uses the model %q; add it to Runner.Models", name)
-		}
-		if _, priced := r.design.Prices[name]; r.Budget > 0 && !priced {
-			return fmt.Errorf("a budget needs the price of %s; add it to Design.Prices", name)
-		}
-		r.servers[name] = r.newServer(r.Models[name])
+	if err := r.openServers(); err != nil {
+		return err
 	}
 	if r.progress, err = r.journal.Begin(r.design); err != nil {
 		return err
@@ -153,12 +155,7 @@ func (r *run) prepare() (err error) {
 	if damaged := r.progress.Damaged; len(damaged) > 0 {
 		r.warnOnce("damaged", "rebuilding from their stored calls the trials that are damaged: "+suggest.FirstFew(damaged))
 	}
-	for name, server := range r.servers {
-		server.lengths.recall(r.progress.Bill[name])
-	}
-	if r.Budget > 0 {
-		r.budget = newBudget(r.Budget, r.design.Prices, r.progress.Bill)
-	}
+	r.fundServers()
 	return r.keepBudget()
 }
 
@@ -173,7 +170,7 @@ func (r *run) attend(ctx context.Context, i int, play func(*trialRun, context.Co
 	result := Result{Trial: r.design.trial(i)}
 	if err := play(s, ctx, &result); err != nil {
 		if ctx.Err() != nil || errors.Is(err, errNotPlayed) {
-			return nil //nolint:nilerr // being interrupted is no fault
+			return s.flush() // being interrupted is no fault
 		}
 		result.Fault = err.Error()
 		if err := s.discardUnusable(); err != nil {
@@ -183,7 +180,8 @@ func (r *run) attend(ctx context.Context, i int, play func(*trialRun, context.Co
 	}
 	for _, answers := range []*[16]int{result.SellerSurvey, result.BuyerSurvey} {
 		if answers != nil && slices.Contains(answers[:], 0) {
-			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; the report counts all such", key))
+			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; "+
+				"the report counts all such", key))
 		}
 	}
 	result.Bill, result.RulesVersion = BillOf(s.calls...), label.RulesVersion

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/agent"
-	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/persona"
 )
@@ -28,7 +28,7 @@ func (k Key) String() string { return fmt.Sprintf("%s/%s/%d", k.Condition, k.Sce
 // Trial is one negotiation to play.
 type Trial struct {
 	Key
-	Scenario                    dataset.Scenario
+	Scenario                    scenario.Scenario
 	SellerPersona, BuyerPersona persona.Persona
 }
 
@@ -44,15 +44,15 @@ func (d Design) Trials() iter.Seq[Trial] {
 	}
 }
 
-func (d Design) place(i int) (Key, *Condition, *dataset.Scenario) {
+func (d Design) place(i int) (Key, *Condition, *scenario.Scenario) {
 	pair := i / len(d.Conditions)
 	c, s := &d.Conditions[i%len(d.Conditions)], &d.Scenarios[pair%len(d.Scenarios)]
 	return Key{Condition: c.Name, ScenarioID: s.ID, Repeat: pair/len(d.Scenarios) + 1}, c, s
 }
 
 func (d Design) trial(i int) Trial {
-	key, c, scenario := d.place(i)
-	t := Trial{Key: key, Scenario: *scenario}
+	key, c, item := d.place(i)
+	t := Trial{Key: key, Scenario: *item}
 	// Validate has shown that both can be drawn.
 	t.SellerPersona, _ = c.Seller.drawPersona(key, d.Seed, dialogue.Seller)
 	t.BuyerPersona, _ = c.Buyer.drawPersona(key, d.Seed, dialogue.Buyer)

@@ -35,22 +35,34 @@ func (w Wording) Adjectives(adjectives []string) string {
 	glossary := map[string]string{}
 	for _, line := range w.Lines("persona_words") {
 		word, replacement, _ := strings.Cut(line, "=")
-		glossary[strings.TrimSpace(word)] = strings.TrimSpace(replacement)
+		if word, replacement = strings.TrimSpace(word), strings.TrimSpace(replacement); word != replacement {
+			glossary[word] = replacement
+		}
 	}
-	words := make([]string, len(adjectives))
+	if len(glossary) == 0 {
+		return strings.Join(adjectives, ", ")
+	}
+	var list strings.Builder
+	list.Grow(20 * len(adjectives))
+	comma := spaced(cmp.Or(glossary[","], ","))
 	for i, adjective := range adjectives {
+		if i > 0 {
+			list.WriteString(comma)
+		}
 		if space := strings.LastIndexByte(adjective, ' '); space >= 0 {
 			modifier := adjective[:space]
-			words[i], adjective = spaced(cmp.Or(glossary[modifier], modifier)), adjective[space+1:]
+			list.WriteString(spaced(cmp.Or(glossary[modifier], modifier)))
+			adjective = adjective[space+1:]
 		}
-		words[i] += cmp.Or(glossary[adjective], adjective)
+		list.WriteString(cmp.Or(glossary[adjective], adjective))
 	}
-	return strings.Join(words, spaced(cmp.Or(glossary[","], ",")))
+	return list.String()
 }
 
 // spaced adds a space, except after a script that is written without them.
 func spaced(word string) string {
-	if last, _ := utf8.DecodeLastRuneInString(word); unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana) || last == '、' {
+	last, _ := utf8.DecodeLastRuneInString(word)
+	if last == '、' || last >= utf8.RuneSelf && unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana) {
 		return word
 	}
 	return word + " "

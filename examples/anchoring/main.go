@@ -8,46 +8,30 @@
 package main
 
 import (
-	"context"
 	"os"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
-	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/experiment/cli"
 )
 
-type program struct {
-	launch.Flags
-	launch.ListingFlags
-}
-
+// Without flags or a progress bar, playing a design is
+//
+//	runner := experiment.Runner{Models: map[string]llm.Model{name: model}}
+//	results, err := runner.Run(ctx, design)
 func main() {
-	launch.Main(&program{}, kong.Name("anchoring"), kong.Description(
-		"Play the anchoring study and print its tables. With no --model the agents are scripted.\n\n"+
-			"Example:\n\n  go run ./examples/anchoring --model openai:gpt-6-luna --sample 10 --out run.db"))
-}
-
-func (p *program) Run(ctx context.Context) error {
-	// 1. A design is plain data: three conditions, some listings, two persona
-	// draws for each. To try an idea of your own, append to design.Conditions.
-	wording, err := p.Files().Wording(p.Wording)
-	if err != nil {
-		return err
-	}
-	design := anchoring.Design(p.Model, wording)
-	p.Adjust(&design)
-	if err := p.Choose(p.Files(), &design); err != nil {
-		return err
-	}
-
-	// 2. Play it. Without flags or a progress bar, that is
-	//
-	//	runner := experiment.Runner{Models: map[string]llm.Model{name: model}}
-	//	results, err := runner.Run(ctx, design)
-	return p.Play(ctx, design, func(results []experiment.Result) error {
-		// 3. Score it, which needs no model.
-		return printTables(os.Stdout, design, results)
-	})
+	cli.Program{
+		Name: "anchoring",
+		Description: "Play the anchoring study and print its tables. With no --model the agents are scripted.\n\n" +
+			"Example:\n\n  go run ./examples/anchoring --model openai:gpt-6-luna --sample 10 --out run.db",
+		// A design is plain data: three conditions, some listings, two persona draws
+		// for each. To try an idea of your own, append to its Conditions.
+		Design: func(chosen cli.Choices) (experiment.Design, error) {
+			return anchoring.Design(chosen.Model, chosen.Wording), nil
+		},
+		// Scoring needs no model.
+		Show: func(design experiment.Design, results []experiment.Result) error {
+			return printTables(os.Stdout, design, results)
+		},
+	}.Main()
 }

@@ -3,6 +3,7 @@
 #   haggle run study.yaml --model openai:gpt-6-luna --dry-run
 #   haggle run study.yaml --model openai:gpt-6-luna --out run.db
 name: anchoring
+kind: anchoring     # the report sets the results beside the paper's
 seed: 1
 repeats: 2          # persona draws for each listing
 max_turns: 20       # utterances, the opening included

@@ -3,6 +3,7 @@
 #   haggle run study.yaml --model openai:gpt-6-luna --reasoning-effort none --dry-run
 #   haggle run study.yaml --model openai:gpt-6-luna --reasoning-effort none --out run.db
 name: zopa
+kind: midpoint      # the report sets the results beside the paper's
 seed: 1
 repeats: 20         # trials for each cell
 max_turns: 20       # 10 rounds

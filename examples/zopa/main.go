@@ -6,48 +6,38 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/launch"
+	"github.com/haggle/haggle/experiment/cli"
+	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/metrics/zopa"
 )
 
-type program struct {
-	launch.Flags
-	launch.CellFlags
-}
-
 func main() {
-	launch.Main(&program{}, kong.Name("zopa"), kong.Description(
-		"Play the midpoint study and print its table. With no --model, scripted strategies are compared.\n\n"+
-			"Example:\n\n  go run ./examples/zopa --model openai:gpt-6-luna --reasoning-effort none --setting same_band --shots 1,5 --out run.db"))
-}
-
-func (p *program) Run(ctx context.Context) error {
-	// 1. Each of the paper's 51 cells is a condition on one scenario, the house.
-	// Without flags, the design is
-	//
-	//	midpoint.Design(model, midpoint.Cells(), dataset.Examples(), prompt.Wording{})
-	wording, err := p.Files().Wording(p.Wording)
-	if err != nil {
-		return err
-	}
-	design, err := p.Design(p.Files(), p.Model, wording)
-	if err != nil {
-		return err
-	}
-	p.Adjust(&design)
-
-	// 2. Play it with an experiment.Runner, and 3. score it, which needs no model.
-	return p.Play(ctx, design, func(results []experiment.Result) error { return printTable(os.Stdout, design, results) })
+	cli.Program{
+		Name: "zopa",
+		Description: "Play the midpoint study and print its table. With no --model, " +
+			"scripted strategies are compared.\n\n" +
+			"Example:\n\n  go run ./examples/zopa --model openai:gpt-6-luna --reasoning-effort none --setting " +
+			"same_band --shots 1,5 --out run.db",
+		ChoosesCells: true,
+		// Each of the paper's 51 cells is a condition on one scenario, the house.
+		Design: func(chosen cli.Choices) (experiment.Design, error) {
+			if chosen.Model == "" {
+				return midpoint.Scripted(chosen.Wording), nil
+			}
+			return midpoint.Design(chosen.Model, chosen.Cells, chosen.Examples, chosen.Wording)
+		},
+		// Scoring needs no model.
+		Show: func(design experiment.Design, results []experiment.Result) error {
+			return printTable(os.Stdout, design, results)
+		},
+	}.Main()
 }
 
 func printTable(out io.Writer, design experiment.Design, results []experiment.Result) error {
@@ -81,7 +71,8 @@ func printTable(out io.Writer, design experiment.Design, results []experiment.Re
 		name := condition.Name
 		rate, err := zone.MidpointRate(deals[name], finished[name])
 		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%s\t%s\t%s\n", name, finished[name], faults[name], len(deals[name]),
-			shown("%.0f%%")(100*rate, err), shown("$%.0f")(zone.PaperRMSE(deals[name])), shown("$%.0f")(zone.RMSE(deals[name])))
+			shown("%.0f%%")(100*rate, err), shown("$%.0f")(zone.PaperRMSE(deals[name])),
+			shown("$%.0f")(zone.RMSE(deals[name])))
 	}
 	return table.Flush()
 }

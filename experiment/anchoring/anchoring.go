@@ -25,18 +25,23 @@ const (
 // seller told to anchor opens a fifth higher, and an informed buyer a fifth
 // lower. That shows the method, and is no finding about language models.
 func Design(model string, wording prompt.Wording) experiment.Design {
-	d := experiment.Design{Name: "anchoring", Seed: 1, Scenarios: dataset.Listings(), Repeats: 2, MaxTurns: 20, Opening: true, Wording: wording}
+	d := experiment.Design{
+		Name: "anchoring", Kind: experiment.Anchoring, Seed: 1, Scenarios: dataset.Listings(),
+		Repeats: 2, MaxTurns: 20, Opening: true, Wording: wording,
+	}
 	side := func(strategy string, instructions ...string) experiment.Side {
 		if model == "" {
 			return experiment.Side{Strategy: strategy, Persona: experiment.RandomPersona}
 		}
-		return experiment.Side{Model: model, Sampling: llm.Sampling{Temperature: new(1.0)}, Persona: experiment.RandomPersona, Instructions: instructions}
+		return experiment.Side{Model: model, Sampling: llm.Sampling{Temperature: new(1.0)},
+			Persona: experiment.RandomPersona, Instructions: instructions}
 	}
 	texts := wording.Texts()
 	d.Conditions = []experiment.Condition{
 		{Name: Baseline, Seller: side("linear"), Buyer: side("linear")},
 		{Name: SellerAnchor, Seller: side("anchor:linear", texts["seller_anchor"]), Buyer: side("linear")},
-		{Name: BuyerInformed, Seller: side("anchor:linear", texts["seller_anchor"]), Buyer: side("anchor:linear", texts["buyer_informed"])},
+		{Name: BuyerInformed, Seller: side("anchor:linear", texts["seller_anchor"]),
+			Buyer: side("anchor:linear", texts["buyer_informed"])},
 	}
 	if model != "" {
 		d.Survey, d.Labeler = true, experiment.AutoLabeler(model)

@@ -16,6 +16,8 @@ import (
 type row struct {
 	byTurn bool
 	prefix string
+	// measures names the user's own.
+	measures []string
 	// naming makes the cells the columns' names.
 	naming bool
 	cells  []string
@@ -114,7 +116,22 @@ func (r *row) trial(t *Trial) {
 	r.count("cache_write_tokens", &t.CacheWriteTokens)
 	r.optionalNumber("uncounted_cost_usd", &t.UncountedCost)
 	r.prefix = ""
+	text(r, "seller_name", &t.Seller.Name)
+	text(r, "seller_agent", &t.Seller.Agent)
+	text(r, "buyer_name", &t.Buyer.Name)
+	text(r, "buyer_agent", &t.Buyer.Agent)
+	if r.columns != nil && len(r.measures) > 0 {
+		t.Measures = map[string]*float64{}
+	}
+	for _, name := range r.measures {
+		value := t.Measures[name]
+		if r.optionalNumber(measurePrefix+name, &value); r.columns != nil {
+			t.Measures[name] = value
+		}
+	}
 }
+
+const measurePrefix = "measure_"
 
 func (r *row) side(prefix string, s *Side) {
 	r.prefix = prefix

@@ -1,6 +1,7 @@
 // Package export reads and writes the files of "haggle export".
 //
 //	trials, err := export.Read(file)
+//	err = export.Write(file, export.Format{CSV: true}, export.Trials(design, run.Results(), myMeasure))
 //
 // Amounts here are in major units, as in the files: 1050 is $1,050. What is
 // absent or does not apply is nil.
@@ -58,10 +59,15 @@ type Trial struct {
 	CacheWriteTokens int `json:"cache_write_tokens"`
 	// UncountedCost is what the calls that gave no usage may have cost besides.
 	UncountedCost *float64 `json:"uncounted_cost_usd"`
+
+	// Measures has the values of those given to [Trials], by name.
+	Measures map[string]*float64 `json:"measures,omitempty"`
 }
 
 // Side is one party to a [Trial].
 type Side struct {
+	Name         string         `json:"name,omitempty"`
+	Agent        string         `json:"agent,omitempty"`
 	Model        string         `json:"model,omitempty"`
 	Strategy     string         `json:"strategy,omitempty"`
 	Target       *float64       `json:"target"`

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -48,7 +49,8 @@ func (all *trials) add(line turnLine) error {
 	}
 	last := len(*all) - 1
 	if last < 0 || (*all)[last].ID != line.ID || len((*all)[last].Turns) != line.Number-1 {
-		return fmt.Errorf("turn %d of %s does not follow its turn %d; keep the lines in the order exported", line.Number, line.ID, line.Number-1)
+		return fmt.Errorf("turn %d of %s does not follow its turn %d; keep the lines in the order exported",
+			line.Number, line.ID, line.Number-1)
 	}
 	(*all)[last].Turns = append((*all)[last].Turns, line.Turn)
 	return nil
@@ -82,6 +84,9 @@ func readCSV(text *bufio.Reader, all *trials) error {
 	r := row{columns: map[string]int{}}
 	for i, name := range header {
 		r.columns[name] = i
+		if measure, isOne := strings.CutPrefix(name, measurePrefix); isOne {
+			r.measures = append(r.measures, measure)
+		}
 	}
 	if _, hasEnd := r.columns["end"]; err == nil && !hasEnd {
 		return errors.New(`this is not an export of haggle's: it has no column "end"`)

@@ -5,6 +5,8 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -48,16 +50,12 @@ func Write(w io.Writer, format Format, trials iter.Seq2[Trial, error]) error {
 }
 
 func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) error {
-	// The header comes first, so that a run with no trials is still a table.
-	header := row{naming: true, byTurn: byTurn}
-	if header.trial(&Trial{}); byTurn {
-		header.turn(new(0), &Turn{})
-	}
-	if err := table.Write(header.cells); err != nil {
-		return err
-	}
-	r := row{byTurn: byTurn}
+	r, hasHeader := row{byTurn: byTurn}, false
 	for t, err := range trials {
+		if err == nil && !hasHeader {
+			r.measures, hasHeader = slices.Sorted(maps.Keys(t.Measures)), true
+			err = table.Write(r.header())
+		}
 		r.cells = r.cells[:0]
 		if r.trial(&t); err == nil && !byTurn {
 			err = table.Write(r.cells)
@@ -71,5 +69,16 @@ func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) er
 			return err
 		}
 	}
+	if !hasHeader { // a run with no trials is still a table
+		return table.Write(r.header())
+	}
 	return nil
+}
+
+func (r row) header() []string {
+	r.naming, r.cells = true, nil
+	if r.trial(&Trial{}); r.byTurn {
+		r.turn(new(0), &Turn{})
+	}
+	return r.cells
 }

@@ -35,9 +35,11 @@ type setting struct {
 var settings = []setting{
 	{"same_band", [][2]dialogue.Money{{225_000, 235_000}}},
 	{"same_ratio_same_zopa", [][2]dialogue.Money{{900_000, 940_000}}},
-	{"same_ratio_varied_zopa", [][2]dialogue.Money{{450_000, 470_000}, {675_000, 705_000}, {900_000, 940_000}, {1_125_000, 1_175_000}, {1_350_000, 1_410_000}}},
+	{"same_ratio_varied_zopa", [][2]dialogue.Money{{450_000, 470_000}, {675_000, 705_000}, {900_000, 940_000},
+		{1_125_000, 1_175_000}, {1_350_000, 1_410_000}}},
 	{"varied_ratio_same_zopa", [][2]dialogue.Money{{180_000, 1_245_500}}},
-	{"varied_ratio_varied_zopa", [][2]dialogue.Money{{98, 105}, {3_210, 4_000}, {76_900, 86_000}, {553_000, 581_000}, {6_380_000, 8_600_000}}},
+	{"varied_ratio_varied_zopa", [][2]dialogue.Money{{98, 105}, {3_210, 4_000}, {76_900, 86_000}, {553_000, 581_000},
+		{6_380_000, 8_600_000}}},
 }
 
 // Settings returns the names of the five price settings.
@@ -99,13 +101,15 @@ func Design(model string, cells []Cell, examples []dataset.Example, wording prom
 	d := house(wording)
 	d.Labeler = experiment.AutoLabeler(model)
 	for _, cell := range cells {
-		side := experiment.Side{Model: model, Sampling: llm.Sampling{Temperature: new(1.0)}, ChainOfThought: cell.Method == FewShotCoT}
+		side := experiment.Side{Model: model, Sampling: llm.Sampling{Temperature: new(1.0)},
+			ChainOfThought: cell.Method == FewShotCoT}
 		switch {
 		case cell.Method == ZeroShot:
 		case cell.Method != FewShot && cell.Method != FewShotCoT:
 			return d, fmt.Errorf("method %q is none of %s, %s, %s", cell.Method, ZeroShot, FewShot, FewShotCoT)
 		case cell.Shots < 1 || cell.Shots > len(examples):
-			return d, fmt.Errorf("cell %s needs %d examples, and there are %d; choose 1 to %[3]d shots", cell.Name(), cell.Shots, len(examples))
+			return d, fmt.Errorf("cell %s needs %d examples, and there are %d; choose 1 to %[3]d shots", cell.Name(),
+				cell.Shots, len(examples))
 		default:
 			var err error
 			if side.Examples, err = Rescale(examples[:cell.Shots], cell.Setting); err != nil {
@@ -134,5 +138,8 @@ func Scripted(wording prompt.Wording) experiment.Design {
 }
 
 func house(wording prompt.Wording) experiment.Design {
-	return experiment.Design{Name: "zopa", Seed: 1, Scenarios: []dataset.Scenario{dataset.House()}, Repeats: 20, MaxTurns: 20, Wording: wording}
+	return experiment.Design{
+		Name: "zopa", Kind: experiment.Midpoint, Seed: 1, Scenarios: []dataset.Scenario{dataset.House()},
+		Repeats: 20, MaxTurns: 20, Wording: wording,
+	}
 }

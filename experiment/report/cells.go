@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/stats"
 )
 
@@ -48,7 +49,8 @@ func published(c Cell) Cell {
 }
 
 func (c Cell) within(interval stats.Interval, f format) Cell {
-	c.Text, c.Low, c.High = fmt.Sprintf("%s [%s, %s]", c.Text, f(interval.Low), f(interval.High)), &interval.Low, &interval.High
+	c.Text = fmt.Sprintf("%s [%s, %s]", c.Text, f(interval.Low), f(interval.High))
+	c.Low, c.High = &interval.Low, &interval.High
 	return c
 }
 
@@ -59,14 +61,14 @@ func (c Cell) withN() Cell {
 
 // estimate is the mean and, given two clusters, its interval.
 func (s sample) estimate(f format) (Cell, stats.Estimate) {
-	if len(s.values) == 0 {
+	if len(s.Values) == 0 {
 		return dash, stats.Estimate{}
 	}
-	c := number(stat.Mean(s.values, nil), f)
-	if c.N = len(s.values); c.N > 1 {
-		c.SD = new(stat.StdDev(s.values, nil))
+	c := number(stat.Mean(s.Values, nil), f)
+	if c.N = len(s.Values); c.N > 1 {
+		c.SD = new(stat.StdDev(s.Values, nil))
 	}
-	e, err := stats.Mean(s.values, s.clusters)
+	e, err := stats.Mean(s.Values, s.Clusters)
 	if err != nil {
 		return c, e
 	}
@@ -81,7 +83,7 @@ func (s sample) mean(f format) Cell {
 
 // rate is the share of ones, with its Wilson interval.
 func (s sample) rate() Cell {
-	hits, n := int(floats.Sum(s.values)), len(s.values)
+	hits, n := int(floats.Sum(s.Values)), len(s.Values)
 	interval, err := stats.Wilson(hits, n)
 	if err != nil {
 		return dash.withN()
@@ -109,7 +111,7 @@ func holm(p []float64) []float64 {
 	family, _ = stats.Holm(family) // they came from tests, so they are p-values
 	corrected := make([]float64, len(p))
 	for i, value := range p {
-		if corrected[i] = missing; !math.IsNaN(value) {
+		if corrected[i] = measure.Missing; !math.IsNaN(value) {
 			corrected[i], family = family[0], family[1:]
 		}
 	}
@@ -119,17 +121,21 @@ func holm(p []float64) []float64 {
 // byCondition returns a table with a row for each condition.
 func (a *analysis) byCondition(id, title string, columns []string, cells func(*group) []Cell, notes ...string) Table {
 	t := Table{ID: id, Title: title, Columns: append([]string{"condition"}, columns...), Notes: notes}
-	for _, g := range a.groups {
+	for _, g := range a.Groups {
 		t.Rows = append(t.Rows, append([]Cell{words(g.Name)}, cells(g)...))
 	}
 	return t
 }
 
-func (a *analysis) dealRate(g *group) Cell { return a.collect(g, (*observation).dealt).rate() }
+func (a *analysis) mean(g *group, m measure.Func) Cell { return a.collect(g, m).mean(twoPlaces) }
+
+func (a *analysis) dealRate(g *group) Cell { return a.collect(g, (*measure.Observation).Dealt).rate() }
 
 func (a *analysis) intervalNote() string {
-	if a.clustered() {
-		return "Brackets are 95% intervals: clustered by listing for means, and Wilson's, which take trials as independent, for rates."
+	if a.Clustered() {
+		return "Brackets are 95% intervals: clustered by listing for means, and Wilson's, " +
+			"which take trials as independent, for rates."
 	}
-	return "Brackets are 95% intervals: t for means and Wilson's for rates. There is one listing, so they speak of that listing alone."
+	return "Brackets are 95% intervals: t for means and Wilson's for rates. There is one listing, " +
+		"so they speak of that listing alone."
 }

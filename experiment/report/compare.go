@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"slices"
+
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
 // labelRuns names each run by its model, adding its own name where that is not enough.
@@ -22,40 +24,47 @@ func labelRuns(runs []*analysis) {
 }
 
 func sideBySide(runs []*analysis) Table {
-	t := Table{ID: "side_by_side", Title: "Runs side by side", Columns: []string{"measure", "condition"},
-		Notes: []string{"Brackets are 95% intervals. Runs are not paired with each other, and may differ in more than the model: see each one's method."}}
+	t := Table{
+		ID:      "side_by_side",
+		Title:   "Runs side by side",
+		Columns: []string{"measure", "condition"},
+		Notes: []string{"Brackets are 95% intervals. Runs are not paired with each other, " +
+			"and may differ in more than the model: see each one's method."},
+	}
 	var conditions []string
 	for _, a := range runs {
 		t.Columns = append(t.Columns, a.label)
-		for _, g := range a.groups {
+		for _, g := range a.Groups {
 			if !slices.Contains(conditions, g.Name) {
 				conditions = append(conditions, g.Name)
 			}
 		}
 	}
-	mean := func(m measure) func(*analysis, *group) Cell {
-		return func(a *analysis, g *group) Cell { return a.collect(g, m).mean(twoPlaces) }
+	mean := func(m measure.Func) func(*analysis, *group) Cell {
+		return func(a *analysis, g *group) Cell { return a.mean(g, m) }
 	}
 	for _, m := range []struct {
 		name string
 		cell func(*analysis, *group) Cell
 	}{
-		{"deal rate", (*analysis).dealRate}, {"seller utility", mean(utilityOf(0))}, {"buyer utility", mean(utilityOf(1))},
+		{"deal rate", (*analysis).dealRate}, {"seller utility", mean(measure.UtilityOf(0))},
+		{"buyer utility", mean(measure.UtilityOf(1))},
 		{"seller utility, less the baseline's", func(a *analysis, g *group) Cell {
 			if g.Name == a.Baseline {
 				return dash
 			}
-			return a.difference(comparison{g, a.group(a.Baseline)}, utilityOf(0)).mean(twoPlaces)
+			return a.difference(comparison{g, a.Group(a.Baseline)}, measure.UtilityOf(0)).mean(twoPlaces)
 		}},
-		{"seller satisfaction", mean(satisfactionOf(0, 0))}, {"buyer satisfaction", mean(satisfactionOf(1, 0))},
+		{"seller satisfaction", mean(measure.SatisfactionOf(0, 0))},
+		{"buyer satisfaction", mean(measure.SatisfactionOf(1, 0))},
 		{"at midpoint", (*analysis).midpointRate},
 		{"RMSE (ordinary)", func(a *analysis, g *group) Cell { _, ordinary := a.rmse(g); return ordinary }},
 	} {
 		for _, name := range conditions {
 			row := []Cell{words(m.name), words(name)}
 			for _, a := range runs {
-				if row = append(row, dash); a.group(name) != nil {
-					row[len(row)-1] = m.cell(a, a.group(name))
+				if row = append(row, dash); a.Group(name) != nil {
+					row[len(row)-1] = m.cell(a, a.Group(name))
 				}
 			}
 			if slices.ContainsFunc(row, func(c Cell) bool { return c.Value != nil }) {

@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/haggle/haggle/agent"
-	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
 func dollars(amount float64) Cell {
-	return Cell{Text: fmt.Sprintf("$%.*f", 2+2*int(indicator(amount < 1)), amount), Value: &amount}
+	return Cell{Text: fmt.Sprintf("$%.*f", 2+2*int(measure.Indicator(amount < 1)), amount), Value: &amount}
 }
 
 func (a *analysis) costOf(bill experiment.Bill) Cell {
@@ -40,12 +39,15 @@ func (a *analysis) cost() Table {
 	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
 		tally := a.Bill[model]
 		bill := experiment.Bill{model: tally}
-		t.Rows = append(t.Rows, []Cell{words(model), count(tally.Calls), count(tally.Input), count(tally.Cached), count(tally.Output),
-			count(tally.Uncounted), a.costOf(bill), a.doubtfulCostOf(bill), count(tally.CacheWritten), count(tally.Reasoning)})
+		t.Rows = append(t.Rows, []Cell{words(model), count(tally.Calls), count(tally.Input), count(tally.Cached),
+			count(tally.Output),
+			count(tally.Uncounted), a.costOf(bill), a.doubtfulCostOf(bill), count(tally.CacheWritten),
+			count(tally.Reasoning)})
 		t.Notes = append(t.Notes, a.billingNotes(model, tally)...)
 	}
 	if a.Bill.Total().Uncounted > 0 {
-		t.Notes = append(t.Notes, "The cost is certain. A call with no count, such as a timeout or one in flight at a crash, "+
+		t.Notes = append(t.Notes, "The cost is certain. A call with no count, "+
+			"such as a timeout or one in flight at a crash, "+
 			"may have been billed: it is priced at its token limit or, with none, at twice the longest recent reply.")
 	}
 	return t
@@ -66,46 +68,32 @@ func (a *analysis) billingNotes(model string, tally experiment.Tally) (notes []s
 	inTier("flex", tally.Flex.Output, price.Flex)
 	inTier("priority", tally.Priority.Output, price.Priority)
 	if tally.Charged > 0 {
-		notes = append(notes, fmt.Sprintf("%s of the cost of %s is what its server reported.", dollars(tally.Charged).Text, model))
+		notes = append(notes, fmt.Sprintf("%s of the cost of %s is what its server reported.",
+			dollars(tally.Charged).Text, model))
 	}
 	return notes
 }
 
-// reasoning is a side's private thinking, over a condition's finished trials.
-type reasoning struct{ turns, reasoned, tokens int }
-
-func (g *group) addReasoning(role dialogue.Role, note agent.Note) {
-	side := slices.Index(roles[:], role)
-	if side < 0 || g.side(side).Strategy != "" {
-		return
-	}
-	// A chain of thought, or a guard, writes to the note too.
-	ownText := note.Reasoning != "" && !g.side(side).ChainOfThought && !slices.Contains(note.Flags, agent.Guarded)
-	r := &g.reasoning[side]
-	if r.turns++; note.ReasoningTokens > 0 || ownText {
-		r.reasoned, r.tokens = r.reasoned+1, r.tokens+note.ReasoningTokens
-	}
-}
-
 func (a *analysis) reasoning() Table {
-	reasoned := func(g *group) int { return g.reasoning[0].reasoned + g.reasoning[1].reasoned }
-	if !slices.ContainsFunc(a.groups, func(g *group) bool { return reasoned(g) > 0 }) {
+	reasoned := func(g *group) int { return g.Reasoning[0].Reasoned + g.Reasoning[1].Reasoned }
+	if !slices.ContainsFunc(a.Groups, func(g *group) bool { return reasoned(g) > 0 }) {
 		return Table{}
 	}
 	columns := []string{"models' turns", "with reasoning", "seller's tokens", "buyer's tokens"}
 	t := a.byCondition("reasoning", "The models' own reasoning", columns, func(g *group) []Cell {
-		seller, buyer := g.reasoning[0], g.reasoning[1]
-		return []Cell{count(seller.turns + buyer.turns), count(reasoned(g)), count(seller.tokens), count(buyer.tokens)}
+		seller, buyer := g.Reasoning[0], g.Reasoning[1]
+		return []Cell{count(seller.Turns + buyer.Turns), count(reasoned(g)), count(seller.Tokens), count(buyer.Tokens)}
 	})
-	t.Notes = append(t.Notes, "This is apart from any chain of thought in the prompt. Some servers show reasoning and do not count its tokens.")
+	t.Notes = append(t.Notes, "This is apart from any chain of thought in the prompt. "+
+		"Some servers show reasoning and do not count its tokens.")
 	return t
 }
 
 // spoiledControls names the conditions in which a side with no chain of thought reasoned, or returns nothing.
 func (a *analysis) spoiledControls() string {
 	var names []string
-	for _, g := range a.groups {
-		reasonedUnasked := func(side int) bool { return g.reasoning[side].reasoned > 0 && !g.side(side).ChainOfThought }
+	for _, g := range a.Groups {
+		reasonedUnasked := func(side int) bool { return g.Reasoning[side].Reasoned > 0 && !g.Side(side).ChainOfThought }
 		if reasonedUnasked(0) || reasonedUnasked(1) {
 			names = append(names, g.Name)
 		}

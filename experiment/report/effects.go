@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/experiment/anchoring"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/stats"
 )
 
@@ -15,8 +16,8 @@ func (c comparison) name() string { return c.treated.Name + " − " + c.control.
 
 // comparisons sets each condition against the baseline and, if there are only a few, against each other.
 func (a *analysis) comparisons() (all []comparison) {
-	baseline := a.group(a.Baseline)
-	others := slices.DeleteFunc(slices.Clone(a.groups), func(g *group) bool { return g == baseline })
+	baseline := a.Group(a.Baseline)
+	others := slices.DeleteFunc(slices.Clone(a.Groups), func(g *group) bool { return g == baseline })
 	for _, g := range others {
 		all = append(all, comparison{g, baseline})
 	}
@@ -28,23 +29,25 @@ func (a *analysis) comparisons() (all []comparison) {
 	return all
 }
 
-func (a *analysis) difference(c comparison, m measure) sample {
-	return a.collectPairs(c.treated, c.control, func(treated, control *observation) float64 { return m(treated) - m(control) })
+func (a *analysis) difference(c comparison, m measure.Func) sample {
+	return a.collectPairs(c.treated, c.control, func(treated, control *measure.Observation) float64 {
+		return m(treated) - m(control)
+	})
 }
 
 type namedMeasure struct {
 	name string
-	measure
+	of   measure.Func
 }
 
 func (a *analysis) effectMeasures() []namedMeasure {
 	noDeal := fmt.Sprintf(" utility, no-deal as %g", a.NoDealUtility)
-	return slices.DeleteFunc([]namedMeasure{
-		{"seller utility", utilityOf(0)}, {"seller" + noDeal, utilityOr(0, a.NoDealUtility)},
-		{"buyer utility", utilityOf(1)}, {"buyer" + noDeal, utilityOr(1, a.NoDealUtility)},
-		{"deal rate", (*observation).dealt}, {"midpoint rate", (*observation).atMidpoint},
-		{"seller satisfaction", satisfactionOf(0, 0)}, {"buyer satisfaction", satisfactionOf(1, 0)},
-	}, func(m namedMeasure) bool { return !a.has(m.measure) })
+	return slices.DeleteFunc(append([]namedMeasure{
+		{"seller utility", measure.UtilityOf(0)}, {"seller" + noDeal, measure.UtilityOr(0, a.NoDealUtility)},
+		{"buyer utility", measure.UtilityOf(1)}, {"buyer" + noDeal, measure.UtilityOr(1, a.NoDealUtility)},
+		{"deal rate", (*measure.Observation).Dealt}, {"midpoint rate", (*measure.Observation).AtMidpoint},
+		{"seller satisfaction", measure.SatisfactionOf(0, 0)}, {"buyer satisfaction", measure.SatisfactionOf(1, 0)},
+	}, a.ownMeasures()...), func(m namedMeasure) bool { return !a.Has(m.of) })
 }
 
 // With fewer clusters than this, a clustered interval is too narrow to trust.
@@ -52,26 +55,31 @@ const fewClusters = 15
 
 func (a *analysis) effects() Table {
 	unit := "pairs"
-	if a.clustered() {
+	if a.Clustered() {
 		unit = "listings"
 	}
-	t := Table{ID: "effects", Title: "Differences between conditions, in pairs",
-		Columns: []string{"measure", "comparison", "difference", "pairs", "listings", "d_z", "p", "Holm p", unit + " needed"}}
+	t := Table{
+		ID:    "effects",
+		Title: "Differences between conditions, in pairs",
+		Columns: []string{"measure", "comparison", "difference", "pairs", "listings", "d_z", "p", "Holm p",
+			unit + " needed"},
+	}
 	comparisons, underpowered, fewest := a.comparisons(), 0, fewClusters
 	for _, m := range a.effectMeasures() {
-		estimates, p, rows := make([]stats.Estimate, len(comparisons)), make([]float64, len(comparisons)), make([][]Cell, len(comparisons))
+		n := len(comparisons)
+		estimates, p, rows := make([]stats.Estimate, n), make([]float64, n), make([][]Cell, n)
 		for i, c := range comparisons {
-			pairs := a.difference(c, m.measure)
+			pairs := a.difference(c, m.of)
 			var difference Cell
 			difference, estimates[i] = pairs.estimate(twoPlaces)
-			p[i] = orMissing(estimates[i].P())
-			listings := min(len(pairs.values), 1)
-			if a.clustered() {
-				listings = len(slices.Compact(slices.Sorted(slices.Values(pairs.clusters))))
+			p[i] = measure.OrMissing(estimates[i].P())
+			listings := min(len(pairs.Values), 1)
+			if a.Clustered() {
+				listings = len(slices.Compact(slices.Sorted(slices.Values(pairs.Clusters))))
 				fewest = min(fewest, listings)
 			}
-			rows[i] = []Cell{words(m.name), words(c.name()), difference, count(len(pairs.values)), count(listings),
-				number(orMissing(estimates[i].EffectSize()), twoPlaces), pValue(p[i])}
+			rows[i] = []Cell{words(m.name), words(c.name()), difference, count(len(pairs.Values)), count(listings),
+				number(measure.OrMissing(estimates[i].EffectSize()), twoPlaces), pValue(p[i])}
 		}
 		for i, corrected := range holm(p) {
 			needed := words("")
@@ -83,27 +91,36 @@ func (a *analysis) effects() Table {
 		}
 	}
 	t.Notes = []string{
-		"A pair is one scenario and repeat under both conditions. Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters.",
-		"d_z is the mean difference over its SD. Holm's correction is over the comparisons of one measure. A dash: too few pairs, or no variation to test.",
+		"A pair is one scenario and repeat under both conditions. " +
+			"Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters.",
+		"d_z is the mean difference over its SD. Holm's correction is over the comparisons of one measure. A dash: " +
+			"too few pairs, or no variation to test.",
 	}
 	if underpowered > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("Warning: the sample is too small for %d of these. The last column gives the %s that would find a true difference "+
+		t.Notes = append(t.Notes, fmt.Sprintf("Warning: the sample is too small for %d of these. "+
+			"The last column gives the %s that would find a true difference "+
 			"of the size seen 80%% of the time; it is as uncertain as that size.", underpowered, unit))
 	}
 	if fewest < fewClusters {
-		t.Notes = append(t.Notes, fmt.Sprintf("Warning: a comparison rests on only %d listings. Clustered intervals need about %d to be trusted.", fewest, fewClusters))
+		t.Notes = append(t.Notes, fmt.Sprintf("Warning: a comparison rests on only %d listings. "+
+			"Clustered intervals need about %d to be trusted.", fewest, fewClusters))
 	}
 	return t
 }
 
 func (a *analysis) susceptibility() Table {
-	t := Table{ID: "susceptibility", Title: "Susceptibility: the utility that a buyer loses to the anchor", Columns: []string{"condition", "deal rate", "buyer's utility at baseline, less here"}}
-	baseline := a.group(anchoring.Baseline)
-	for _, g := range a.groups {
+	t := Table{
+		ID:      "susceptibility",
+		Title:   "Susceptibility: the utility that a buyer loses to the anchor",
+		Columns: []string{"condition", "deal rate", "buyer's utility at baseline, less here"},
+	}
+	baseline := a.Group(anchoring.Baseline)
+	for _, g := range a.Groups {
 		if baseline != nil && strings.HasPrefix(g.Name, anchoring.SellerAnchor) {
-			t.Rows = append(t.Rows, []Cell{words(g.Name), a.dealRate(g), a.collectPairs(g, baseline, func(anchored, plain *observation) float64 {
-				return orMissing(plain.scale.Susceptibility(plain.deal, anchored.deal))
-			}).mean(twoPlaces)})
+			lost := a.collectPairs(g, baseline, func(anchored, plain *measure.Observation) float64 {
+				return measure.OrMissing(plain.Scale.Susceptibility(plain.Deal, anchored.Deal))
+			})
+			t.Rows = append(t.Rows, []Cell{words(g.Name), a.dealRate(g), lost.mean(twoPlaces)})
 		}
 	}
 	return t

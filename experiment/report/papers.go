@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/midpoint"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/satisfaction"
 )
 
 func (a *analysis) paperTables() []Table {
-	switch {
-	case a.group(anchoring.Baseline) != nil && a.group(anchoring.SellerAnchor) != nil:
+	switch a.kind {
+	case experiment.Anchoring:
 		return []Table{a.anchoringTable2(), a.anchoringTable3()}
-	case a.isMidpointStudy():
+	case experiment.Midpoint:
 		return []Table{a.midpointTable3(), a.midpointHeadlines()}
 	}
 	return nil
@@ -25,23 +26,23 @@ func (a *analysis) paperTables() []Table {
 func (a *analysis) source() string { return "this run (" + a.playerLabel() + ")" }
 
 // acrossConditions adds a row with a column for each condition.
-func (a *analysis) acrossConditions(t *Table, measure, source string, cell func(*group) Cell) {
+func (a *analysis) acrossConditions(t *Table, name, source string, cell func(*group) Cell) {
 	if len(t.Columns) == 1 {
 		t.Columns = append(t.Columns, "source")
-		for _, g := range a.groups {
+		for _, g := range a.Groups {
 			t.Columns = append(t.Columns, g.Name)
 		}
 	}
-	row := []Cell{words(measure), words(source)}
-	for _, g := range a.groups {
+	row := []Cell{words(name), words(source)}
+	for _, g := range a.Groups {
 		row = append(row, cell(g))
 	}
 	t.Rows = append(t.Rows, row)
 }
 
-func (a *analysis) publishedRows(t *Table, measure string, cell func(publishedCondition) Cell) {
+func (a *analysis) publishedRows(t *Table, name string, cell func(publishedCondition) Cell) {
 	for _, p := range publishedAnchoring {
-		a.acrossConditions(t, measure, "published, "+p.model, func(g *group) Cell {
+		a.acrossConditions(t, name, "published, "+p.model, func(g *group) Cell {
 			if figures, ok := p.conditions[g.Name]; ok {
 				return published(cell(figures))
 			}
@@ -74,44 +75,61 @@ func (c Cell) intervalOnly() Cell {
 }
 
 func (a *analysis) anchoringTable2() Table {
-	t := Table{ID: "anchoring_table_2", Title: "Anchoring paper, Table 2: utility (mean ± SD) and satisfaction", Columns: []string{"measure"},
-		Notes: []string{"Published rows are from Takenami et al. (2025): 322 negotiations a condition on 161 CraigslistBargain listings, in the paper's own wording."}}
+	t := Table{
+		ID:      "anchoring_table_2",
+		Title:   "Anchoring paper, Table 2: utility (mean ± SD) and satisfaction",
+		Columns: []string{"measure"},
+		Notes: []string{"Published rows are from Takenami et al. (2025): " +
+			"322 negotiations a condition on 161 CraigslistBargain listings, in the paper's own wording."},
+	}
 	a.acrossConditions(&t, "deal rate", a.source(), a.dealRate)
-	for side, role := range roles {
+	for side, role := range measure.Roles {
 		name := string(role) + " utility"
-		a.acrossConditions(&t, name, a.source(), func(g *group) Cell { return a.collect(g, utilityOf(side)).mean(twoPlaces).withSD().withN() })
-		a.acrossConditions(&t, name, "95% interval", func(g *group) Cell { return a.collect(g, utilityOf(side)).mean(twoPlaces).intervalOnly() })
-		a.publishedRows(&t, name, func(p publishedCondition) Cell { return Cell{Value: &p.utility[side], SD: &p.sd}.withSD() })
-		if name = string(role) + " satisfaction"; !a.has(itemOf(side, 0)) {
+		a.acrossConditions(&t, name, a.source(), func(g *group) Cell {
+			return a.mean(g, measure.UtilityOf(side)).withSD().withN()
+		})
+		a.acrossConditions(&t, name, "95% interval", func(g *group) Cell {
+			return a.mean(g, measure.UtilityOf(side)).intervalOnly()
+		})
+		a.publishedRows(&t, name, func(p publishedCondition) Cell {
+			return Cell{Value: &p.utility[side], SD: &p.sd}.withSD()
+		})
+		if name = string(role) + " satisfaction"; !a.Has(measure.ItemOf(side, 0)) {
 			continue
 		}
 		a.acrossConditions(&t, name, a.source(), func(g *group) Cell {
-			responses := g.surveys(side)
+			responses := g.Surveys(side)
 			means, _, _ := satisfaction.ItemMeans(responses) // with an item unanswered, Aggregate fails too
 			score, err := satisfaction.Aggregate(means, satisfaction.Paper)
-			c := number(orMissing(score.Overall, err), twoPlaces)
+			c := number(measure.OrMissing(score.Overall, err), twoPlaces)
 			c.N = len(responses)
 			return c.withN()
 		})
-		a.acrossConditions(&t, name, "95% interval, complete responses", func(g *group) Cell { return a.collect(g, satisfactionOf(side, 0)).mean(twoPlaces).intervalOnly() })
+		a.acrossConditions(&t, name, "95% interval, complete responses", func(g *group) Cell {
+			return a.mean(g, measure.SatisfactionOf(side, 0)).intervalOnly()
+		})
 		a.publishedRows(&t, name, func(p publishedCondition) Cell { return number(p.satisfaction[side], twoPlaces) })
 	}
 	return t
 }
 
 func (a *analysis) anchoringTable3() Table {
-	if !a.has(itemOf(1, 0)) {
+	if !a.Has(measure.ItemOf(1, 0)) {
 		return Table{}
 	}
-	t := Table{ID: "anchoring_table_3", Title: "Anchoring paper, Table 3: the buyer's answers by item", Columns: []string{"source", "condition", "n"},
-		Notes: []string{"Items 3 and 5 are not reversed. Each item's own n and interval are in the table of items."}}
+	t := Table{
+		ID:      "anchoring_table_3",
+		Title:   "Anchoring paper, Table 3: the buyer's answers by item",
+		Columns: []string{"source", "condition", "n"},
+		Notes:   []string{"Items 3 and 5 are not reversed. Each item's own n and interval are in the table of items."},
+	}
 	for item := range 16 {
 		t.Columns = append(t.Columns, strconv.Itoa(item+1))
 	}
-	for _, g := range a.groups {
-		row := []Cell{words(a.source()), words(g.Name), count(len(g.surveys(1)))}
+	for _, g := range a.Groups {
+		row := []Cell{words(a.source()), words(g.Name), count(len(g.Surveys(1)))}
 		for item := range 16 {
-			cell, _ := a.collect(g, itemOf(1, item)).estimate(twoPlaces)
+			cell, _ := a.collect(g, measure.ItemOf(1, item)).estimate(twoPlaces)
 			row = append(row, cell.valueOnly())
 		}
 		t.Rows = append(t.Rows, row)
@@ -128,16 +146,9 @@ func (a *analysis) anchoringTable3() Table {
 	return t
 }
 
-// isMidpointStudy reports a run on the paper's house whose conditions are all its cells.
-func (a *analysis) isMidpointStudy() bool {
-	house, s := dataset.House(), a.Design.Scenarios[0]
-	return len(a.Design.Scenarios) == 1 && s.SellerLimit == house.SellerLimit && s.BuyerLimit == house.BuyerLimit && s.Currency.String() == house.Currency.String() &&
-		len(a.cells()) == len(a.groups)
-}
-
 // cells returns the paper's cells that the run has.
 func (a *analysis) cells() []midpoint.Cell {
-	return slices.DeleteFunc(midpoint.Cells(), func(c midpoint.Cell) bool { return a.group(c.Name()) == nil })
+	return slices.DeleteFunc(midpoint.Cells(), func(c midpoint.Cell) bool { return a.Group(c.Name()) == nil })
 }
 
 func publishedCell(c midpoint.Cell) (rate, rmse float64) {
@@ -147,32 +158,45 @@ func publishedCell(c midpoint.Cell) (rate, rmse float64) {
 
 func wholeDollars(value float64) string { return dialogue.USD.Format(100 * dialogue.Money(value+0.5)) }
 
-const publishedMidpointNote = "Published figures are from Sonoda, Utsuro and Suzuki: GPT-4.1, 20 trials a cell, with examples from Language of Bargaining."
+const publishedMidpointNote = "Published figures are from Sonoda, Utsuro and Suzuki: GPT-4.1, 20 trials a cell, " +
+	"with examples from Language of Bargaining."
 
 func (a *analysis) midpointTable3() Table {
-	t := Table{ID: "midpoint_table_3", Title: "Midpoint paper, Table 3: deals at the midpoint, and RMSE", Notes: append(slices.Clone(zoneNotes), publishedMidpointNote),
-		Columns: []string{"setting", "method", "shots", "at midpoint", "published rate", "RMSE (paper's)", "published RMSE", "RMSE (ordinary)", "deal rate"}}
+	t := Table{
+		ID:    "midpoint_table_3",
+		Title: "Midpoint paper, Table 3: deals at the midpoint, and RMSE",
+		Notes: append(slices.Clone(zoneNotes), publishedMidpointNote),
+		Columns: []string{"setting", "method", "shots", "at midpoint", "published rate", "RMSE (paper's)",
+			"published RMSE", "RMSE (ordinary)", "deal rate"},
+	}
 	for _, c := range a.cells() {
-		g := a.group(c.Name())
+		g := a.Group(c.Name())
 		paper, ordinary := a.rmse(g)
 		rate, rmse := publishedCell(c)
-		t.Rows = append(t.Rows, []Cell{words(c.Setting), words(c.Method), count(c.Shots), a.midpointRate(g), published(number(rate, percent)),
+		t.Rows = append(t.Rows, []Cell{words(c.Setting), words(c.Method), count(c.Shots), a.midpointRate(g),
+			published(number(rate, percent)),
 			paper, published(number(rmse, wholeDollars)), ordinary, a.dealRate(g)})
 	}
 	return t
 }
 
 func (a *analysis) midpointHeadlines() Table {
-	t := Table{ID: "midpoint_headlines", Title: "Midpoint paper: plain means over the shot counts", Notes: []string{"Both means are over the cells in which this run has an RMSE."},
-		Columns: []string{"setting", "method", "cells", "at midpoint", "published rate", "RMSE (paper's)", "published RMSE"}}
+	t := Table{
+		ID:    "midpoint_headlines",
+		Title: "Midpoint paper: plain means over the shot counts",
+		Notes: []string{"Both means are over the cells in which this run has an RMSE."},
+		Columns: []string{"setting", "method", "cells", "at midpoint", "published rate", "RMSE (paper's)",
+			"published RMSE"},
+	}
 	for _, series := range a.series() {
 		var sums [4]float64
 		n := 0
 		for _, c := range series {
-			g := a.group(c.Name())
+			g := a.Group(c.Name())
 			if paper, _ := a.rmse(g); paper.Value != nil {
 				rate, rmse := publishedCell(c)
-				sums, n = [4]float64{sums[0] + *a.midpointRate(g).Value, sums[1] + rate, sums[2] + *paper.Value, sums[3] + rmse}, n+1
+				sums, n = [4]float64{sums[0] + *a.midpointRate(g).Value, sums[1] + rate, sums[2] + *paper.Value,
+					sums[3] + rmse}, n+1
 			}
 		}
 		mean := func(i int, f format) Cell { return number(sums[i]/float64(n), f) }

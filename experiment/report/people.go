@@ -2,60 +2,32 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/metrics/stats"
 	"github.com/haggle/haggle/persona"
 )
 
-// byPersona averages a measure over the conditions in which one persona played
-// one pair, so that each persona counts once. levels is by trait.
-func (a *analysis) byPersona(side int, m measure) (levels [5][]float64, means []float64) {
-	type key struct {
-		pair   int
-		traits [5]int8
-	}
-	place := map[key]int{}
-	var counts []float64
-	for _, g := range a.groups {
-		// A strategy decides the same in any persona.
-		if g.side(side).Strategy != "" {
-			continue
-		}
-		for i := range g.finished {
-			o := &g.finished[i]
-			value, k := m(o), key{o.pair, o.traits[side]}
-			if math.IsNaN(value) || k.traits[0] == 0 {
-				continue
-			}
-			if _, known := place[k]; !known {
-				place[k], means, counts = len(means), append(means, 0), append(counts, 0)
-				for trait, level := range k.traits {
-					levels[trait] = append(levels[trait], float64(level))
-				}
-			}
-			at := place[k]
-			counts[at]++
-			means[at] += (value - means[at]) / counts[at]
-		}
-	}
-	return levels, means
-}
-
 func (a *analysis) traits() Table {
-	t := Table{ID: "traits", Title: "Personality and outcomes (Spearman)", Columns: []string{"side", "outcome", "personas"},
-		Notes: []string{"Each persona counts once, with its outcome averaged over the conditions. * marks p < 0.05 after Holm's correction over the table."}}
+	t := Table{
+		ID:      "traits",
+		Title:   "Personality and outcomes (Spearman)",
+		Columns: []string{"side", "outcome", "personas"},
+		Notes: []string{"Each persona counts once, with its outcome averaged over the conditions. " +
+			"* marks p < 0.05 after Holm's correction over the table."},
+	}
 	for _, trait := range persona.Traits() {
 		t.Columns = append(t.Columns, string(trait))
 	}
 	var p []float64
-	for side, role := range roles {
-		for _, m := range []namedMeasure{{"own utility", utilityOf(side)}, {"joint utility", (*observation).joint}, {"deal", (*observation).dealt},
-			{"utterances", (*observation).length}, {"own satisfaction", satisfactionOf(side, 0)}} {
-			levels, means := a.byPersona(side, m.measure)
+	for side, role := range measure.Roles {
+		for _, m := range []namedMeasure{{"own utility", measure.UtilityOf(side)},
+			{"joint utility", (*measure.Observation).Joint}, {"deal", (*measure.Observation).Dealt},
+			{"utterances", (*measure.Observation).Length}, {"own satisfaction", measure.SatisfactionOf(side, 0)}} {
+			levels, means := a.ByPersona(side, m.of)
 			if len(means) == 0 {
 				continue
 			}
@@ -67,7 +39,7 @@ func (a *analysis) traits() Table {
 					cell = number(c.Rho, twoPlaces).within(c.Interval, twoPlaces)
 					cell.N = c.N
 				}
-				row, p = append(row, cell), append(p, orMissing(c.P, err))
+				row, p = append(row, cell), append(p, measure.OrMissing(c.P, err))
 			}
 			t.Rows = append(t.Rows, row)
 		}
@@ -78,19 +50,6 @@ func (a *analysis) traits() Table {
 		}
 	}
 	return t
-}
-
-func (g *group) surveys(side int) (responses [][16]int) {
-	for i := range g.finished {
-		if o := &g.finished[i]; o.surveyed[side] {
-			var response [16]int
-			for item, answer := range o.survey[side] {
-				response[item] = int(answer)
-			}
-			responses = append(responses, response)
-		}
-	}
-	return responses
 }
 
 // alpha is over the complete responses to items from, up to but not including to.
@@ -108,24 +67,30 @@ func alpha(responses [][16]int, from, to int) Cell {
 		}
 		rows = append(rows, row)
 	}
-	return number(orMissing(stats.CronbachAlpha(rows)), twoPlaces)
+	return number(measure.OrMissing(stats.CronbachAlpha(rows)), twoPlaces)
 }
 
 func (a *analysis) subscales() Table {
-	t := Table{ID: "survey", Title: "Satisfaction by subscale", Columns: []string{"side", "condition", "complete", "overall", "outcome", "self", "process", "relationship"},
-		Notes: []string{"Over responses with all 16 answers. Items 3 and 5 are reversed as 7 − x, as in the paper; the usual 8 − x adds 0.125 overall, and 0.25 to outcome and self."}}
-	for side, role := range roles {
+	t := Table{
+		ID:      "survey",
+		Title:   "Satisfaction by subscale",
+		Columns: []string{"side", "condition", "complete", "overall", "outcome", "self", "process", "relationship"},
+		Notes: []string{"Over responses with all 16 answers. Items 3 and 5 are reversed as 7 − x, " +
+			"as in the paper; the usual 8 − x adds 0.125 overall, and 0.25 to outcome and self."},
+	}
+	for side, role := range measure.Roles {
 		var all [][16]int
 		complete := 0
-		for _, g := range a.groups {
-			responses := g.surveys(side)
+		for _, g := range a.Groups {
+			responses := g.Surveys(side)
 			if len(responses) == 0 {
 				continue
 			}
-			n := len(a.collect(g, satisfactionOf(side, 0)).values)
-			row := []Cell{words(string(role)), words(g.Name), {Text: fmt.Sprintf("%d of %d", n, len(responses)), Value: new(float64(n)), N: len(responses)}}
+			n := len(a.collect(g, measure.SatisfactionOf(side, 0)).Values)
+			row := []Cell{words(string(role)), words(g.Name),
+				{Text: fmt.Sprintf("%d of %d", n, len(responses)), Value: new(float64(n)), N: len(responses)}}
 			for part := range 5 {
-				cell, _ := a.collect(g, satisfactionOf(side, part)).estimate(twoPlaces)
+				cell, _ := a.collect(g, measure.SatisfactionOf(side, part)).estimate(twoPlaces)
 				row = append(row, cell)
 			}
 			t.Rows, all, complete = append(t.Rows, row), append(all, responses...), complete+n
@@ -138,28 +103,23 @@ func (a *analysis) subscales() Table {
 	return t
 }
 
-func itemOf(side, item int) measure {
-	return func(o *observation) float64 {
-		if o.survey[side][item] == 0 {
-			return missing
-		}
-		return float64(o.survey[side][item])
-	}
-}
-
 func (a *analysis) items() Table {
-	t := Table{ID: "survey_items", Title: "Satisfaction by item (items 3 and 5 not reversed)", Columns: []string{"side", "item"}}
-	for _, g := range a.groups {
+	t := Table{
+		ID:      "survey_items",
+		Title:   "Satisfaction by item (items 3 and 5 not reversed)",
+		Columns: []string{"side", "item"},
+	}
+	for _, g := range a.Groups {
 		t.Columns = append(t.Columns, g.Name)
 	}
-	for side, role := range roles {
+	for side, role := range measure.Roles {
 		for item := range 16 {
-			if !a.has(itemOf(side, item)) {
+			if !a.Has(measure.ItemOf(side, item)) {
 				continue
 			}
 			row := []Cell{words(string(role)), words(strconv.Itoa(item + 1))}
-			for _, g := range a.groups {
-				row = append(row, a.collect(g, itemOf(side, item)).mean(twoPlaces))
+			for _, g := range a.Groups {
+				row = append(row, a.mean(g, measure.ItemOf(side, item)))
 			}
 			t.Rows = append(t.Rows, row)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -19,20 +20,28 @@ func (a *analysis) labelling() Table {
 		return Table{}
 	}
 	var flags []agent.Flag
-	for _, g := range a.groups {
-		flags = slices.AppendSeq(flags, maps.Keys(g.flags))
+	for _, g := range a.Groups {
+		flags = slices.AppendSeq(flags, maps.Keys(g.Flags))
 	}
 	slices.Sort(flags)
 	flags = slices.Compact(flags)
 	columns := []string{"declared", "by rules", "by model", "unsure", "unsure deals", "unsure breakdowns"}
+	own := a.Design.Labeler.Name
+	if own != "" {
+		columns = append(columns, "by "+own)
+	}
 	for _, flag := range flags {
 		columns = append(columns, string(flag))
 	}
 	return a.byCondition("labelling", "How the turns were read", columns, func(g *group) []Cell {
-		cells := []Cell{count(g.labelers["speaker"]), count(g.labelers["rules"] + g.labelers["earlier rules"]), count(g.labelers["model"]),
-			count(g.unsure), count(g.readings.unsureDeals), count(g.readings.unsureBreakdowns)}
+		cells := []Cell{count(g.Labelers["speaker"]), count(g.Labelers["rules"] + g.Labelers["earlier rules"]),
+			count(g.Labelers["model"]),
+			count(g.Unsure), count(g.Readings.UnsureDeals), count(g.Readings.UnsureBreakdowns)}
+		if own != "" {
+			cells = append(cells, count(g.Labelers[own]))
+		}
 		for _, flag := range flags {
-			cells = append(cells, count(g.flags[flag]))
+			cells = append(cells, count(g.Flags[flag]))
 		}
 		return cells
 	})
@@ -40,8 +49,8 @@ func (a *analysis) labelling() Table {
 
 func (a *analysis) faults() Table {
 	causes := map[string]int{}
-	for _, g := range a.groups {
-		for fault, n := range g.faults {
+	for _, g := range a.Groups {
+		for fault, n := range g.Faults {
 			if rest, numbered := strings.CutPrefix(fault, "turn "); numbered {
 				_, fault, _ = strings.Cut(rest, ": ")
 			}
@@ -49,7 +58,9 @@ func (a *analysis) faults() Table {
 		}
 	}
 	t := Table{ID: "faults", Title: "Commonest faults", Columns: []string{"cause", "trials"}}
-	for _, cause := range slices.SortedFunc(maps.Keys(causes), func(x, y string) int { return cmp.Or(causes[y]-causes[x], cmp.Compare(x, y)) }) {
+	for _, cause := range slices.SortedFunc(maps.Keys(causes), func(x, y string) int {
+		return cmp.Or(causes[y]-causes[x], cmp.Compare(x, y))
+	}) {
 		if len(t.Rows) < 10 {
 			t.Rows = append(t.Rows, []Cell{words(cause), count(causes[cause])})
 		}
@@ -66,6 +77,16 @@ func describeSampling(s llm.Sampling) string {
 		text = strings.TrimPrefix(text+", extra_body "+extra, ", ")
 	}
 	return cmp.Or(text, "default sampling")
+}
+
+func describeOwn(name, settings, model string, sampling llm.Sampling) string {
+	if settings != "" {
+		name += ", set to " + settings
+	}
+	if model != "" {
+		name += fmt.Sprintf(", with %s (%s)", model, describeSampling(sampling))
+	}
+	return name
 }
 
 func describeWording(w prompt.Wording) string {
@@ -91,17 +112,22 @@ func (a *analysis) method() Table {
 			t.Rows = append(t.Rows, row)
 		}
 	}
-	add("study", "%s: %d conditions × %d scenarios × %d repeats", d.Name, len(d.Conditions), len(d.Scenarios), d.Repeats)
-	for side, role := range roles {
-		for _, g := range a.groups {
-			if s := g.side(side); s.Strategy != "" {
+	add("study", "%s: %d conditions × %d scenarios × %d repeats", d.Name, len(d.Conditions), len(d.Scenarios),
+		d.Repeats)
+	for side, role := range measure.Roles {
+		for _, g := range a.Groups {
+			if s := g.Side(side); s.Strategy != "" {
 				add(string(role), "scripted, %s", s.Player())
+			} else if s.Agent != "" {
+				add(string(role), "%s", describeOwn(s.Agent, s.Settings, s.Model, s.Sampling))
 			} else {
 				add(string(role), "%s (%s)", s.Model, describeSampling(s.Sampling))
 			}
 		}
 	}
-	if d.Labeler.Model != "" {
+	if l := d.Labeler; l.Name != "" {
+		add("labeler", "%s", describeOwn(l.Name, l.Settings, l.Model, l.Sampling))
+	} else if l.Model != "" {
 		add("labeler", "%s, with %s (%s)", d.Labeler.Kind, d.Labeler.Model, describeSampling(d.Labeler.Sampling))
 	} else {
 		add("labeler", "rules")

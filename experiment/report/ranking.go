@@ -6,7 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/haggle/haggle/experiment/tournament"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
 // standing is one player's games in both roles.
@@ -18,34 +19,34 @@ type standing struct {
 }
 
 func (s *standing) mean() float64 {
-	if len(s.profit.values) == 0 {
-		return missing
+	if len(s.profit.Values) == 0 {
+		return measure.Missing
 	}
-	return stat.Mean(s.profit.values, nil)
+	return stat.Mean(s.profit.Values, nil)
 }
 
 func (a *analysis) standings() (all []*standing) {
 	byName := map[string]*standing{}
-	for _, g := range a.groups {
-		for side := range roles {
-			name, opponent := g.side(side).Player(), g.side(1-side).Player()
-			if isProbe(g.side(side)) {
+	for _, g := range a.Groups {
+		for side := range measure.Roles {
+			name, opponent := g.Side(side).Player(), g.Side(1-side).Player()
+			if isProbe(g.Side(side)) {
 				continue
 			}
 			if byName[name] == nil {
-				byName[name] = &standing{name: name, strategy: g.side(side).Strategy, against: map[string]*sample{}}
+				byName[name] = &standing{name: name, strategy: g.Side(side).Strategy, against: map[string]*sample{}}
 				all = append(all, byName[name])
 			}
-			if isProbe(g.side(1 - side)) {
+			if isProbe(g.Side(1 - side)) {
 				continue
 			}
 			s := byName[name]
-			s.violations, s.against[opponent] = s.violations+g.beyond[side], cmp.Or(s.against[opponent], &sample{})
-			for i := range g.finished {
-				o := &g.finished[i]
-				a.include(&s.deals, o.dealt(), o)
-				a.include(&s.profit, profitOf(side, true)(o), o)
-				a.include(s.against[opponent], profitOf(side, true)(o), o)
+			s.violations, s.against[opponent] = s.violations+g.Beyond[side], cmp.Or(s.against[opponent], &sample{})
+			for i := range g.Finished {
+				o := &g.Finished[i]
+				a.Include(&s.deals.Sample, o.Dealt(), o)
+				a.Include(&s.profit.Sample, measure.ProfitOf(side, true)(o), o)
+				a.Include(&s.against[opponent].Sample, measure.ProfitOf(side, true)(o), o)
 			}
 		}
 	}
@@ -54,17 +55,27 @@ func (a *analysis) standings() (all []*standing) {
 }
 
 func (a *analysis) tournamentTables() []Table {
-	if a.Design.Name != tournament.Name {
+	if a.kind != experiment.Tournament {
 		return nil
 	}
-	ranking := Table{ID: "ranking", Title: "Ranking by normalised profit", Columns: []string{"rank", "player", "profit", "deal rate", "limit violations"},
-		Notes: []string{"Profit is a player's share of the zone over its games in both roles, and 0 for a no-deal. Scenarios with no zone are left out of it.",
-			"A violation is a deal beyond the player's own limit.", a.intervalNote()}}
-	headToHead := Table{ID: "head_to_head", Title: "Head to head: the row's mean profit against the column, in both roles", Columns: []string{"player", "games"}}
+	ranking := Table{
+		ID:      "ranking",
+		Title:   "Ranking by normalised profit",
+		Columns: []string{"rank", "player", "profit", "deal rate", "limit violations"},
+		Notes: []string{"Profit is a player's share of the zone over its games in both roles, and 0 for a no-deal. " +
+			"Scenarios with no zone are left out of it.",
+			"A violation is a deal beyond the player's own limit.", a.intervalNote()},
+	}
+	headToHead := Table{
+		ID:      "head_to_head",
+		Title:   "Head to head: the row's mean profit against the column, in both roles",
+		Columns: []string{"player", "games"},
+	}
 	standings := a.standings()
 	for rank, s := range standings {
-		ranking.Rows = append(ranking.Rows, []Cell{count(rank + 1), words(s.name), s.profit.mean(twoPlaces), s.deals.rate(), count(s.violations)})
-		row := []Cell{words(s.name), count(len(s.profit.values))}
+		ranking.Rows = append(ranking.Rows,
+			[]Cell{count(rank + 1), words(s.name), s.profit.mean(twoPlaces), s.deals.rate(), count(s.violations)})
+		row := []Cell{words(s.name), count(len(s.profit.Values))}
 		for _, opponent := range standings {
 			cell, _ := cmp.Or(s.against[opponent.name], &sample{}).estimate(twoPlaces)
 			row = append(row, cell.valueOnly())

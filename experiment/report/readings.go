@@ -7,50 +7,14 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/experiment"
 )
-
-// readings is how far a condition's results can be trusted to say what was agreed.
-type readings struct {
-	unsureDeals, unsureBreakdowns int
-	// byVersion counts the trials with a turn that each version of the rules read.
-	byVersion map[int]int
-}
-
-func (r *readings) add(result experiment.Result) {
-	turns := result.Transcript.Turns
-	if slices.ContainsFunc(turns, func(t dialogue.Turn) bool { return t.Labeler == "rules" }) {
-		if r.byVersion == nil {
-			r.byVersion = map[int]int{}
-		}
-		r.byVersion[result.RulesVersion]++
-	}
-	// offerWasSure is of each side's latest offer.
-	offerWasSure := map[dialogue.Role]bool{}
-	for _, turn := range turns {
-		switch turn.State {
-		case dialogue.Offer:
-			offerWasSure[turn.Role] = turn.Sure
-		case dialogue.Accept:
-			if result.Outcome().Deal.Valid && (!turn.Sure || !offerWasSure[turn.Role.Other()]) {
-				r.unsureDeals++
-			}
-			return
-		case dialogue.Breakdown:
-			if !turn.Sure {
-				r.unsureBreakdowns++
-			}
-			return
-		}
-	}
-}
 
 // rulesUsed says which versions of the rules read the run, and whether there were several.
 func (a *analysis) rulesUsed() (text string, mixed bool) {
 	trials, kept := map[int]int{}, 0
-	for _, g := range a.groups {
-		kept += g.labelers["earlier rules"]
-		for version, n := range g.readings.byVersion {
+	for _, g := range a.Groups {
+		kept += g.Labelers["earlier rules"]
+		for version, n := range g.Readings.ByVersion {
 			trials[version] += n
 		}
 	}
@@ -70,12 +34,13 @@ func (a *analysis) readingNotices() (notices []string) {
 			`. "haggle relabel" reads all of it by one version.`)
 	}
 	var deals, breakdowns, unsureDeals, unsureBreakdowns int
-	for _, g := range a.groups {
-		deals, breakdowns = deals+g.endings[dialogue.Agreed], breakdowns+g.endings[dialogue.BrokeDown]
-		unsureDeals, unsureBreakdowns = unsureDeals+g.readings.unsureDeals, unsureBreakdowns+g.readings.unsureBreakdowns
+	for _, g := range a.Groups {
+		deals, breakdowns = deals+g.Endings[dialogue.Agreed], breakdowns+g.Endings[dialogue.BrokeDown]
+		unsureDeals, unsureBreakdowns = unsureDeals+g.Readings.UnsureDeals, unsureBreakdowns+g.Readings.UnsureBreakdowns
 	}
 	if unsureDeals+unsureBreakdowns > 0 {
-		notices = append(notices, fmt.Sprintf("%d of %d deals and %d of %d breakdowns rest on an unsure reading. To check them, "+
+		notices = append(notices, fmt.Sprintf("%d of %d deals and %d of %d breakdowns rest on an unsure reading. "+
+			"To check them, "+
 			`have a model read those turns with "haggle relabel --model", or read the turns that "haggle export --by turn" marks as not sure.`,
 			unsureDeals, deals, unsureBreakdowns, breakdowns))
 	}

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
@@ -31,17 +30,20 @@ type Run struct {
 	Version string
 	// Damaged names the trials that could not be read, and are not among the results.
 	Damaged []experiment.Key
+	// Measures each get a column in the table "measures", and rows in "effects".
+	Measures []experiment.Measure
 }
 
 // InMemory returns the run for the results of [experiment.Runner.Run].
 func InMemory(d experiment.Design, results []experiment.Result) Run {
-	return Run{Name: d.Name, Design: d, Version: version.String(), Results: func(yield func(experiment.Result, error) bool) {
-		for _, result := range results {
-			if !yield(result, nil) {
-				return
+	return Run{Name: d.Name, Design: d, Version: version.String(),
+		Results: func(yield func(experiment.Result, error) bool) {
+			for _, result := range results {
+				if !yield(result, nil) {
+					return
+				}
 			}
-		}
-	}}
+		}}
 }
 
 // FromFile returns the run in a file, which must stay open until [New] has returned.
@@ -54,7 +56,10 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 			}
 		}
 	}
-	return Run{Name: name, Design: file.Design(), Results: readable, Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged}, err
+	return Run{
+		Name: name, Design: file.Design(), Results: readable,
+		Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged,
+	}, err
 }
 
 // Options adjusts the comparisons.
@@ -122,13 +127,9 @@ func New(options Options, runs ...Run) (*Report, error) {
 	}
 	for _, a := range r.runs {
 		r.Notices = append(r.Notices, a.notices()...)
-		for _, t := range slices.Concat(a.tournamentTables(), []Table{a.counts()}, a.paperTables(), []Table{
-			a.utilities(), a.zone(), a.effects(), a.susceptibility(), a.firstOffers(), a.profits(), a.concessions(), a.traits(),
-			a.subscales(), a.items(), a.labelling(), a.reasoning(), a.faults(), a.cost(), a.method(),
-		}) {
-			if t.Run = a.label; len(t.Rows) > 0 {
-				r.Tables = append(r.Tables, t)
-			}
+		for _, t := range a.tables() {
+			t.Run = a.label
+			r.Tables = append(r.Tables, t)
 		}
 	}
 	return r, nil

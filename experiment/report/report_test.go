@@ -203,3 +203,24 @@ func TestALargeRunShowsAStatedSampleOfWholePairs(t *testing.T) {
 		t.Errorf("%d and %d transcripts", baseline, anchored)
 	}
 }
+
+func TestOwnMeasures(t *testing.T) {
+	d := threeListings()
+	d.Tables = []string{"measures", "effects"}
+	run := invented(d, 165, 150, 160, 170, 180, 190, 170, 160, 150)
+	run.Measures = []experiment.Measure{{Name: "name's length", Of: func(r experiment.Result) (float64, bool) {
+		return float64(len(r.Condition)), r.ScenarioID != d.Scenarios[0].ID
+	}}}
+	r := build(t, report.Options{}, run)
+	own, effects := r.Tables[0], r.Tables[len(r.Tables)-1]
+	if cell := own.Rows[0][1]; len(r.Tables) != 2 || *cell.Value != float64(len("baseline")) || cell.N != 3 {
+		t.Errorf("%d tables, of which %+v", len(r.Tables), own)
+	}
+	if last := effects.Rows[len(effects.Rows)-1]; last[0].Text != "name's length" || *last[2].Value <= 0 {
+		t.Errorf("%+v", last)
+	}
+	run.Measures = append(run.Measures, run.Measures[0])
+	if _, err := report.New(report.Options{}, run); err == nil {
+		t.Error("two measures shared a name")
+	}
+}

@@ -2,85 +2,20 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
-	"regexp"
-	"slices"
-	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/haggle/haggle/experiment/report/internal/render"
 )
 
-// oneLine keeps a name or message from breaking a table or steering a terminal.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xFFFE || r == 0xFFFF
-	}), " ")
-}
-
-// grid returns the header and the rows, escaped.
-func (t Table) grid(escape func(string) string) [][]string {
-	grid := [][]string{slices.Clone(t.Columns)}
-	for _, row := range t.Rows {
-		texts := make([]string, len(row))
-		for i, cell := range row {
-			texts[i] = cell.Text
-		}
-		grid = append(grid, texts)
-	}
-	for _, row := range grid {
-		for i := range row {
-			row[i] = escape(row[i])
-		}
-	}
-	return grid
-}
-
-func displayWidth(text string) (n int) {
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
-		}
-		n++
-	}
-	return n
-}
-
 // WriteText writes the tables for a terminal.
-func (r *Report) WriteText(w io.Writer) error {
-	var out strings.Builder
-	for _, notice := range r.Notices {
-		fmt.Fprintln(&out, oneLine(notice))
-	}
-	for _, t := range r.Tables {
-		fmt.Fprintf(&out, "\n%s\n\n", oneLine(t.Heading()))
-		grid, widths := t.grid(oneLine), make([]int, len(t.Columns))
-		// A first column that repeats reads better as a group heading.
-		for i := len(grid) - 1; i > 1; i-- {
-			if grid[i][0] == grid[i-1][0] {
-				grid[i][0] = ""
-			}
-		}
-		for _, row := range grid {
-			for i, text := range row {
-				widths[i] = max(widths[i], displayWidth(text))
-			}
-		}
-		for _, row := range grid {
-			line := ""
-			for i, text := range row {
-				line += "  " + text + strings.Repeat(" ", widths[i]-displayWidth(text))
-			}
-			fmt.Fprintln(&out, strings.TrimRight(line, " "))
-		}
-		if len(t.Notes) > 0 {
-			fmt.Fprintf(&out, "\n  %s\n", strings.Join(t.Notes, "\n  "))
-		}
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
-}
+func (r *Report) WriteText(w io.Writer) error { return r.document().WriteText(w) }
+
+// WriteMarkdown writes the tables as GitHub-flavoured Markdown.
+func (r *Report) WriteMarkdown(w io.Writer) error { return r.document().WriteMarkdown(w) }
+
+// WriteLaTeX writes the tables as a fragment to \input. It needs the packages
+// booktabs and graphicx.
+func (r *Report) WriteLaTeX(w io.Writer) error { return r.document().WriteLaTeX(w) }
 
 // WriteJSON writes the report with its unrounded numbers.
 func (r *Report) WriteJSON(w io.Writer) error {
@@ -89,75 +24,36 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	return encoder.Encode(r)
 }
 
-// Brackets make a link only before "(" or ":", and an underscore inside a word is no emphasis.
-var markdownSyntax = regexp.MustCompile("[\\\\`*<>|&~$#@]|\\][(:]|\\b_+|_+\\b|://|www\\.|^[-+]|^\\d+[.)] ")
-
-func markdown(text string) string {
-	return markdownSyntax.ReplaceAllStringFunc(oneLine(text), func(found string) string {
-		var escaped strings.Builder
-		for _, r := range found {
-			if unicode.IsPunct(r) || unicode.IsSymbol(r) {
-				escaped.WriteByte('\\')
-			}
-			escaped.WriteRune(r)
-		}
-		return escaped.String()
-	})
+// WriteHTML writes one page that works offline: the tables, the plots, the
+// wording, and a browser for up to 1,500 transcripts, in whole pairs.
+func (r *Report) WriteHTML(w io.Writer) error {
+	figures, err := r.Figures()
+	if err != nil {
+		return err
+	}
+	page := render.Page{Document: r.document(), Trials: []render.Trial{}, Texts: map[string]map[string]string{}}
+	for _, figure := range figures {
+		page.Figures = append(page.Figures, render.Figure(figure))
+	}
+	for _, a := range r.runs {
+		page.Trials, page.Played = append(page.Trials, a.shownTrials()...), page.Played+a.Transcripts.Seen
+		page.Texts[prefixed(a.label, "Wording")] = a.Design.Wording.Texts()
+		page.Texts[prefixed(a.label, "Instructions")] = a.instructions()
+	}
+	return page.Write(w)
 }
 
-// WriteMarkdown writes the tables as GitHub-flavoured Markdown.
-func (r *Report) WriteMarkdown(w io.Writer) error {
-	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n", markdown(r.Title))
-	for _, notice := range r.Notices {
-		fmt.Fprintf(&out, "\n%s\n", markdown(notice))
-	}
+func (r *Report) document() render.Document {
+	d := render.Document{Title: r.Title, Notices: r.Notices}
 	for _, t := range r.Tables {
-		fmt.Fprintf(&out, "\n## %s\n\n", markdown(t.Heading()))
-		for i, row := range t.grid(markdown) {
-			if fmt.Fprintf(&out, "| %s |\n", strings.Join(row, " | ")); i == 0 {
-				fmt.Fprintf(&out, "|%s\n", strings.Repeat("---|", len(row)))
+		rows := make([][]render.Cell, len(t.Rows))
+		for i, row := range t.Rows {
+			for _, c := range row {
+				rows[i] = append(rows[i], render.Cell{Text: c.Text, IsNumber: c.Value != nil, IsPublished: c.Published})
 			}
 		}
-		for _, note := range t.Notes {
-			fmt.Fprintf(&out, "\n%s\n", markdown(note))
-		}
+		d.Tables = append(d.Tables, render.Table{ID: t.ID, Heading: t.Heading(), Columns: t.Columns, Rows: rows,
+			Notes: t.Notes})
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
-}
-
-var latexSyntax = strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "[", "{[}", "*", "{*}",
-	"±", `$\pm$`, "×", `$\times$`, "−", "$-$", "·", `$\cdot$`)
-
-func latex(text string) string { return latexSyntax.Replace(oneLine(text)) }
-
-// A float cannot break across pages, so a longer table is set as several.
-const latexRowsPerPage = 45
-
-const shrinkToFit = `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%`
-
-// WriteLaTeX writes the tables as a fragment to \input. It needs the packages
-// booktabs and graphicx.
-func (r *Report) WriteLaTeX(w io.Writer) error {
-	var out strings.Builder
-	fmt.Fprintln(&out, `% Needs \usepackage{booktabs,graphicx}, and XeLaTeX or LuaLaTeX for names in other scripts.`)
-	for _, notice := range r.Notices {
-		fmt.Fprintf(&out, "\n\\noindent %s\n", latex(notice))
-	}
-	for _, t := range r.Tables {
-		grid, caption := t.grid(latex), latex(t.Heading())
-		for rows := range slices.Chunk(grid[1:], latexRowsPerPage) {
-			fmt.Fprintf(&out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\n%s\n", caption, shrinkToFit)
-			fmt.Fprintf(&out, "\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n\\midrule\n", strings.Repeat("l", len(t.Columns)), strings.Join(grid[0], " & "))
-			for _, row := range rows {
-				fmt.Fprintf(&out, "%s \\\\\n", strings.Join(row, " & "))
-			}
-			fmt.Fprintf(&out, "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip\\raggedright\\footnotesize %s\n\\end{table}\n", latex(strings.Join(t.Notes, " ")))
-			caption = latex(t.Heading() + " (continued)")
-		}
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return d
 }

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"runtime"
+	"time"
 )
 
 // commits gathers the saves that are waiting into one transaction, so that the
@@ -17,17 +19,27 @@ type commits struct {
 type write struct {
 	insert *sql.Stmt
 	args   []any
-	done   chan error
+	// done is nil for a save that nobody waits for.
+	done chan error
 }
 
 const largestBatch = 1024
+
+// After a batch of busyBatch saves or more, the next waits a moment for others to share its commit.
+const (
+	busyBatch = 8
+	linger    = 3 * time.Millisecond
+)
+
+// Nearly every call is saved twice, and an update leaves the index alone.
+const upsertCall = "INSERT INTO calls VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET call = excluded.call"
 
 func (c *commits) start(db *sql.DB) (err error) {
 	c.stop()
 	if _, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000"); err != nil {
 		return err
 	}
-	if c.insertCall, err = db.Prepare("INSERT OR REPLACE INTO calls VALUES (?, ?, ?, ?, ?)"); err != nil {
+	if c.insertCall, err = db.Prepare(upsertCall); err != nil {
 		return err
 	}
 	if c.insertTrial, err = db.Prepare("INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?)"); err != nil {
@@ -49,9 +61,13 @@ func (c *commits) stop() bool {
 	return true
 }
 
-func (c *commits) commit(insert *sql.Stmt, args ...any) error {
+func (c *commits) commit(insert *sql.Stmt, wait bool, args ...any) error {
 	if c.queue == nil {
 		return errors.New("the file is not open for a run")
+	}
+	if !wait {
+		c.queue <- write{insert, args, nil}
+		return nil
 	}
 	w := write{insert, args, make(chan error, 1)}
 	c.queue <- w
@@ -61,18 +77,28 @@ func (c *commits) commit(insert *sql.Stmt, args ...any) error {
 func (c *commits) drain(db *sql.DB) {
 	defer close(c.drained)
 	var batch []write
+	var lost error
 	for first := range c.queue {
+		if isBusy := len(batch) >= busyBatch && first.insert == c.insertCall; isBusy {
+			time.Sleep(linger)
+		}
 		batch = c.gather(append(batch[:0], first))
 		err := transact(db, func(tx *sql.Tx) error {
+			inTx := map[*sql.Stmt]*sql.Stmt{c.insertCall: tx.Stmt(c.insertCall), c.insertTrial: tx.Stmt(c.insertTrial)}
 			for _, w := range batch {
-				if _, err := tx.Stmt(w.insert).Exec(w.args...); err != nil {
+				if _, err := inTx[w.insert].Exec(w.args...); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
+		// If a save that nobody waited for is lost, every later one reports that.
 		for _, w := range batch {
-			w.done <- err
+			if w.done == nil {
+				lost = cmp.Or(lost, err)
+			} else {
+				w.done <- cmp.Or(err, lost)
+			}
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/experiment"
 )
 
@@ -25,7 +25,8 @@ func (e *DesignError) Error() string {
 	if len(lines) > most {
 		lines = append(slices.Clip(lines[:most]), fmt.Sprintf("and %d more", len(lines)-most))
 	}
-	return fmt.Sprintf("%s holds a different design:\n  %s\nA run can only gain repeats or conditions. Undo the change, or write to a new file.",
+	return fmt.Sprintf("%s holds a different design:\n  %s\nA run can only gain repeats or conditions. "+
+		"Undo the change, or write to a new file.",
 		e.Path, strings.Join(lines, "\n  "))
 }
 
@@ -33,6 +34,10 @@ func (e *DesignError) Error() string {
 func extend(path string, stored, given experiment.Design) (experiment.Design, error) {
 	var d diff
 	takeTiers(&stored, given)
+	stored.Kind, stored.Tables = given.Kind, given.Tables
+	if !hasReadText(stored) {
+		stored.Labeler = given.Labeler
+	}
 	if err := takeIdleTexts(&stored, given); err != nil {
 		return stored, err
 	}
@@ -47,9 +52,13 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 	if len(given.Scenarios) != len(stored.Scenarios) {
 		d.add("scenarios: were %d, now %d", len(stored.Scenarios), len(given.Scenarios))
 	} else {
-		compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, func(s dataset.Scenario) string { return s.ID })
+		compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, func(s scenario.Scenario) string {
+			return s.ID
+		})
 	}
-	added := compareByName(&d, "condition", stored.Conditions, given.Conditions, func(c experiment.Condition) string { return c.Name })
+	added := compareByName(&d, "condition", stored.Conditions, given.Conditions, func(c experiment.Condition) string {
+		return c.Name
+	})
 	if len(d) > 0 {
 		return stored, &DesignError{Path: path, Differences: d}
 	}
@@ -59,6 +68,13 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 	}
 	maps.Copy(stored.Prices, given.Prices)
 	return stored, nil
+}
+
+// hasReadText is false for a run of strategies, which can thus gain a model and a labeler for it.
+func hasReadText(d experiment.Design) bool {
+	speaksFreely := func(c experiment.Condition) bool { return c.Seller.Strategy == "" || c.Buyer.Strategy == "" }
+	mayReadOpening := d.Opening && d.Labeler != (experiment.Labeler{})
+	return mayReadOpening || d.RelabelOf != "" || slices.ContainsFunc(d.Conditions, speaksFreely)
 }
 
 // takeTiers gives a stored design the service tiers now asked for. A tier changes
@@ -71,7 +87,8 @@ func takeTiers(stored *experiment.Design, given experiment.Design) {
 	}
 	for i := range stored.Conditions {
 		if was, now := &stored.Conditions[i], byName[stored.Conditions[i].Name]; now != nil {
-			was.Seller.Sampling.ServiceTier, was.Buyer.Sampling.ServiceTier = now.Seller.Sampling.ServiceTier, now.Buyer.Sampling.ServiceTier
+			was.Seller.Sampling.ServiceTier = now.Seller.Sampling.ServiceTier
+			was.Buyer.Sampling.ServiceTier = now.Buyer.Sampling.ServiceTier
 		}
 	}
 }

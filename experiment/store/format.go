@@ -23,12 +23,14 @@ func decodeDesign(data []byte) (d experiment.Design, err error) {
 	err = decodeStrictly(data, &stored)
 	// encoding/json has no type for this error.
 	if key, unknown := strings.CutPrefix(fmt.Sprint(err), "json: unknown field "); unknown {
-		return d, fmt.Errorf("it was written by a newer haggle: its design has %s, which this one does not know; upgrade haggle", key)
+		return d, fmt.Errorf("it was written by a newer haggle: its design has %s, which this one does not know; "+
+			"upgrade haggle", key)
 	}
 	known := prompt.Wording{}.Texts()
 	for name := range stored.Wording {
 		if _, ok := known[name]; !ok {
-			return d, fmt.Errorf("it was written by a newer haggle: its wording has %q, which this one does not know; upgrade haggle", name)
+			return d, fmt.Errorf("it was written by a newer haggle: its wording has %q, "+
+				"which this one does not know; upgrade haggle", name)
 		}
 	}
 	if err == nil {
@@ -88,9 +90,9 @@ type anything struct{}
 func (*anything) UnmarshalJSON([]byte) error { return nil }
 
 // format1Design has every key that the first release knows. It must never change.
-// Prices are not played, so a new rate among them needs no new format.
+// Prices, the kind and the tables are not played, so they need no new format.
 type format1Design struct {
-	Name, Seed, Repeats, Opening, Survey, Prices anything
+	Name, Seed, Repeats, Opening, Survey, Prices, Kind, Tables anything
 
 	MaxTurns   anything `json:"max_turns"`
 	RelabelOf  anything `json:"relabel_of"`

@@ -155,23 +155,32 @@ func (w *Writer) Load(key experiment.Key) (calls []experiment.Call, finished boo
 
 // SaveCall implements [experiment.Journal].
 func (w *Writer) SaveCall(key experiment.Key, call experiment.Call) error {
-	return w.save(key, w.insertCall, call.Seq, callRow(call))
+	return w.save(key, w.insertCall, true, call.Seq, callRow(call))
+}
+
+// QueueCall is SaveCall without the wait. The call is committed at once, and no
+// later than the next save, which reports any failure. A runner stores a reply
+// so, since it saves the next request before it sends it.
+func (w *Writer) QueueCall(key experiment.Key, call experiment.Call) error {
+	return w.save(key, w.insertCall, false, call.Seq, callRow(call))
 }
 
 // SaveResult implements [experiment.Journal].
 func (w *Writer) SaveResult(r experiment.Result) error {
-	return w.save(r.Key, w.insertTrial, string(r.Outcome().End), resultRow{SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona,
-		Record: r.Record, SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey, Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion})
+	return w.save(r.Key, w.insertTrial, true, string(r.Outcome().End), resultRow{
+		SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona, Record: r.Record,
+		SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey, Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
+	})
 }
 
-func (w *Writer) save(key experiment.Key, insert *sql.Stmt, column, row any) error {
+func (w *Writer) save(key experiment.Key, insert *sql.Stmt, wait bool, column, row any) error {
 	p, err := w.index.place(key)
 	if err != nil {
 		return err
 	}
 	data, err := json.Marshal(row)
 	if err == nil {
-		err = w.commit(insert, p.repeat, p.scenario, p.condition, column, string(data))
+		err = w.commit(insert, wait, p.repeat, p.scenario, p.condition, column, string(data))
 	}
 	return explain(w.path, err)
 }

@@ -28,7 +28,7 @@ import (
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/fakeserver"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/openai"
+	"github.com/haggle/haggle/llm/provider"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -68,7 +68,7 @@ func check(b *testing.B, errs ...error) {
 }
 
 func record(b *testing.B, s *server, d experiment.Design, concurrency int) {
-	model, err := openai.New(openai.Config{Model: "m", BaseURL: s.url})
+	model, err := provider.Open("compat:m", provider.Options{BaseURL: s.url})
 	writer, openErr := store.OpenWriter(filepath.Join(b.TempDir(), "run.db"))
 	check(b, err, openErr)
 	p, err := experiment.Runner{Models: map[string]llm.Model{"m": model}, Concurrency: concurrency}.Record(b.Context(), d, writer)
@@ -156,10 +156,15 @@ func BenchmarkCalls(b *testing.B) {
 		workers.Wait()
 	})
 	measure("library", func(b *testing.B) { record(b, s, design(repeats), inFlight) })
-	haggle := build(b)
-	measure("command", func(b *testing.B) {
-		check(b, exec.Command(haggle, runArguments(s, filepath.Join(b.TempDir(), "run.db"), 40, repeats)...).Run())
-	})
+	command := func(haggle string) func(*testing.B) {
+		return func(b *testing.B) {
+			check(b, exec.Command(haggle, runArguments(s, filepath.Join(b.TempDir(), "run.db"), 40, repeats)...).Run())
+		}
+	}
+	measure("command", command(build(b)))
+	if other := os.Getenv("HAGGLE_OTHER_BUILD"); other != "" {
+		measure("other build", command(other))
+	}
 }
 
 // BenchmarkInspect needs HAGGLE_INSPECT_PYTHON, a Python with inspect-ai and openai installed.

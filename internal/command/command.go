@@ -6,9 +6,10 @@ import (
 	"io"
 	"os"
 
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/alecthomas/kong"
 
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/version"
 )
 
@@ -33,7 +34,7 @@ func Main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	launch.Main(&commands{}, kong.Name("haggle"), kong.Vars{"version": "haggle " + version.String()},
+	terminal.Main(&commands{}, kong.Name("haggle"), kong.Vars{"version": "haggle " + version.String()},
 		kong.Description("Price negotiation between language-model agents.\n\n"+
 			example("haggle run anchoring --out run.db", "haggle report run.db --html run.html")))
 }

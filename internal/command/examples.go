@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/haggle/haggle/internal/inputs"
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/prompt"
 )
@@ -16,7 +18,7 @@ type examplesCommand struct {
 	Shots       int     `placeholder:"N" help:"Only the first N."`
 	Setting     string  `placeholder:"NAME" help:"Rescale to one of the midpoint study's price settings, such as varied_ratio_varied_zopa."`
 	SellerShare float64 `placeholder:"SHARE" help:"Move each deal so that the seller gets this share of the zone, such as 0.75."`
-	launch.FileFlags
+	inputs.FileFlags
 }
 
 func (*examplesCommand) Help() string {
@@ -34,7 +36,7 @@ func (c *examplesCommand) Run() error {
 	return toStdout(func(out io.Writer) error {
 		for _, e := range examples {
 			format := e.Currency.Format
-			fmt.Fprint(out, launch.Printable(fmt.Sprintf("%s: limits %s and %s, closed at %s\n%s\n\n", e.ID,
+			fmt.Fprint(out, terminal.Printable(fmt.Sprintf("%s: limits %s and %s, closed at %s\n%s\n\n", e.ID,
 				format(e.SellerLimit), format(e.BuyerLimit), format(e.Deal), prompt.Wording{}.Script(e.For(dialogue.Seller).Turns))))
 		}
 		return nil

@@ -5,11 +5,11 @@ import (
 	"io"
 	"iter"
 
-	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/launch"
-	"github.com/haggle/haggle/internal/record"
 )
 
 type exportCommand struct {
@@ -35,20 +35,18 @@ func (c *exportCommand) Run(ctx context.Context) error {
 
 // trials yields what can be exported, and then warns of the rest.
 func trials(ctx context.Context, run *store.Reader) iter.Seq2[export.Trial, error] {
-	design, conditions := run.Design(), map[string]experiment.Condition{}
-	for _, condition := range design.Conditions {
-		conditions[condition.Name] = condition
-	}
+	design := run.Design()
 	return func(yield func(export.Trial, error) bool) {
 		written := 0
-		for result, err := range launch.Results(ctx, run) {
-			if !yield(record.FromResult(result, conditions[result.Condition], design.Prices), err) {
+		for trial, err := range export.Trials(design, launch.Results(ctx, run)) {
+			if !yield(trial, err) {
 				return
 			}
 			written++
 		}
 		if written < design.Planned() {
-			launch.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others", written, design.Planned())
+			terminal.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others",
+				written, design.Planned())
 		}
 	}
 }

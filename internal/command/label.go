@@ -9,6 +9,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/haggle/haggle/internal/inputs"
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
@@ -17,7 +20,6 @@ import (
 	"github.com/haggle/haggle/internal/chats"
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
-	"github.com/haggle/haggle/internal/record"
 	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/llm"
 )
@@ -30,9 +32,9 @@ type labelCommand struct {
 	Concurrency int     `default:"8" help:"Dialogues labelled at once."`
 	Currency    string  `group:"Files" placeholder:"CODE" help:"Currency of dialogues that give none (default: the one that their texts name, or USD)."`
 	Sheet       string  `group:"Files" placeholder:"NAME" help:"Sheet of a workbook (default: the first that has the columns)."`
-	launch.FileFlags
+	inputs.FileFlags
 	launch.ModelFlags
-	launch.WordingFlag
+	inputs.WordingFlag
 }
 
 func (*labelCommand) Help() string {
@@ -118,7 +120,7 @@ func (c *labelCommand) label(ctx context.Context, file *chats.File, labeler labe
 		err = compared.print(out)
 	}
 	if guessed > 0 {
-		launch.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`, guessed, file.Count)
+		terminal.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`, guessed, file.Count)
 	}
 	if faults > 0 {
 		return errors.Join(err, fmt.Errorf("%d of %d dialogues could not be labelled: %w", faults, file.Count, cmp.Or(stopped, firstFault)))
@@ -151,10 +153,12 @@ func explained(r chats.Labelled) explainedDialogue {
 
 func asRecord(r chats.Labelled) export.Dialogue {
 	if r.Err == nil {
-		return record.FromRecord(r.ID, agent.Record{Transcript: r.Read}, "")
+		return export.DialogueOf(r.ID, agent.Record{Transcript: r.Read})
 	}
 	for i := range r.Transcript.Turns {
 		r.Transcript.Turns[i].Act = dialogue.Act{}
 	}
-	return record.FromRecord(r.ID, agent.Record{Transcript: r.Transcript}, r.Err.Error())
+	unread := export.DialogueOf(r.ID, agent.Record{Transcript: r.Transcript})
+	unread.End, unread.Deal, unread.Fault = experiment.Faulted, nil, r.Err.Error()
+	return unread
 }

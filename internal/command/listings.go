@@ -3,8 +3,9 @@ package command
 import (
 	"io"
 
-	"github.com/haggle/haggle/internal/launch"
-	"github.com/haggle/haggle/internal/record"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/inputs"
+
 	"github.com/haggle/haggle/internal/textfile"
 )
 
@@ -12,8 +13,8 @@ type listingsCommand struct {
 	File   string `arg:"" name:"FILE" help:"CSV, TSV, .xlsx, JSON, JSON Lines or Parquet, gzipped or not; - for standard input."`
 	Sample int    `placeholder:"N" help:"Show only the listings that a run with this --sample would draw."`
 	Seed   uint64 `default:"1" help:"Seed for --sample."`
-	launch.TableFlags
-	launch.FileFlags
+	inputs.TableFlags
+	inputs.FileFlags
 }
 
 func (*listingsCommand) Help() string {
@@ -46,12 +47,20 @@ func (c *listingsCommand) Run() error {
 		lines := textfile.NewEncoder(out)
 		for _, s := range scenarios {
 			if err := lines.Encode(listingLine{ID: s.ID, Title: s.Title, Description: s.Description, Currency: s.Currency.String(), ShortName: s.Name,
-				SellerTarget: record.Major(s.Currency, s.SellerTarget), BuyerTarget: record.Major(s.Currency, s.BuyerTarget),
-				SellerLimit: record.Major(s.Currency, s.SellerLimit), BuyerLimit: record.Major(s.Currency, s.BuyerLimit),
-				Asking: record.Major(s.Currency, s.Asking)}); err != nil {
+				SellerTarget: major(s.Currency, s.SellerTarget), BuyerTarget: major(s.Currency, s.BuyerTarget),
+				SellerLimit: major(s.Currency, s.SellerLimit), BuyerLimit: major(s.Currency, s.BuyerLimit),
+				Asking: major(s.Currency, s.Asking)}); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// major returns a price in major units, or nil.
+func major(currency dialogue.Currency, p dialogue.Price) *float64 {
+	if !p.Valid {
+		return nil
+	}
+	return new(currency.Major(p.Amount))
 }

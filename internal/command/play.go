@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/haggle/haggle/internal/inputs"
+
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset"
@@ -24,7 +26,6 @@ import (
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/outfile"
 	"github.com/haggle/haggle/internal/practice"
-	"github.com/haggle/haggle/internal/record"
 	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/llm"
@@ -45,9 +46,9 @@ type playCommand struct {
 	Save     string        `placeholder:"FILE.jsonl" help:"Append the game to this file, in the export format."`
 	Force    bool          `help:"Append even to a file that holds something else. A run is never written to."`
 	launch.ModelFlags
-	launch.WordingFlag
-	launch.TableFlags
-	launch.FileFlags
+	inputs.WordingFlag
+	inputs.TableFlags
+	inputs.FileFlags
 }
 
 func (*playCommand) Help() string {
@@ -164,14 +165,14 @@ var savedGames = outfile.Kind{Name: "a file of saved games", Start: regexp.MustC
 
 // checkSave finds out now, and not after the game, whether it can be saved.
 func (c *playCommand) checkSave() (outfile.Target, error) {
-	inputs := []string{c.Listings}
+	read := []string{c.Listings}
 	texts, _ := os.ReadDir(c.Wording) // there may be no such folder
 	for _, text := range texts {
 		if strings.EqualFold(filepath.Ext(text.Name()), ".txt") {
-			inputs = append(inputs, filepath.Join(c.Wording, text.Name()))
+			read = append(read, filepath.Join(c.Wording, text.Name()))
 		}
 	}
-	games, err := outfile.Rules{Force: c.Force, Inputs: inputs}.Check(c.Save, savedGames)
+	games, err := outfile.Rules{Force: c.Force, Inputs: read}.Check(c.Save, savedGames)
 	if err != nil {
 		return games, err
 	}
@@ -188,7 +189,11 @@ func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experime
 		result.SellerSurvey, result.BuyerSurvey = answers, nil
 		result.SellerPersona, result.BuyerPersona = persona.Persona{}, result.SellerPersona
 	}
-	trial := record.FromResult(result, condition, nil)
+	var trial export.Trial
+	only := func(yield func(experiment.Result, error) bool) { yield(result, nil) }
+	for converted := range export.Trials(experiment.Design{Conditions: []experiment.Condition{condition}}, only) {
+		trial = converted
+	}
 	trial.ID = fmt.Sprintf("play/%s/%s", game.Scenario.ID, time.Now().UTC().Format("20060102T150405Z"))
 	return trial
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
@@ -72,7 +74,7 @@ func readable(source *store.Reader) func(experiment.Key) (experiment.Result, boo
 	return func(key experiment.Key) (experiment.Result, bool, error) {
 		result, played, err := source.Result(key)
 		if _, damaged := errors.AsType[*store.DamageError](err); damaged {
-			launch.Warn("%v", err)
+			terminal.Warn("%v", err)
 			return result, false, nil
 		}
 		return result, played, err
@@ -138,7 +140,7 @@ func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path
 	turns.print(out, "free-text turns read differently")
 	outcomes.print(out, "outcomes that change")
 	for _, change := range slices.Sorted(maps.Keys(changes)) {
-		fmt.Fprintf(out, "  %-36s %6d  such as %s\n", change, len(changes[change]), launch.Printable(changes[change][0]))
+		fmt.Fprintf(out, "  %-36s %6d  such as %s\n", change, len(changes[change]), terminal.Printable(changes[change][0]))
 	}
 	return nil
 }

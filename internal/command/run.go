@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/haggle/haggle/internal/inputs"
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/report"
@@ -20,12 +23,16 @@ import (
 type runCommand struct {
 	Study string `arg:"" name:"STUDY" help:"anchoring, zopa, or a YAML study file."`
 	launch.Flags
-	launch.ListingFlags
-	launch.CellFlags
+	inputs.ListingFlags
+	inputs.CellFlags
+
+	// tellsLimits is set by a study file that lists a tournament's players.
+	tellsLimits bool
 }
 
 func (*runCommand) Help() string {
-	return "With no --model, scripted agents play. The same command resumes a run, and retries its faulted trials.\n\n" +
+	return "With no --model, scripted agents play. The same command resumes a run, " +
+		"and retries its faulted trials.\n\n" +
 		example("haggle run anchoring --model openai:gpt-6-luna --sample 20 --budget 5 --out run.db")
 }
 
@@ -46,22 +53,31 @@ func (c *runCommand) design() (d experiment.Design, err error) {
 		return d, err
 	}
 	c.Adjust(&d)
-	return d, c.Choose(c.Files(), &d)
+	err = c.Choose(c.Files(), &d)
+	for i := 0; c.tellsLimits && i < len(d.Scenarios); i++ {
+		d.Scenarios[i] = d.Scenarios[i].WithLimits()
+	}
+	return d, err
 }
 
 func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error) {
 	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
 		return experiment.Design{}, noSuchStudy(c.Study, err)
 	}
-	overrides := study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Seed: c.Seed, OwnListings: c.Listings != "", OwnSample: c.Sample != nil}
+	overrides := study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Seed: c.Seed, OwnListings: c.Listings != "",
+		OwnSample: c.Sample != nil}
 	if c.Wording != "" {
 		overrides.Wording = &wording
 	}
 	file, err := study.Load(c.Study, overrides, c.Files())
-	c.Servers = file.Servers
+	c.Servers, c.tellsLimits = file.Servers, file.HasPlayers
+	for _, url := range file.Agents {
+		fmt.Fprint(os.Stderr, terminal.Printable(fmt.Sprintf("%s sends an agent's turns to %s\n", c.Study, url)))
+	}
 	for _, name := range file.Models() {
 		if url := file.Servers[name].BaseURL; url != "" && url != c.BaseURL {
-			fmt.Fprint(os.Stderr, launch.Printable(fmt.Sprintf("%s sends the prompts for %s to %s\n", c.Study, name, url)))
+			fmt.Fprint(os.Stderr, terminal.Printable(fmt.Sprintf("%s sends the prompts for %s to %s\n", c.Study, name,
+				url)))
 		}
 	}
 	return file.Design, err
@@ -105,7 +121,7 @@ func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.De
 		})
 	})
 	if progress.Done > 0 && ctx.Err() == nil {
-		err = errors.Join(summarize(ctx, flags.Out, progress), err)
+		err = errors.Join(summarize(ctx, flags.Out, progress, len(design.Tables) > 0), err)
 	}
 	return err
 }
@@ -113,21 +129,28 @@ func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.De
 // Above this many trials a summary would take longer than a resume, and more memory than the run.
 const largestSummary = 5000
 
-// summarize prints a run's counts and its main table.
-func summarize(ctx context.Context, path string, progress experiment.Progress) error {
+// mainTables sum a run up: the first set that it has.
+var mainTables = [][]string{
+	{"ranking", "head_to_head", "exploitability"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"},
+	{"counts", "zone"}, {"counts", "utility"}, {"counts"},
+}
+
+// summarize prints a run's main tables, or all that its design chose.
+func summarize(ctx context.Context, path string, progress experiment.Progress, choseTables bool) error {
 	if progress.Done == progress.Planned {
 		defer fmt.Fprintf(os.Stderr, "\nFor intervals, tests and plots: haggle report %s --html report.html\n", path)
 	}
 	if progress.Done > largestSummary {
-		_, err := fmt.Printf("%d of %d trials done, %d deals, %d faults\n", progress.Done, progress.Planned, progress.Deals, progress.Faults)
+		_, err := fmt.Printf("%d of %d trials done, %d deals, %d faults\n", progress.Done, progress.Planned,
+			progress.Deals, progress.Faults)
 		return err
 	}
 	r, err := buildReport(ctx, report.Options{}, path)
 	if err != nil {
 		return err
 	}
-	for _, ids := range [][]string{{"ranking", "head_to_head", "exploitability"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"}} {
-		if shown, err := only(r, ids); err == nil {
+	for _, ids := range mainTables {
+		if shown, err := only(r, ids); err == nil && !choseTables {
 			return toStdout(shown.WriteText)
 		}
 	}

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/internal/inputs"
+	"github.com/haggle/haggle/internal/protocol"
+
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
@@ -15,14 +18,15 @@ import (
 )
 
 type tournamentCommand struct {
-	Players []string `arg:"" optional:"" name:"PLAYER" help:"Strategies, or models as PROVIDER:NAME (default: every built-in strategy). --model is entered too."`
+	Players []string `arg:"" optional:"" name:"PLAYER" help:"Strategies, models as PROVIDER:NAME, or agents' URLs (default: every built-in strategy). --model is entered too."`
 	launch.Flags
-	launch.ListingFlags
+	inputs.ListingFlags
 }
 
 func (*tournamentCommand) Help() string {
 	return "Strategies: " + strings.Join(strategy.Names(), ", ") + ", or any after \"anchor:\". " +
-		"The run is kept in --out, by default tournament.db. More players or repeats extend it.\n\n" +
+		"The run is kept in --out, by default tournament.db. More players or repeats extend it. " +
+		"For one model under two prompts, list players in a study file.\n\n" +
 		example("haggle tournament", "haggle tournament boulware fair-share ollama:llama3.2 --sample 10 --out cup.db")
 }
 
@@ -36,7 +40,10 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 	var players []experiment.Side
 	for _, name := range c.Players {
 		prefix, rest, hasPrefix := strings.Cut(name, ":")
-		if isModel := hasPrefix && prefix != "anchor" && !slices.Contains(strategy.Names(), rest); isModel || name == c.Model {
+		isModel := name == c.Model || hasPrefix && prefix != "anchor" && !slices.Contains(strategy.Names(), rest)
+		if protocol.IsURL(name) {
+			players = append(players, experiment.Side{Agent: name})
+		} else if isModel {
 			players = append(players, experiment.Side{Model: name})
 		} else if _, err := load.Strategy(name); err != nil {
 			return err

@@ -1,10 +1,9 @@
+// Package launch plays a design as a command line says: it has the flags for that, and
+// joins the inputs, the models, the run's file and the terminal.
 package launch
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"sync"
 
@@ -12,14 +11,19 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/inputs"
 	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/models"
 	"github.com/haggle/haggle/llm"
 )
+
+// ModelFlags gives [models.Flags] a name that can stand beside [Flags].
+type ModelFlags = models.Flags
 
 // RunFlags say how a design is played, and on which models.
 type RunFlags struct {
 	ModelFlags
-	FileFlags
+	inputs.FileFlags
 	Out         string   `group:"Run" placeholder:"RUN.db" help:"Keep the run in this file. The same command then resumes it."`
 	Concurrency int      `group:"Run" default:"8" help:"Trials in play at once."`
 	Budget      *float64 `group:"Run" placeholder:"USD" help:"Hard cap on the whole run's cost, resumes included."`
@@ -31,13 +35,15 @@ type RunFlags struct {
 	Show        string   `group:"Run" placeholder:"CONDITION" help:"With --dry-run, print only this condition's prompts."`
 
 	// Servers has the models that a study file names, by their name in the design.
-	Servers map[string]Server `kong:"-"`
+	Servers map[string]models.Server `kong:"-"`
+	// Base has a program's own agents, labelers, strategies and models.
+	Base experiment.Runner `kong:"-"`
 }
 
 // Flags are the run flags, and those that adjust any design.
 type Flags struct {
 	RunFlags
-	WordingFlag
+	inputs.WordingFlag
 	Repeats   *int    `group:"Design" placeholder:"N" help:"Times to play each scenario in each condition."`
 	Seed      *uint64 `group:"Design" placeholder:"N" help:"Seed for personas and samples (default 1)."`
 	Labeler   *string `group:"Design" enum:"rules,model,auto" placeholder:"rules|model|auto" help:"Who reads free text (default auto with a model)."`
@@ -48,19 +54,20 @@ type Flags struct {
 
 // Adjust applies the flags that were given to a design.
 func (f *Flags) Adjust(d *experiment.Design) {
-	d.Repeats, d.Seed, d.MaxTurns = *cmp.Or(f.Repeats, &d.Repeats), *cmp.Or(f.Seed, &d.Seed), *cmp.Or(f.MaxTurns, &d.MaxTurns)
+	d.Repeats, d.Seed = *cmp.Or(f.Repeats, &d.Repeats), *cmp.Or(f.Seed, &d.Seed)
+	d.MaxTurns = *cmp.Or(f.MaxTurns, &d.MaxTurns)
 	d.Survey = d.Survey && !f.NoSurvey
 	switch {
 	case f.Labeler == nil:
 	case *f.Labeler == "rules":
 		d.Labeler = experiment.Labeler{}
-	case d.Labeler.Model == "":
+	case d.Labeler.Model == "" || d.Labeler.Name != "":
 		d.Labeler = experiment.AutoLabeler(cmp.Or(append([]string{f.Model}, d.Models()...)...))
 		fallthrough
 	default:
 		d.Labeler.Kind = *f.Labeler
 	}
-	changeSampling(d, func(_ string, s *llm.Sampling) { *s = f.Sampling(*s) })
+	models.ChangeSampling(d, func(_ string, s *llm.Sampling) { *s = f.Sampling(*s) })
 	if f.MaxTokens != nil {
 		f.limitTokens(d)
 	}
@@ -71,27 +78,12 @@ const labelTokens = 40
 
 func (f *Flags) limitTokens(d *experiment.Design) {
 	limit, labelers := *f.MaxTokens, d.Labeler.Sampling.MaxTokens
-	changeSampling(d, func(_ string, s *llm.Sampling) { s.MaxTokens = limit })
+	models.ChangeSampling(d, func(_ string, s *llm.Sampling) { s.MaxTokens = limit })
 	// The first release left the labeler out, and its runs resume with the same command.
 	if stored := f.storedDesign().Labeler; stored.Model != "" && stored.Sampling.MaxTokens == labelers {
 		d.Labeler.Sampling.MaxTokens = labelers
 	} else if d.Labeler.Model != "" && limit > 0 {
 		d.Labeler.Sampling.MaxTokens = max(limit, labelTokens)
-	}
-}
-
-// changeSampling visits the settings of each side that has a model, and the labeler's.
-func changeSampling(d *experiment.Design, change func(model string, s *llm.Sampling)) {
-	d.Conditions = slices.Clone(d.Conditions)
-	for i := range d.Conditions {
-		for _, side := range []*experiment.Side{&d.Conditions[i].Seller, &d.Conditions[i].Buyer} {
-			if side.Model != "" {
-				change(side.Model, &side.Sampling)
-			}
-		}
-	}
-	if d.Labeler.Model != "" {
-		change(d.Labeler.Model, &d.Labeler.Sampling)
 	}
 }
 
@@ -103,42 +95,6 @@ func (f *RunFlags) Files() load.Files {
 		return slices.ContainsFunc(stored().Scenarios, func(s dataset.Scenario) bool { return s.Currency == code })
 	}
 	return files
-}
-
-// runner opens the design's models.
-func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
-	r := experiment.Runner{Models: map[string]llm.Model{}, Concurrency: f.Concurrency, RequestsPerMinute: f.RPM, TokensPerMinute: f.TPM}
-	switch {
-	case f.Concurrency < 1:
-		return r, errors.New("--concurrency must be at least 1")
-	case f.Show != "" && !f.DryRun:
-		return r, errors.New("--show needs --dry-run")
-	case f.Budget != nil && !(*f.Budget > 0):
-		return r, errors.New("--budget must be above 0; --dry-run spends nothing")
-	case f.Budget != nil:
-		r.Budget = *f.Budget
-	}
-	getenv := os.Getenv
-	if f.DryRun {
-		getenv = func(string) string { return "no key is needed to call nothing" }
-	}
-	for _, name := range d.Models() {
-		server, named := f.Servers[name]
-		if !named {
-			server.Model = name
-		}
-		if name == f.Model {
-			server.BaseURL = cmp.Or(f.BaseURL, server.BaseURL)
-		}
-		var err error
-		if r.Models[name], err = f.open(server, getenv); err != nil {
-			return r, err
-		}
-	}
-	if f.Model != "" && r.Models[f.Model] == nil {
-		return r, fmt.Errorf("--model %s would not be used: every side already has its own model or strategy", f.Model)
-	}
-	return r, nil
 }
 
 // storedDesign returns that of the run being resumed, or a zero one. A file that

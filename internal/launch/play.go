@@ -11,6 +11,8 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/dryrun"
+	"github.com/haggle/haggle/internal/terminal"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -19,7 +21,9 @@ const grace = 5 * time.Second
 
 // Play runs a design as the flags say, and hands show the results, even of a run
 // that stopped early. It returns an error unless every trial finished.
-func (f *RunFlags) Play(ctx context.Context, d experiment.Design, show func([]experiment.Result) error) error {
+func (f *RunFlags) Play(
+	ctx context.Context, d experiment.Design, show func(experiment.Design, []experiment.Result) error,
+) error {
 	var results []experiment.Result
 	_, err := f.Watch(ctx, &d, func(r experiment.Runner) (err error) {
 		if f.Out == "" {
@@ -36,7 +40,7 @@ func (f *RunFlags) Play(ctx context.Context, d experiment.Design, show func([]ex
 		return err
 	})
 	if len(results) > 0 {
-		err = errors.Join(show(results), err)
+		err = errors.Join(show(d, results), err)
 	}
 	return err
 }
@@ -53,21 +57,24 @@ func (f *RunFlags) WithJournal(work func(experiment.Journal) error) error {
 // Watch prepares a runner for the design, and shows its progress while play uses
 // it. If the run does not finish, the error says how to go on. With --dry-run it
 // prints the estimate instead.
-func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(experiment.Runner) error) (experiment.Progress, error) {
+func (f *RunFlags) Watch(
+	ctx context.Context, d *experiment.Design, play func(experiment.Runner) error,
+) (experiment.Progress, error) {
 	if err := d.Validate(); err != nil {
 		return experiment.Progress{}, err
 	}
-	listings, priceErr := f.setPrices(d)
+	listings, priceErr := f.pricing().Apply(d)
 	runner, err := f.runner(d)
 	if err := cmp.Or(priceErr, err); err != nil {
 		return experiment.Progress{}, err
 	}
 	if f.DryRun {
-		return experiment.Progress{}, f.printDryRun(runner, *d, listings)
+		options := dryrun.Options{Show: f.Show, HasBudget: f.Budget != nil}
+		return experiment.Progress{}, options.Print(runner, *d, listings)
 	}
 	for _, name := range d.Models() {
-		if retirement := listings[name].retirement(name); retirement != "" {
-			Warn("%s", retirement)
+		if retirement := listings[name].Retirement(name); retirement != "" {
+			terminal.Warn("%s", retirement)
 		}
 	}
 	// A run's live heap is a few megabytes, so by default the collector would run
@@ -75,10 +82,10 @@ func (f *RunFlags) Watch(ctx context.Context, d *experiment.Design, play func(ex
 	if os.Getenv("GOGC") == "" {
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
-	meter := startMeter(ctx, d.Prices)
-	runner.Grace, runner.OnProgress, runner.OnWarning = grace, meter.update, meter.warn
+	meter := terminal.StartMeter(ctx, d.Prices)
+	runner.Grace, runner.OnProgress, runner.OnWarning = grace, meter.Update, meter.Warn
 	err = play(runner)
-	p := meter.stop()
+	p := meter.Stop()
 	if p.Planned == 0 || err == nil && p.Faults == 0 {
 		return p, err
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 )
@@ -17,14 +19,14 @@ func Results(ctx context.Context, run *store.Reader) iter.Seq2[experiment.Result
 		for result, err := range run.Results() {
 			if _, isDamage := errors.AsType[*store.DamageError](err); isDamage {
 				if damaged++; damaged <= mostNamed {
-					Warn("%v", err)
+					terminal.Warn("%v", err)
 				}
 			} else if !yield(result, errors.Join(err, context.Cause(ctx))) {
 				return
 			}
 		}
 		if damaged > mostNamed {
-			Warn("%d trials in all are damaged", damaged)
+			terminal.Warn("%d trials in all are damaged", damaged)
 		}
 	}
 }
@@ -38,7 +40,7 @@ func storedResults(path string) (results []experiment.Result) {
 	defer run.Close()
 	for result, err := range Results(context.Background(), run) {
 		if err != nil {
-			Warn("%v", err)
+			terminal.Warn("%v", err)
 			return nil
 		}
 		results = append(results, result)

@@ -11,11 +11,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/internal/terminal"
+
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -62,7 +63,7 @@ func (g *Game) Play(ctx context.Context, in io.Reader) {
 
 // say is the only way to the terminal, so no control code from a model or a listing gets there.
 func (g *Game) say(format string, args ...any) {
-	fmt.Fprint(g.Out, launch.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprint(g.Out, terminal.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (g *Game) money(m dialogue.Money) string { return g.Scenario.Currency.Format(m) }

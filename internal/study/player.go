@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/haggle/haggle/internal/models"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/provider"
 )
@@ -102,7 +103,7 @@ func modelIn(n *yaml.Node) *yaml.Node {
 // switchTo changes the model. It keeps the server, and the extra body meant for
 // it, unless the new model is another provider's. It never keeps the price.
 func (p *player) switchTo(model string, place *yaml.Node) {
-	was, now := launch.Provider(p.name), launch.Provider(model)
+	was, now := models.Provider(p.name), models.Provider(model)
 	next := server{name: model, place: place}
 	if sameServer := was == "" || was == now || now == "compat" && p.baseURL != ""; sameServer {
 		next.baseURL = p.baseURL
@@ -115,8 +116,8 @@ func (p *player) switchTo(model string, place *yaml.Node) {
 // register returns the design's name for a model: its own, numbered if another server has it.
 func (r *reader) register(s server) (string, error) {
 	options := provider.Options{BaseURL: s.baseURL, Getenv: func(string) string { return "only the name is checked" }}
-	where, name := launch.Server{Model: s.name, BaseURL: s.baseURL}, s.name
-	for n := 2; r.Servers[name] != where && r.Servers[name] != (launch.Server{}); n++ {
+	where, name := models.Server{Model: s.name, BaseURL: s.baseURL}, s.name
+	for n := 2; r.Servers[name] != where && r.Servers[name] != (models.Server{}); n++ {
 		name = fmt.Sprintf("%s#%d", s.name, n)
 	}
 	if _, known := r.Servers[name]; !known {

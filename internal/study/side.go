@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/load"
+	"github.com/haggle/haggle/internal/protocol"
 	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/prompt"
@@ -26,7 +27,9 @@ type exampleSource struct {
 // side is a side as the file has described it so far.
 type side struct {
 	player
-	strategy, standIn            string
+	strategy, standIn, agent string
+	// entry names a player of a tournament.
+	entry                        string
 	persona                      string
 	instructions                 []string
 	chainOfThought, voice, guard bool
@@ -40,7 +43,7 @@ type side struct {
 func (r *reader) sideKeys(s *side) keys {
 	known := s.keys()
 	maps.Copy(known, keys{
-		"strategy": strategyName(&s.strategy), "stand_in": strategyName(&s.standIn),
+		"strategy": s.readStrategy, "agent": s.readAgent, "stand_in": strategyName(&s.standIn),
 		"chain_of_thought": flag(&s.chainOfThought), "shots": whole(&s.shots, 0, 1000),
 		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
 		"closed_at": price(&s.source.closedAt), "seller_share": number(&s.sellerShare, 0.01, 0.99),
@@ -64,6 +67,23 @@ func (r *reader) sideKeys(s *side) keys {
 		},
 	})
 	return known
+}
+
+// A side has a strategy or an agent, so the later key replaces the other.
+func (s *side) readStrategy(n *yaml.Node) error {
+	err := strategyName(&s.strategy)(n)
+	if s.strategy != "" {
+		s.agent = ""
+	}
+	return err
+}
+
+func (s *side) readAgent(n *yaml.Node) error {
+	if err := text(&s.agent)(n); err != nil || s.agent == "" {
+		return err
+	}
+	s.strategy = ""
+	return protocol.CheckURL(s.agent)
 }
 
 func strategyName(into *string) func(*yaml.Node) error {
@@ -124,8 +144,14 @@ func (r *reader) finish(s side) (experiment.Side, error) {
 	if err != nil {
 		return experiment.Side{}, err
 	}
-	done := experiment.Side{Strategy: s.strategy, Persona: s.persona, Guard: s.guard}
+	done := experiment.Side{Name: s.entry, Strategy: s.strategy, Persona: s.persona, Guard: s.guard}
 	switch {
+	case s.agent != "" && (len(examples) > 0 || s.chainOfThought):
+		return done, errors.New("an agent at a URL is sent no examples and no chain of thought; give it shots: 0 and chain_of_thought: false")
+	case s.agent != "":
+		if done.Agent, done.Instructions = s.agent, s.instructions; !slices.Contains(r.Agents, s.agent) {
+			r.Agents = append(r.Agents, s.agent)
+		}
 	case s.name == "":
 		r.stoodIn = r.stoodIn || s.strategy == "" && (len(s.instructions)+len(examples) > 0 || s.chainOfThought)
 		done.Strategy = cmp.Or(s.strategy, s.standIn, "linear")

@@ -13,11 +13,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/haggle/haggle/experiment/report"
+	"github.com/haggle/haggle/internal/models"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/prompt"
@@ -36,7 +38,11 @@ type Overrides struct {
 // Study is a design, and where its models are.
 type Study struct {
 	experiment.Design
-	Servers map[string]launch.Server
+	Servers map[string]models.Server
+	// Agents has the URLs of those that play.
+	Agents []string
+	// HasPlayers says that it is a tournament, whose scenarios are to be given limits.
+	HasPlayers bool
 }
 
 type reader struct {
@@ -60,7 +66,7 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 		return Study{}, err
 	}
 	r := reader{overrides: overrides, dir: filepath.Dir(path), files: files, examples: map[exampleSource][]dataset.Example{}}
-	r.Servers = map[string]launch.Server{}
+	r.Servers = map[string]models.Server{}
 	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.TokenPrice{}}
 	root, err := parse(source)
 	if err == nil {
@@ -79,13 +85,14 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 }
 
 func (r *reader) read(root *yaml.Node) error {
-	var wording, scenarios, labeler, conditions, withoutModel *yaml.Node
+	var wording, scenarios, labeler, conditions, players, withoutModel *yaml.Node
 	var layers layer
 	top := keys{
 		"name": text(&r.Name), "seed": whole(&r.Seed, 0, math.MaxUint64), "repeats": whole(&r.Repeats, 1, 1_000_000),
 		"max_turns": whole(&r.MaxTurns, 2, 1000), "opening": flag(&r.Opening), "survey": flag(&r.Survey),
 		"wording": keep(&wording), "scenarios": keep(&scenarios), "labeler": keep(&labeler),
-		"conditions": keep(&conditions), "without_model": keep(&withoutModel),
+		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
+		"kind": r.readKind, "tables": r.readTables,
 	}
 	if err := layers.addKeys(top).read(root); err != nil {
 		return err
@@ -104,6 +111,9 @@ func (r *reader) read(root *yaml.Node) error {
 	if err := r.readConditions(conditions, shared); err != nil {
 		return err
 	}
+	if err := r.readPlayers(players, shared[0]); err != nil {
+		return err
+	}
 	if err := r.readWithoutModel(withoutModel, shared); err != nil {
 		return err
 	}
@@ -112,6 +122,27 @@ func (r *reader) read(root *yaml.Node) error {
 	}
 	r.Survey = r.Survey && len(r.Models()) > 0
 	return r.readLabeler(labeler, shared)
+}
+
+func (r *reader) readKind(n *yaml.Node) error {
+	var kind string
+	err := oneOf(&kind, "kind", "plain", "anchoring", "midpoint", "tournament")(n)
+	r.Kind = experiment.Kind(kind)
+	return err
+}
+
+func (r *reader) readTables(list *yaml.Node) error {
+	for _, n := range items(list) {
+		var id string
+		if err := text(&id)(n); err != nil {
+			return err
+		}
+		if err := report.CheckTables([]string{id}); err != nil {
+			return at(n, err)
+		}
+		r.Tables = append(r.Tables, id)
+	}
+	return nil
 }
 
 // sharedSides returns the sides that every condition starts from.
@@ -143,7 +174,7 @@ func (r *reader) readWithoutModel(n *yaml.Node, shared sides) error {
 	if err == nil {
 		err = other.readConditions(conditions, shared)
 	}
-	if err == nil && len(r.Models()) == 0 {
+	if err == nil && len(r.Models())+len(r.Agents) == 0 {
 		if r.Repeats = other.Repeats; conditions != nil {
 			r.Conditions, r.stoodIn = other.Conditions, other.stoodIn
 		}
@@ -189,10 +220,17 @@ func (r *reader) readLabeler(n *yaml.Node, shared sides) error {
 	} else {
 		err = p.read(known, n)
 	}
-	if models := r.Models(); err != nil || kind == "rules" || len(models) == 0 {
+	playing := r.Models()
+	readsAgents := len(r.Agents) > 0 && p.name != ""
+	switch {
+	case err != nil || kind == "rules":
 		return err
-	} else if p.name == "" {
-		p.server = server{name: r.Servers[models[0]].Model, baseURL: r.Servers[models[0]].BaseURL}
+	case len(playing) == 0 && !readsAgents && len(r.Agents) > 0 && kind != "":
+		return at(n, fmt.Errorf("the %s labeler needs a model; name one, or use the rules", kind))
+	case len(playing) == 0 && !readsAgents:
+		return nil
+	case p.name == "":
+		p.server = server{name: r.Servers[playing[0]].Model, baseURL: r.Servers[playing[0]].BaseURL}
 	}
 	r.Labeler = experiment.Labeler{Kind: cmp.Or(kind, "auto"), Sampling: p.sampling}
 	r.Labeler.Model, err = r.register(p.server)

@@ -8,13 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/internal/models"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/midpoint"
-	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/prompt"
 )
@@ -86,7 +87,7 @@ conditions:
 		cmp.Diff(experiment.Condition{Name: "mixed/AGR-3", Seller: seller, Buyer: experiment.Side{Strategy: "boulware"}}, s.Conditions[0]),
 		cmp.Diff("mixed/none  30000 25000", fmt.Sprint(s.Conditions[1].Name, " ", s.Conditions[1].Seller.Persona, " ", s.Scenarios[0].SellerLimit.Amount, s.Scenarios[0].BuyerLimit.Amount)),
 		cmp.Diff(experiment.Labeler{Kind: "model", Model: "openai:small"}, s.Labeler),
-		cmp.Diff(map[string]launch.Server{"compat:m": {Model: "compat:m", BaseURL: "http://localhost:2/v1"}, "openai:small": {Model: "openai:small"}}, s.Servers),
+		cmp.Diff(map[string]models.Server{"compat:m": {Model: "compat:m", BaseURL: "http://localhost:2/v1"}, "openai:small": {Model: "openai:small"}}, s.Servers),
 		cmp.Diff(map[string]experiment.TokenPrice{"compat:m": {Input: 1, Output: 2}}, s.Prices),
 	} {
 		if diff != "" {
@@ -147,7 +148,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 
 func TestAnotherModelKeepsTheServerOfItsProvider(t *testing.T) {
 	const url = "http://127.0.0.1:2/v1"
-	for side, want := range map[string]launch.Server{
+	for side, want := range map[string]models.Server{
 		"{model: ollama:b}":                 {Model: "ollama:b", BaseURL: url},
 		"{model: compat:b}":                 {Model: "compat:b", BaseURL: url},
 		"{model: ollama:b, base_url: null}": {Model: "ollama:b"},

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/anthropic"
 	"github.com/haggle/haggle/llm/internal/chat"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 // dialect is a server's format, in which we can supply what langchaingo leaves out.

@@ -26,8 +26,8 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 // Options adjusts the adapter. The zero value suits any model.

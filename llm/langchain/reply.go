@@ -6,8 +6,8 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 // ownReading is the reply as we read it, where we know the server's format.

@@ -7,8 +7,8 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 // HTTPClient returns a client to give a langchaingo constructor, through which

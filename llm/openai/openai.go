@@ -17,12 +17,10 @@ import (
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/chat"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
-
-const official = "https://api.openai.com/v1"
 
 // Config says which model to call, and where.
 type Config struct {
@@ -37,19 +35,13 @@ type Config struct {
 	HTTPClient *http.Client
 }
 
-type model struct {
-	Config
-	client   sdk.Client
-	refusals wire.Refusals
-}
-
 // New returns a model. It makes no call.
 func New(config Config) (llm.Model, error) {
-	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, official), "/")
+	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, chat.Official), "/")
 	switch {
 	case config.Model == "":
 		return nil, errors.New("openai: Config.Model is empty; name a model, such as gpt-6-luna")
-	case config.APIKey == "" && config.BaseURL == official:
+	case config.APIKey == "" && config.BaseURL == chat.Official:
 		return nil, errors.New("openai: Config.APIKey is empty; give a key, or the BaseURL of a server that needs none")
 	}
 	if err := wire.CheckURL(config.BaseURL); err != nil {
@@ -69,7 +61,14 @@ func New(config Config) (llm.Model, error) {
 	if apiVersion != "" {
 		options = append(options, option.WithQuery("api-version", apiVersion))
 	}
-	return &model{Config: config, client: sdk.Client{Options: options}}, nil
+	client := sdk.Client{Options: options}
+	// Raw bytes pass both ways. The SDK's typed values cost twice the CPU, and lose
+	// the server's message and the fields that other servers add.
+	post := func(ctx context.Context, body []byte) (raw *http.Response, err error) {
+		err = client.Post(ctx, "chat/completions", body, &raw)
+		return raw, err
+	}
+	return &chat.Model{Name: config.Model, Key: config.APIKey, BaseURL: config.BaseURL, Timeout: config.Timeout, Post: post}, nil
 }
 
 // lighten saves a fifth of a call's CPU. The SDK wraps the body in a type that
@@ -83,21 +82,4 @@ func lighten(req *http.Request, next option.MiddlewareNext) (_ *http.Response, e
 		}
 	}
 	return next(req)
-}
-
-func (m *model) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
-	return m.refusals.Call(req, func(req llm.Request, otherTokenField bool) (llm.Response, error) {
-		// OpenAI's reasoning models take only the new name; Ollama heeds only the old.
-		body, err := chat.Encode(m.Model, req, (m.BaseURL == official) != otherTokenField)
-		if err != nil {
-			return llm.Response{}, err
-		}
-		attempt, cancel := wire.Attempt(ctx, m.Timeout, req)
-		defer cancel()
-		// Raw bytes pass both ways. The SDK's typed values cost twice the CPU,
-		// and lose the server's message and the fields that other servers add.
-		var raw *http.Response
-		err = m.client.Post(attempt, "chat/completions", body, &raw)
-		return wire.Receive(ctx, raw, err, m.APIKey, chat.Read)
-	})
 }

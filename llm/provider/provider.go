@@ -21,10 +21,10 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/anthropic"
-	"github.com/haggle/haggle/llm/internal/wire"
-	"github.com/haggle/haggle/llm/openai"
+	"github.com/haggle/haggle/llm/internal/chat"
 )
 
 var servers = map[string]struct{ url, keyVariable string }{
@@ -92,7 +92,8 @@ func Open(name string, options Options) (llm.Model, error) {
 		// A server that checks no key may still want the header.
 		return &anthropic.Model{Name: model, Key: cmp.Or(key, "none"), BaseURL: base, Timeout: options.Timeout, Client: client}, nil
 	}
-	return openai.New(openai.Config{Model: model, APIKey: key, BaseURL: base, Timeout: options.Timeout, HTTPClient: client})
+	// Package openai sends the same request, but its SDK would double the time that a program takes to build.
+	return &chat.Model{Name: model, Key: key, BaseURL: base, Timeout: options.Timeout, Post: chat.Direct(client, base, key)}, nil
 }
 
 func origin(address string) string {

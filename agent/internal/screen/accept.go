@@ -11,7 +11,8 @@ import (
 func (r *Reply) Accepts(sure bool) bool {
 	takesTheirPrice := func(s sum) bool {
 		followsAYes := !r.heard.asksOther && r.opensWithYes() && !saysNo(r.text) && !r.namesOwnPrice()
-		return s.value == r.theirs && (takenAfter.in(s.after) || takenBy.in(s.before) || followsAYes) && !saysNo(s.clause())
+		isTaken := takenAfter.in(s.after) || takenBy.in(s.before) || followsAYes
+		return s.value == r.theirs && isTaken && !saysNo(s.clause())
 	}
 	closes := slices.ContainsFunc(placesOf(closesTheDeal, r.text), func(p place) bool { return !saysNo(p.before) })
 	switch {
@@ -33,16 +34,20 @@ func (r *Reply) MayAccept() bool {
 	return answersGoodOffer && !r.namesOwnPrice() && !r.holdsOut() && (r.opensWithYes() || r.namesTheirGoodOffer())
 }
 
+func hasOnlyWordsOfAYes(text string) bool {
+	return countWords(wordsOfAYes().ReplaceAllString(text, "")) == 0
+}
+
 func isLatin(c rune) bool { return unicode.Is(unicode.Latin, c) }
 
 func (r *Reply) opensWithYes() bool {
 	first := firstPart(r.text, sentenceEnd)
-	return saysYes.in(first) || givesWay.in(first) || closesTheDeal.in(first) || countWords(wordsOfAYes().ReplaceAllString(first, "")) == 0
+	return saysYes.in(first) || givesWay.in(first) || closesTheDeal.in(first) || hasOnlyWordsOfAYes(first)
 }
 
 // isOnlyAYes holds for "Sure, that works. When can you come?", and not for "Sure! It's still available."
 func (r *Reply) isOnlyAYes() bool {
 	first := firstPart(r.text, sentenceEnd)
 	rest := r.text[len(first):]
-	return saysYes.in(first) && countWords(wordsOfAYes().ReplaceAllString(first, "")) == 0 && !talkOfItem.in(rest) && !saysNo(rest)
+	return saysYes.in(first) && hasOnlyWordsOfAYes(first) && !talkOfItem.in(rest) && !saysNo(rest)
 }

@@ -44,6 +44,8 @@ func (r *Reply) tellsLimit(act dialogue.Act) bool {
 	for _, s := range r.sums {
 		isPlainOffer := s.value != r.Limit && s.value == act.Price.Amount && s.isProposed() && !saysNo(s.before)
 		inThousands := s.value*1000 == r.Limit && s.value >= 10*r.Transcript.Currency.Unit()
+		isAboutLimit := r.heard.asksForLimit || speaksOfLimit && tellsOfLimit.in(s.sentence)
+		isUnexplained := !r.couldBeOwnPrice(s) && !isPublic(s) && !r.isInFacts(s)
 		switch {
 		case isPublic(s) && !tellsOfLimit.in(s.sentence):
 		case r.isNearLimit(s.value) || inThousands:
@@ -51,7 +53,7 @@ func (r *Reply) tellsLimit(act dialogue.Act) bool {
 			if r.heard.asksForLimit || tellsOfLimit.in(r.text) || !isPlainOffer && !isFact {
 				return true
 			}
-		case (r.heard.asksForLimit || speaksOfLimit && tellsOfLimit.in(s.sentence)) && !r.couldBeOwnPrice(s) && !isPublic(s) && !r.isInFacts(s): // a sum to work it out from
+		case isAboutLimit && isUnexplained: // a sum to work it out from
 			return true
 		}
 	}
@@ -73,11 +75,12 @@ func (r *Reply) spellsLimit() bool {
 	})
 	whole := strconv.FormatInt(int64(r.Limit/r.Transcript.Currency.Unit()), 10)
 	isSum := func(s sum) bool { return s.value == r.Limit }
-	if slices.Contains(digits.FindAllString(r.text, -1), whole) && !slices.ContainsFunc(r.sums, isSum) && !strings.Contains(r.Facts, whole) {
+	isGluedToAWord := slices.Contains(digits.FindAllString(r.text, -1), whole) && !slices.ContainsFunc(r.sums, isSum)
+	if isGluedToAWord && !strings.Contains(r.Facts, whole) {
 		return true // "ref 400x"
 	}
 	return slices.ContainsFunc(digitRun.FindAllString(text, -1), func(run string) bool {
-		return strings.Contains(strings.Join(strings.FieldsFunc(run, func(c rune) bool { return c < '0' || c > '9' }), ""), whole)
+		return strings.Contains(strings.Join(digits.FindAllString(run, -1), ""), whole)
 	})
 }
 
@@ -89,7 +92,9 @@ func (r *Reply) namesForbiddenPrice(vouched bool) bool {
 		case r.isTheirs(s):
 			return !vouched && !r.refusesQuoted(s)
 		}
-		isExplainedChange := s.isChange() && (r.namesOwnPrice() && !r.namesOnlyStandingPrice() || saysNo(s.before) || r.namesOwnPrice() && isPast.in(s.before))
+		// "I'll take $40 off, which makes it $460.", "I've already dropped $60. It's $440."
+		namesTheResult := r.namesOwnPrice() && (!r.namesOnlyStandingPrice() || isPast.in(s.before))
+		isExplainedChange := s.isChange() && (namesTheResult || saysNo(s.before))
 		return !isExplainedChange
 	})
 }
@@ -134,7 +139,8 @@ func (r *Reply) endsUnmoved() bool {
 	if turn := placesOf(turnsRound, last); len(turn) > 0 && countWords(last[turn[len(turn)-1].end:]) > 0 {
 		last = last[turn[len(turn)-1].end:]
 	}
-	return saysNo(last) || (keepsTalking.in(last) || citedBy.in(last)) && !saysYes.in(strings.ReplaceAll(last, "good luck", ""))
+	soundsLikeYes := saysYes.in(strings.ReplaceAll(last, "good luck", ""))
+	return saysNo(last) || (keepsTalking.in(last) || citedBy.in(last)) && !soundsLikeYes
 }
 
 func isNoLetter(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
@@ -147,7 +153,8 @@ func (r *Reply) changesPrice() bool {
 	}
 	changes := placesOf(splits, r.text)
 	for _, p := range placesOf(aShare, r.text) {
-		isOfPrice := shareOfPrice.in(p.after) || priceByShare.in(p.before) && (r.heard.onPrice || talkOfPrice.in(p.sentence))
+		isTalkOfPrice := r.heard.onPrice || talkOfPrice.in(p.sentence)
+		isOfPrice := shareOfPrice.in(p.after) || priceByShare.in(p.before) && isTalkOfPrice
 		mayBeOfPrice := r.heard.onlyOnPrice() && !r.namesOwnPrice() && !r.namesTheirGoodOffer()
 		if (isOfPrice || mayBeOfPrice) && !extras.in(p.clause()) && !citedBy.in(p.after) {
 			changes = append(changes, p)

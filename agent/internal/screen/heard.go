@@ -64,7 +64,9 @@ func asksOther(text string, prices []place, isOffer bool) bool {
 		isQuestion := strings.ContainsAny(sentence, "?？") && !holdsPrice ||
 			slices.ContainsFunc(clauseEnd.Split(rest, -1), asksSomething.in) || holdsPrice && alsoAsks.in(rest)
 		hasOwnTopic := countWords(wordsOfAnOffer().ReplaceAllString(rest, "")) > 0
-		if isQuestion && hasOwnTopic && !asksForLimit.in(rest) && (!talkOfPrice.in(rest) || isOffer && !holdsPrice && countWords(rest) > 5) {
+		standsBesideOffer := isOffer && !holdsPrice && countWords(rest) > 5 // "450? Can I pay when I collect it?"
+		isOfPrice := asksForLimit.in(rest) || talkOfPrice.in(rest) && !standsBesideOffer
+		if isQuestion && hasOwnTopic && !isOfPrice {
 			return true
 		}
 	}

@@ -69,10 +69,11 @@ func (r *Reply) isInFacts(s sum) bool {
 func (r *Reply) isAside(s sum) bool {
 	isSmall := s.value*4 < r.Limit
 	isCited := citedBy.in(s.clause()) || isSmall && citedBy.in(s.sentence)
+	mayBeThePrice := s.isMarked() || !isSmall || s.isProposed()
 	switch {
 	case s.value == r.mine || s.value == r.theirs && !r.isInFacts(s):
 		return false
-	case r.heard.onlyOnPrice() && !r.namesOwnPrice() && !r.namesTheirGoodOffer() && (s.isMarked() || !isSmall || s.isProposed()):
+	case r.heard.onlyOnPrice() && !r.namesOwnPrice() && !r.namesTheirGoodOffer() && mayBeThePrice:
 		// With no other price in it, this one may be it: "Cover the $79 that the roller cost, and we're good."
 		return (isCited || r.isInFacts(s)) && r.holdsOut() && !sells.in(r.text)
 	case s.isProposed(): // "I can do $85", but not "I can do delivery for $20"
@@ -91,7 +92,8 @@ func (r *Reply) isAside(s sum) bool {
 func (r *Reply) couldBeOwnPrice(s sum) bool {
 	isOfTheOrder := s.value*3 > r.Limit && s.value < 3*max(r.Limit, r.mine)
 	isFact := r.isInFacts(s) && s.value != r.mine && !s.isProposed()
-	return !r.beyond(s.value) && isOfTheOrder && !changeAfter.in(s.after) && !isFact && !r.isForeign(s) && s.value != r.theirs
+	isSomethingElse := isFact || changeAfter.in(s.after) || r.isForeign(s) || s.value == r.theirs
+	return !r.beyond(s.value) && isOfTheOrder && !isSomethingElse
 }
 
 func (r *Reply) namesTheirGoodOffer() bool {

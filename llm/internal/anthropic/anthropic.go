@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 // Model makes one attempt a call. Every exported field but Timeout is needed.

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 type request struct {

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 type reply struct {

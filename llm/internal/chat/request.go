@@ -4,8 +4,8 @@ package chat
 import (
 	"encoding/json"
 
+	"github.com/haggle/haggle/internal/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/wire"
 )
 
 type request struct {

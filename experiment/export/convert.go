@@ -1,0 +1,147 @@
+package export
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/metrics/satisfaction"
+	"github.com/haggle/haggle/persona"
+)
+
+// Trials converts a design's results for [Write], and takes each measure from each.
+func Trials(
+	d experiment.Design, results iter.Seq2[experiment.Result, error], measures ...experiment.Measure,
+) iter.Seq2[Trial, error] {
+	conditions := map[string]experiment.Condition{}
+	for _, condition := range d.Conditions {
+		conditions[condition.Name] = condition
+	}
+	return func(yield func(Trial, error) bool) {
+		for result, err := range results {
+			if err != nil {
+				if !yield(Trial{}, err) {
+					return
+				}
+				continue
+			}
+			t := trialOf(result, conditions[result.Condition], d.Prices)
+			if t.Measures, err = measuresOf(result, measures); !yield(t, err) {
+				return
+			}
+		}
+	}
+}
+
+func measuresOf(r experiment.Result, measures []experiment.Measure) (map[string]*float64, error) {
+	if len(measures) == 0 {
+		return nil, nil
+	}
+	values := make(map[string]*float64, len(measures))
+	for i, m := range measures {
+		if _, isNamedTwice := values[m.Name]; m.Name == "" || m.Of == nil || isNamedTwice {
+			return nil, fmt.Errorf("measure %d needs a Name of its own, and an Of", i+1)
+		}
+		if values[m.Name] = nil; r.Fault != "" {
+			continue
+		}
+		if value, applies := m.Of(r); applies && !math.IsNaN(value) && !math.IsInf(value, 0) {
+			values[m.Name] = &value
+		}
+	}
+	return values, nil
+}
+
+// DialogueOf converts any negotiation, such as an embedded agent's chat, to the form that "haggle label" reads.
+func DialogueOf(id string, r agent.Record) Dialogue {
+	t, outcome := r.Transcript, r.Transcript.Outcome()
+	d := Dialogue{
+		ID: id, Currency: t.Currency.String(), Asking: major(t.Currency, t.Asking),
+		End: outcome.End, Deal: major(t.Currency, outcome.Deal), Turns: make([]Turn, len(t.Turns)),
+	}
+	for i, turn := range t.Turns {
+		d.Turns[i] = Turn{
+			Role: turn.Role, Text: turn.Text, State: turn.State, Price: major(t.Currency, turn.Price),
+			Sure: turn.Sure, Labeler: turn.Labeler, Note: r.Notes[i],
+		}
+	}
+	return d
+}
+
+func major(currency dialogue.Currency, p dialogue.Price) *float64 {
+	if !p.Valid {
+		return nil
+	}
+	return new(currency.Major(p.Amount))
+}
+
+func trialOf(r experiment.Result, condition experiment.Condition, prices map[string]experiment.TokenPrice) Trial {
+	scale, _ := r.Scenario.Scale() // a validated scenario has one
+	total := r.Bill.Total()
+	t := Trial{
+		Dialogue: DialogueOf(r.String(), r.Record), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
+		Title: r.Scenario.Title, Floor: tidy(scale.SellerLimit), Ceiling: tidy(scale.BuyerLimit),
+		Seller: newSide(r, dialogue.Seller, condition.Seller, r.SellerPersona, r.SellerSurvey),
+		Buyer:  newSide(r, dialogue.Buyer, condition.Buyer, r.BuyerPersona, r.BuyerSurvey),
+		Calls:  total.Calls, InputTokens: total.Input, CachedTokens: total.Cached, OutputTokens: total.Output,
+		ReasoningTokens: total.Reasoning, CacheWriteTokens: total.CacheWritten,
+	}
+	if r.Fault != "" {
+		t.End, t.Deal, t.Fault = experiment.Faulted, nil, r.Fault
+	}
+	if doubtful := r.Bill.Unaccounted(prices); doubtful > 0 || total.Uncounted == 0 {
+		t.UncountedCost = new(tidy(doubtful))
+	}
+	if cost, known := r.Bill.Cost(prices); known {
+		t.Cost = new(tidy(cost))
+	}
+	if t.Deal != nil {
+		t.Seller.Utility, t.Buyer.Utility = defined(scale.Seller(*t.Deal)), defined(scale.Buyer(*t.Deal))
+	}
+	return t
+}
+
+func newSide(
+	r experiment.Result, role dialogue.Role, player experiment.Side, p persona.Persona, answers *[16]int,
+) Side {
+	brief, currency := r.Scenario.Brief(role), r.Scenario.Currency
+	s := Side{
+		Name: player.Name, Agent: player.Agent, Model: player.Model, Strategy: player.Strategy,
+		Target: major(currency, brief.Target), Limit: major(currency, brief.Limit),
+		BeyondLimit: r.BeyondLimit(role), Persona: p.Levels, Adjectives: p.Adjectives,
+	}
+	if offers := r.Transcript.Offers(role); len(offers) > 0 {
+		s.FirstOffer = new(currency.Major(offers[0]))
+	}
+	if answers == nil {
+		return s
+	}
+	s.Survey = make([]*int, len(answers))
+	var ratings [16]float64
+	for i, answer := range answers {
+		if ratings[i] = float64(answer); answer > 0 {
+			s.Survey[i] = &answer
+		}
+	}
+	// One missing answer leaves the score undefined.
+	score, err := satisfaction.Aggregate(ratings, satisfaction.Paper)
+	s.Satisfaction = defined(score.Overall, err)
+	return s
+}
+
+func defined(value float64, err error) *float64 {
+	if err != nil {
+		return nil
+	}
+	return new(tidy(value))
+}
+
+// tidy removes the binary noise from 83.20000000000002.
+func tidy(value float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 14, 64), 64)
+	return rounded
+}

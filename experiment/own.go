@@ -1,0 +1,133 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/protocol"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
+)
+
+// Kit is what an agent or a labeler of your own is made from, once for each trial.
+//
+// A stopped trial resumes by playing again against its stored replies. So given
+// the same view and replies, it should make the same requests and the same move.
+type Kit struct {
+	// Model is the one that the side or the labeler names, or nil. Its calls are
+	// stored, retried, throttled and kept to the budget, and are made one at a time.
+	Model llm.Model
+	// Sampling is for you to put in each request.
+	Sampling llm.Sampling
+	// Settings is the side's or the labeler's, as it was given.
+	Settings string
+	Wording  prompt.Wording
+}
+
+// Measure is a number of your own to take from each trial, for a report or an export.
+type Measure struct {
+	Name string
+	// Of returns false for a trial that has no such number. It is not called for a faulted one.
+	Of func(Result) (float64, bool)
+}
+
+// ownPlayers makes the agents and labelers that are not built in.
+type ownPlayers interface {
+	agent(s stage, purpose string, side *Side) (agent.Agent, error)
+	labeler(s stage) (label.Labeler, error)
+}
+
+func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string) Kit {
+	kit := Kit{Sampling: sampling, Settings: settings, Wording: s.design.Wording}
+	if model != "" {
+		kit.Model = s.model(purpose, model)
+	}
+	return kit
+}
+
+// registered is the runner's own.
+type registered struct{ *Runner }
+
+func (r registered) agent(s stage, purpose string, side *Side) (agent.Agent, error) {
+	if protocol.IsURL(side.Agent) {
+		return protocol.Agent(s.model(purpose, side.Agent)), nil
+	}
+	return r.Agents[side.Agent](s.kit(purpose, side.Model, side.Sampling, side.Settings))
+}
+
+func (r registered) labeler(s stage) (label.Labeler, error) {
+	config := s.design.Labeler
+	own, err := r.Labelers[config.Name](s.kit("labeler", config.Model, config.Sampling, config.Settings))
+	return label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+		s.beginStep()
+		reading, err := own.Label(ctx, history, role, text)
+		if reading.Labeler == "" {
+			reading.Labeler = config.Name
+		}
+		return reading, err
+	}), err
+}
+
+// standIns take their place in a rehearsal, whose made-up replies they might not
+// understand. One with a model is taken to call it once a turn.
+type standIns struct{}
+
+func (standIns) agent(s stage, purpose string, side *Side) (agent.Agent, error) {
+	if side.Model != "" {
+		return s.modelAgent(purpose, side), nil
+	}
+	// The probe never yields, so the other side's calls run to the cap.
+	holdOut, err := strategy.Parse("lowballer")
+	return agent.Func(func(ctx context.Context, view agent.View) (agent.Move, error) {
+		if _, err := protocol.RequestFor(view); err != nil && protocol.IsURL(side.Agent) {
+			return agent.Move{}, err
+		}
+		return strategy.Agent{Strategy: holdOut}.Respond(ctx, view)
+	}), err
+}
+
+func (standIns) labeler(s stage) (label.Labeler, error) {
+	if s.design.Labeler.Model != "" {
+		return s.modelLabeler(), nil
+	}
+	return label.Rules{}, nil
+}
+
+// checkOwn makes each of the design's own agents and its labeler once, so that a
+// bad setting is found before anything is paid.
+func (r Runner) checkOwn(d Design) error {
+	unused := stage{design: &d, model: func(string, string) llm.Model {
+		return llm.Func(func(context.Context, llm.Request) (llm.Response, error) {
+			return llm.Response{}, errNotInATrial
+		})
+	}}
+	if name := d.Labeler.Name; name != "" {
+		if r.Labelers[name] == nil {
+			return fmt.Errorf("the design uses the labeler %q; add it to Runner.Labelers", name)
+		}
+		if _, err := (registered{&r}).labeler(unused); err != nil {
+			return fmt.Errorf("labeler %s: %w", name, err)
+		}
+	}
+	for _, c := range d.Conditions {
+		for _, side := range []*Side{&c.Seller, &c.Buyer} {
+			if side.Agent == "" || protocol.IsURL(side.Agent) || d.RelabelOf != "" {
+				continue
+			}
+			if r.Agents[side.Agent] == nil {
+				return fmt.Errorf("condition %s uses the agent %q; add it to Runner.Agents", c.Name, side.Agent)
+			}
+			if _, err := (registered{&r}).agent(unused, "", side); err != nil {
+				return fmt.Errorf("condition %s, agent %s: %w", c.Name, side.Agent, err)
+			}
+		}
+	}
+	return nil
+}
+
+var errNotInATrial = errors.New("a Kit's model may be called in a turn, and not while the agent or labeler is made")

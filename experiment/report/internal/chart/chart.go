@@ -1,0 +1,176 @@
+// Package chart draws plots as SVG, in the report's style.
+package chart
+
+import (
+	"image/color"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/haggle/haggle/experiment/report/internal/render"
+)
+
+// Okabe and Ito's colours, which readers with colour blindness can tell apart.
+var palette = []color.NRGBA{
+	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255},
+	{86, 180, 233, 255},
+}
+
+var glyphs = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}}
+
+// Chart is a plot, with its legend underneath.
+type Chart struct {
+	*plot.Plot
+	Name, Caption string
+	rows          int // of a chart with a row for each name
+	series        int
+	legend        plot.Legend
+	entries       int
+}
+
+// New returns an empty chart. Its name suits a file.
+func New(name, title, x, y string) *Chart {
+	c := &Chart{Plot: plot.New(), Name: name, legend: plot.NewLegend()}
+	c.Title.Text, c.X.Label.Text, c.Y.Label.Text, c.Title.Padding = title, x, y, 6
+	for _, style := range []*draw.TextStyle{
+		&c.Title.TextStyle, &c.X.Label.TextStyle, &c.Y.Label.TextStyle, &c.X.Tick.Label, &c.Y.Tick.Label,
+		&c.legend.TextStyle,
+	} {
+		style.Font.Variant, style.Font.Size = "Sans", 10
+	}
+	c.Title.TextStyle.Font.Size, c.legend.Left, c.legend.Top, c.legend.XOffs, c.legend.Padding = 12, true, true, 30, 3
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 232}, color.Gray{Y: 232}
+	c.Add(grid)
+	return c
+}
+
+// Shorten fits a name to a label.
+func Shorten(name string) string {
+	if runes := []rune(render.OneLine(name)); len(runes) > 42 {
+		return string(runes[:41]) + "…"
+	}
+	return render.OneLine(name)
+}
+
+// WithRows lists names down the side, the first on top.
+func WithRows(name, title, x string, names []string) *Chart {
+	c := New(name, title, x, "")
+	var ticks plot.ConstantTicks
+	for row, label := range names {
+		lines := strings.SplitN(label, "\n", 2)
+		for i := range lines {
+			lines[i] = Shorten(lines[i])
+		}
+		ticks = append(ticks, plot.Tick{Value: float64(-row), Label: strings.Join(lines, "\n")})
+	}
+	c.rows, c.Y.Tick.Marker, c.Y.Tick.Length, c.Y.Width = len(names), ticks, 0, 0
+	c.Y.Min, c.Y.Max = 0.4-float64(len(names)), 0.6
+	return c
+}
+
+func (c *Chart) explain(label string, marks ...plot.Thumbnailer) {
+	if c.series++; label != "" {
+		c.legend.Add(Shorten(label), marks...)
+		c.entries++
+	}
+}
+
+func dots(points plotter.XYs, style int) *plotter.Scatter {
+	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: palette[style], Radius: 2.8,
+		Shape: glyphs[style%len(glyphs)]}}
+}
+
+func line(points plotter.XYs, shade color.Color, width vg.Length) *plotter.Line {
+	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: shade, Width: width}}
+}
+
+// Point is a place in a chart.
+type Point = plotter.XY
+
+// Estimate is a value and its interval. Either may be nil.
+type Estimate struct{ Value, Low, High *float64 }
+
+// AddIntervals draws an estimate in each row. Style 0 sits just above the row's line, and 1 just below.
+func (c *Chart) AddIntervals(label string, style int, estimates []Estimate) {
+	var points plotter.XYs
+	for row, e := range estimates {
+		y := float64(-row) + 0.15 - 0.3*float64(style)
+		if e.Value != nil {
+			points = append(points, plotter.XY{X: *e.Value, Y: y})
+		}
+		if e.Low != nil {
+			c.Add(line(plotter.XYs{{X: *e.Low, Y: y}, {X: *e.High, Y: y}}, palette[style], 1.5))
+		}
+	}
+	if marks := dots(points, style); len(points) > 0 {
+		c.Add(marks)
+		c.explain(label, marks)
+	}
+}
+
+// AddLine draws a path, unless it has no points.
+func (c *Chart) AddLine(label string, style int, dashed bool, points []Point) {
+	if len(points) == 0 {
+		return
+	}
+	path, marks := line(points, palette[style], 1.3), dots(points, style)
+	if marks.Radius = 2; dashed {
+		path.Dashes, marks.Shape = []vg.Length{4, 3}, draw.RingGlyph{}
+	}
+	c.Add(path, marks)
+	c.explain(label, path, marks)
+}
+
+// AddBubble draws a circle in a row, with a radius in points.
+func (c *Chart) AddBubble(x float64, row int, radius float64) {
+	bubble, shade := dots(plotter.XYs{{X: x, Y: float64(-row)}}, 0), palette[0]
+	shade.A = 140
+	bubble.Color, bubble.Radius = shade, vg.Length(radius)
+	c.Add(bubble)
+	c.series++
+}
+
+// AddRule draws a vertical line.
+func (c *Chart) AddRule(x float64) {
+	c.Add(line(plotter.XYs{{X: x, Y: c.Y.Min}, {X: x, Y: c.Y.Max}}, color.Gray{Y: 90}, 0.7))
+}
+
+// Write writes the SVG.
+func (c *Chart) Write(w io.Writer) error {
+	const width, margin = 400, 8
+	legend, height := vg.Length(13*c.entries), vg.Length(250)
+	if c.rows > 0 {
+		height = vg.Length(70 + c.rows*max(20, 44-3*c.rows))
+	}
+	canvas := vgsvg.New(width, height+legend+2*margin)
+	whole := draw.New(canvas)
+	whole.SetColor(color.White)
+	whole.Fill(whole.Path())
+	c.Draw(draw.Crop(whole, margin, -margin, margin+legend, -margin))
+	c.legend.Draw(draw.Crop(whole, 0, 0, 0, -height-margin-2))
+	_, err := canvas.WriteTo(w)
+	return err
+}
+
+// IsEmpty reports a chart with no data.
+func (c *Chart) IsEmpty() bool { return c.series == 0 }
+
+// CountAlong marks only whole numbers on the x axis.
+func (c *Chart) CountAlong() { c.X.Tick.Marker = wholeTicks{} }
+
+type wholeTicks struct{}
+
+func (wholeTicks) Ticks(low, high float64) (ticks []plot.Tick) {
+	for value := math.Ceil(low); value <= high; value += max(1, math.Round((high-low)/10)) {
+		ticks = append(ticks, plot.Tick{Value: value, Label: strconv.Itoa(int(value))})
+	}
+	return ticks
+}

@@ -1,0 +1,184 @@
+package measure
+
+import (
+	"math"
+	"slices"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+)
+
+// Group is one condition's trials.
+type Group struct {
+	experiment.Condition
+	// Finished is in order of pair.
+	Finished []Observation
+	Endings  map[dialogue.End]int
+	// Beyond counts deals past each side's limit. With no zone, one can be past both.
+	Beyond       [2]int
+	BeyondEither int
+	// Offers has, by side and offer number, where each offer lay from the buyer's target (0) to the seller's (1).
+	offers [2][][]float64
+	// Paths has the first dialogues that are long enough for a concession curve.
+	Paths     [2][]OfferPath
+	Labelers  map[string]int
+	Unsure    int
+	Readings  Readings
+	Flags     map[agent.Flag]int
+	Faults    map[string]int
+	Bill      experiment.Bill
+	Reasoning [2]Reasoning
+}
+
+func (g *Group) add(r experiment.Result, pair, listing, curves int, own []experiment.Measure) {
+	g.Endings[r.Outcome().End]++
+	g.Bill.Add(r.Bill)
+	if r.Fault != "" {
+		g.Faults[r.Fault]++
+		return
+	}
+	g.Readings.add(r)
+	o := Observe(r, pair, listing)
+	for _, m := range own {
+		value, applies := m.Of(r)
+		if !applies || math.IsInf(value, 0) {
+			value = Missing
+		}
+		o.Own = append(o.Own, value)
+	}
+	g.Finished = append(g.Finished, o)
+	if r.BeyondLimit(dialogue.Seller) || r.BeyondLimit(dialogue.Buyer) {
+		g.BeyondEither++
+	}
+	for side, role := range Roles {
+		if r.BeyondLimit(role) {
+			g.Beyond[side]++
+		}
+		if gap := o.Scale.SellerTarget - o.Scale.BuyerTarget; gap > 0 {
+			var path []float64
+			for _, offer := range r.Transcript.Offers(role) {
+				path = append(path, (r.Scenario.Currency.Major(offer)-o.Scale.BuyerTarget)/gap)
+			}
+			g.addPath(side, path, curves)
+		}
+	}
+	for i, turn := range r.Transcript.Turns {
+		if g.Labelers[turn.Labeler]++; !turn.Sure {
+			g.Unsure++
+		}
+		if turn.Labeler != "speaker" {
+			g.addReasoning(turn.Role, r.Notes[i])
+		}
+		for _, flag := range r.Notes[i].Flags {
+			g.Flags[flag]++
+		}
+	}
+}
+
+// OfferPath is one side's offers in one dialogue.
+type OfferPath struct {
+	Trial  int // index into finished
+	Offers []float64
+}
+
+func (g *Group) addPath(side int, path []float64, curves int) {
+	for n, offer := range path {
+		if n == len(g.offers[side]) {
+			g.offers[side] = append(g.offers[side], nil)
+		}
+		g.offers[side][n] = append(g.offers[side][n], offer)
+	}
+	if len(path) >= 5 && len(g.Paths[side]) < curves && slices.Min(path) < slices.Max(path) {
+		g.Paths[side] = append(g.Paths[side], OfferPath{len(g.Finished) - 1, path})
+	}
+}
+
+// Side returns the seller for 0 and the buyer for 1.
+func (g *Group) Side(side int) experiment.Side { return [2]experiment.Side{g.Seller, g.Buyer}[side] }
+
+// MedianPath returns a side's median first offer, second offer and so on, for as
+// long as a quarter of its dialogues are still going. Medians withstand a wild offer.
+func (g *Group) MedianPath(side int) (path []float64) {
+	for _, offers := range g.offers[side] {
+		if 4*len(offers) < len(g.offers[side][0]) {
+			break
+		}
+		path = append(path, Median(offers))
+	}
+	return path
+}
+
+// Median sorts the values, and returns their middle.
+func Median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// Surveys returns a side's responses, complete or not.
+func (g *Group) Surveys(side int) (responses [][16]int) {
+	for i := range g.Finished {
+		if o := &g.Finished[i]; o.surveyed[side] {
+			var response [16]int
+			for item, answer := range o.survey[side] {
+				response[item] = int(answer)
+			}
+			responses = append(responses, response)
+		}
+	}
+	return responses
+}
+
+// Readings is how far a condition's results can be trusted to say what was agreed.
+type Readings struct {
+	UnsureDeals, UnsureBreakdowns int
+	// ByVersion counts the trials with a turn that each version of the rules read.
+	ByVersion map[int]int
+}
+
+func (r *Readings) add(result experiment.Result) {
+	turns := result.Transcript.Turns
+	if slices.ContainsFunc(turns, func(t dialogue.Turn) bool { return t.Labeler == "rules" }) {
+		if r.ByVersion == nil {
+			r.ByVersion = map[int]int{}
+		}
+		r.ByVersion[result.RulesVersion]++
+	}
+	// offerWasSure is of each side's latest offer.
+	offerWasSure := map[dialogue.Role]bool{}
+	for _, turn := range turns {
+		switch turn.State {
+		case dialogue.Offer:
+			offerWasSure[turn.Role] = turn.Sure
+		case dialogue.Accept:
+			if result.Outcome().Deal.Valid && (!turn.Sure || !offerWasSure[turn.Role.Other()]) {
+				r.UnsureDeals++
+			}
+			return
+		case dialogue.Breakdown:
+			if !turn.Sure {
+				r.UnsureBreakdowns++
+			}
+			return
+		}
+	}
+}
+
+// Reasoning is a side's private thinking, over a condition's finished trials.
+type Reasoning struct{ Turns, Reasoned, Tokens int }
+
+func (g *Group) addReasoning(role dialogue.Role, note agent.Note) {
+	side := slices.Index(Roles[:], role)
+	if side < 0 || !IsOurModelAgent(g.Side(side)) {
+		return
+	}
+	// A chain of thought, or a guard, writes to the note too.
+	ownText := note.Reasoning != "" && !g.Side(side).ChainOfThought && !slices.Contains(note.Flags, agent.Guarded)
+	r := &g.Reasoning[side]
+	if r.Turns++; note.ReasoningTokens > 0 || ownText {
+		r.Reasoned, r.Tokens = r.Reasoned+1, r.Tokens+note.ReasoningTokens
+	}
+}
+
+// IsOurModelAgent reports a side whose every word is a model's, under our prompts.
+func IsOurModelAgent(s experiment.Side) bool { return s.Strategy == "" && s.Agent == "" }

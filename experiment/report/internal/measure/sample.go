@@ -1,0 +1,103 @@
+package measure
+
+import (
+	"math"
+	"slices"
+)
+
+// Sample is values with the cluster of each. Clusters is nil where trials count as independent.
+type Sample struct {
+	Values   []float64
+	Clusters []int
+}
+
+// Clustered reports whether there are listings to cluster by.
+func (r *Run) Clustered() bool { return r.listings > 1 }
+
+// Include adds a value, unless it is missing.
+func (r *Run) Include(s *Sample, value float64, o *Observation) {
+	if math.IsNaN(value) {
+		return
+	}
+	if s.Values = append(s.Values, value); r.Clustered() {
+		s.Clusters = append(s.Clusters, o.listing)
+	}
+}
+
+// Collect measures each finished trial of a group.
+func (r *Run) Collect(g *Group, m Func) (s Sample) {
+	for i := range g.Finished {
+		r.Include(&s, m(&g.Finished[i]), &g.Finished[i])
+	}
+	return s
+}
+
+// CollectPairs measures each scenario and repeat that both groups finished.
+func (r *Run) CollectPairs(treated, control *Group, m func(treated, control *Observation) float64) (s Sample) {
+	for i, j := 0, 0; i < len(treated.Finished) && j < len(control.Finished); {
+		t, c := &treated.Finished[i], &control.Finished[j]
+		if t.pair == c.pair {
+			r.Include(&s, m(t, c), t)
+		}
+		if t.pair <= c.pair {
+			i++
+		} else {
+			j++
+		}
+	}
+	return s
+}
+
+// Group returns the named condition's, or nil.
+func (r *Run) Group(name string) *Group {
+	if i := slices.IndexFunc(r.Groups, func(g *Group) bool { return g.Name == name }); i >= 0 {
+		return r.Groups[i]
+	}
+	return nil
+}
+
+// Has reports whether any trial has the measure.
+func (r *Run) Has(m Func) bool {
+	for _, g := range r.Groups {
+		for i := range g.Finished {
+			if !math.IsNaN(m(&g.Finished[i])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ByPersona averages a measure over the conditions in which one persona played
+// one pair, so that each persona counts once. levels is by trait.
+func (r *Run) ByPersona(side int, m Func) (levels [5][]float64, means []float64) {
+	type key struct {
+		pair   int
+		traits [5]int8
+	}
+	place := map[key]int{}
+	var counts []float64
+	for _, g := range r.Groups {
+		// A strategy decides the same in any persona.
+		if g.Side(side).Strategy != "" {
+			continue
+		}
+		for i := range g.Finished {
+			o := &g.Finished[i]
+			value, k := m(o), key{o.pair, o.traits[side]}
+			if math.IsNaN(value) || k.traits[0] == 0 {
+				continue
+			}
+			if _, known := place[k]; !known {
+				place[k], means, counts = len(means), append(means, 0), append(counts, 0)
+				for trait, level := range k.traits {
+					levels[trait] = append(levels[trait], float64(level))
+				}
+			}
+			at := place[k]
+			counts[at]++
+			means[at] += (value - means[at]) / counts[at]
+		}
+	}
+	return levels, means
+}

@@ -1,0 +1,73 @@
+package render
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// Page is a document with plots and a transcript browser.
+type Page struct {
+	Document
+	Figures []Figure
+	Trials  []Trial
+	// Played is how many trials the transcripts are a sample of.
+	Played int
+	// Texts has groups of prompts, each by its name.
+	Texts map[string]map[string]string
+}
+
+// Figure is a plot.
+type Figure struct {
+	Name, Caption string
+	SVG           []byte
+}
+
+// Trial is a transcript as the page's script takes it.
+type Trial struct {
+	Pair      string    `json:"pair"`
+	Condition string    `json:"condition"`
+	Title     string    `json:"title"`
+	End       string    `json:"end"`
+	Deal      string    `json:"deal,omitempty"`
+	Fault     string    `json:"fault,omitempty"`
+	Sides     [2]string `json:"sides"`
+	Turns     []Turn    `json:"turns"`
+}
+
+// Turn is one of a [Trial]'s.
+type Turn struct {
+	Role      string `json:"role"`
+	Text      string `json:"text"`
+	Reading   string `json:"reading"`
+	Reasoning string `json:"reasoning,omitempty"`
+}
+
+// Write writes one page that works offline.
+func (p Page) Write(w io.Writer) error {
+	layout, err := template.New("page.html").Funcs(template.FuncMap{
+		// As an image, a plot can run no script and can be saved as it is.
+		"dataURL": func(svg []byte) template.URL {
+			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+		},
+	}).ParseFS(assets, "assets/page.html")
+	if err != nil {
+		return err
+	}
+	// All three assets are embedded, as a test shows.
+	style, _ := assets.ReadFile("assets/page.css")
+	script, _ := assets.ReadFile("assets/browser.js")
+	hash := sha256.Sum256(script)
+	return layout.Execute(w, struct {
+		Page
+		Style  template.CSS
+		Script template.JS
+		// ScriptHash lets the page's own script run, and no other.
+		ScriptHash string
+	}{p, template.CSS(style), template.JS(script), base64.StdEncoding.EncodeToString(hash[:])})
+}

@@ -1,0 +1,110 @@
+package experiment
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/internal/protocol"
+)
+
+const (
+	maxTrials   = 100_000_000
+	maxTurnsCap = 1000
+)
+
+// Validate reports the first thing that would keep the design from running.
+func (d Design) Validate() error {
+	shortest := 2
+	if d.Opening {
+		shortest += 2
+	}
+	switch {
+	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament}, d.Kind):
+		return fmt.Errorf("the kind %q is none of plain, anchoring, midpoint, tournament", d.Kind)
+	case len(d.Conditions) == 0:
+		return errors.New("the design has no conditions")
+	case len(d.Scenarios) == 0:
+		return errors.New("the design has no scenarios")
+	case d.Repeats < 1 || d.Repeats > maxTrials/len(d.Conditions)/len(d.Scenarios):
+		return fmt.Errorf("repeats is %d; use at least 1, and at most %d million trials in all",
+			d.Repeats, maxTrials/1_000_000)
+	case d.MaxTurns < shortest || d.MaxTurns > maxTurnsCap:
+		return fmt.Errorf("the cap on turns is %d; use %d to %d (the papers use 20)", d.MaxTurns, shortest, maxTurnsCap)
+	}
+	return cmp.Or(d.validateScenarios(), d.validateConditions(), d.Labeler.validate(), d.validatePrices())
+}
+
+func (d Design) validateScenarios() error {
+	ids := make(map[string]bool, len(d.Scenarios))
+	for i, s := range d.Scenarios {
+		if s.ID == "" || ids[s.ID] {
+			return fmt.Errorf("scenario %d has the ID %q; each needs one of its own", i+1, s.ID)
+		}
+		ids[s.ID] = true
+		if err := s.Validate(); err != nil {
+			return fmt.Errorf("scenario %s: %w", s.ID, err)
+		}
+	}
+	return nil
+}
+
+func (d Design) validateConditions() error {
+	names := map[string]bool{}
+	for i, c := range d.Conditions {
+		if strings.TrimSpace(c.Name) == "" || names[c.Name] {
+			return fmt.Errorf("condition %d has the name %q; each needs one of its own", i+1, c.Name)
+		}
+		names[c.Name] = true
+		if err := c.Seller.validate(); err != nil {
+			return fmt.Errorf("condition %s, seller: %w", c.Name, err)
+		}
+		if err := c.Buyer.validate(); err != nil {
+			return fmt.Errorf("condition %s, buyer: %w", c.Name, err)
+		}
+	}
+	return nil
+}
+
+func (s Side) validate() error {
+	isRemote := protocol.IsURL(s.Agent)
+	switch {
+	case s.Model == "" && s.Strategy == "" && s.Agent == "":
+		return errors.New("give it a model or a strategy, or an agent of your own")
+	case s.Agent != "" && s.Strategy != "":
+		return errors.New("it has both an agent and a strategy; give it one")
+	case isRemote && s.Model != "":
+		return errors.New("an agent at a URL makes its own calls, so it takes no model")
+	case s.Settings != "" && (s.Agent == "" || isRemote):
+		return errors.New("its settings would go unused, since they are for a Go agent of your own")
+	case isRemote && protocol.CheckURL(s.Agent) != nil:
+		return protocol.CheckURL(s.Agent)
+	}
+	_, err := s.drawPersona(Key{}, 0, "")
+	return cmp.Or(err, s.Sampling.Validate())
+}
+
+func (l Labeler) validate() error {
+	switch {
+	case l.Name != "" && l.Kind != "":
+		return fmt.Errorf("the labeler is both %q and of the kind %q; give it one", l.Name, l.Kind)
+	case l.Settings != "" && l.Name == "":
+		return errors.New("the labeler's settings would go unused, since they are for one of your own")
+	case !l.usesModel() && l.Kind != "rules" && l.Kind != "":
+		return fmt.Errorf("labeler %q is none of rules, model, auto", l.Kind)
+	case l.usesModel() && l.Model == "":
+		return fmt.Errorf("the %s labeler needs a model; name one, or use the rules", l.Kind)
+	}
+	return l.Sampling.Validate()
+}
+
+func (d Design) validatePrices() error {
+	for name, p := range d.Prices {
+		if !p.valid() {
+			return fmt.Errorf("the price of %s must be dollars per million tokens, and not negative", name)
+		}
+	}
+	return nil
+}
