@@ -143,7 +143,10 @@ func (c *playCommand) Run(ctx context.Context) error {
 		answers = game.Survey(ctx)
 	}
 	game.Debrief()
-	trial := c.trial(&game, answers, bill)
+	trial, err := c.trial(&game, answers, bill)
+	if err != nil {
+		return err
+	}
 	if own := cmp.Or(trial.Seller.Satisfaction, trial.Buyer.Satisfaction); own != nil {
 		fmt.Printf("\nYour satisfaction: %.2f, on the paper's scale of about 1 to 7.\n", *own)
 	}
@@ -179,7 +182,7 @@ func (c *playCommand) checkSave() (outfile.Target, error) {
 	return games, games.Append(nil)
 }
 
-func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experiment.Bill) export.Trial {
+func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experiment.Bill) (export.Trial, error) {
 	person, opponent := experiment.Side{Strategy: "person"}, experiment.Side{Strategy: c.Strategy, Model: c.Model}
 	condition := experiment.Condition{Name: "play", Seller: opponent, Buyer: person}
 	result := experiment.Result{Record: game.Record, Bill: bill, BuyerSurvey: answers,
@@ -191,9 +194,12 @@ func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experime
 	}
 	var trial export.Trial
 	only := func(yield func(experiment.Result, error) bool) { yield(result, nil) }
-	for converted := range export.Trials(experiment.Design{Conditions: []experiment.Condition{condition}}, only) {
+	for converted, err := range export.Trials(experiment.Design{Conditions: []experiment.Condition{condition}}, only) {
+		if err != nil {
+			return trial, err
+		}
 		trial = converted
 	}
 	trial.ID = fmt.Sprintf("play/%s/%s", game.Scenario.ID, time.Now().UTC().Format("20060102T150405Z"))
-	return trial
+	return trial, nil
 }
