@@ -15,10 +15,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/prompt"
 )
 
 // Agent takes one turn.
@@ -43,6 +45,29 @@ type View struct {
 	Transcript dialogue.Transcript
 }
 
+// Values returns what fills the placeholders of the brief's instructions: see
+// [prompt.Expand]. $TURNS_LEFT counts this side's own turns, the present one
+// included, and has no value without a cap.
+func (v View) Values() prompt.Values {
+	t, brief := v.Transcript, v.Brief
+	format := func(p dialogue.Price) string {
+		if !p.Valid {
+			return ""
+		}
+		return t.Format(p.Amount)
+	}
+	values := prompt.Values{
+		"PRODUCT": brief.Item, "DESCRIPTION": brief.Description, "ROLE": string(v.Role),
+		"TARGET_PRICE": format(brief.Target), "LIMIT_PRICE": format(brief.Limit), "ASKING_PRICE": format(t.Asking),
+	}
+	if t.MaxTurns > 0 {
+		values[turnsLeft] = strconv.Itoa((t.MaxTurns - len(t.Turns) + 1) / 2)
+	}
+	return values
+}
+
+const turnsLeft = "TURNS_LEFT"
+
 // Brief is one side's private knowledge. It needs an Item, and a Target or a Limit.
 type Brief struct {
 	Item        string
@@ -53,7 +78,7 @@ type Brief struct {
 	Limit   dialogue.Price
 	Persona persona.Persona
 	// Instructions are added to a model's prompt. They may use $PRODUCT,
-	// $TARGET_PRICE and the other placeholders of the "seller" wording.
+	// $TARGET_PRICE, $TURNS_LEFT and the other placeholders of [View.Values].
 	Instructions []string
 	// Examples are earlier negotiations for a model to learn from.
 	Examples []Example

@@ -16,7 +16,8 @@ import (
 // bargains. Its limit is only a sentence in its prompt: [Guard] enforces it.
 //
 // Each request repeats the one before and adds to it, so a provider's prompt
-// cache can serve all but the newest turns.
+// cache can serve all but the newest turns. For that reason an instruction that
+// uses $TURNS_LEFT goes at the very end, and not in the system prompt.
 type LLM struct {
 	Model    llm.Model
 	Sampling llm.Sampling
@@ -94,6 +95,10 @@ func (a LLM) request(view View, thinking bool) (llm.Request, error) {
 			req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(turn.Text, reminder))
 		}
 	}
+	if len(w.notes) > 0 && view.Transcript.Outcome().End == dialogue.Open {
+		w.values["NOTE"] = joinLines(w.notes...)
+		req.Messages = addMessage(req.Messages, llm.User, w.text("turn_note"))
+	}
 	return req, w.err
 }
 
@@ -107,17 +112,9 @@ func addMessage(messages []llm.Message, role llm.Role, text string) []llm.Messag
 }
 
 func (a LLM) values(view View) prompt.Values {
-	brief := view.Brief
-	format := func(p dialogue.Price) string {
-		if !p.Valid {
-			return ""
-		}
-		return view.Transcript.Format(p.Amount)
-	}
-	return prompt.Values{
-		"PRODUCT": brief.Item, "DESCRIPTION": brief.Description, "ROLE": strings.ToLower(a.Wording.Speaker(view.Role)),
-		"TARGET_PRICE": format(brief.Target), "LIMIT_PRICE": format(brief.Limit), "ASKING_PRICE": format(view.Transcript.Asking),
-	}
+	values := view.Values()
+	values["ROLE"] = strings.ToLower(a.Wording.Speaker(view.Role))
+	return values
 }
 
 func joinLines(parts ...string) string      { return joinWith("\n", parts) }

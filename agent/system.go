@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,8 @@ type writer struct {
 	wording prompt.Wording
 	values  prompt.Values
 	err     error
+	// notes are the instructions that change with each turn, which system leaves out.
+	notes []string
 }
 
 func (w *writer) text(name string) string {
@@ -43,7 +46,11 @@ func (w *writer) system(view View, thinking bool) string {
 		if err != nil {
 			w.err = cmp.Or(w.err, fmt.Errorf("instruction %d: %w", i+1, err))
 		}
-		parts = append(parts, text)
+		if w.changesEachTurn(instruction) {
+			w.notes = append(w.notes, text)
+		} else {
+			parts = append(parts, text)
+		}
 	}
 	return joinParagraphs(append(parts,
 		w.examples(brief.Examples),
@@ -51,6 +58,16 @@ func (w *writer) system(view View, thinking bool) string {
 		w.textIf(thinking && len(brief.Examples) == 0, "chain_of_thought_no_examples"),
 		w.text("conduct"),
 		w.textIf(thinking, "thought_format"))...)
+}
+
+func (w *writer) changesEachTurn(instruction string) bool {
+	if !strings.Contains(instruction, "$TURNS") {
+		return false
+	}
+	lasting := maps.Clone(w.values)
+	delete(lasting, turnsLeft)
+	_, err := prompt.Expand(instruction, lasting)
+	return err != nil
 }
 
 func (w *writer) persona(adjectives []string) string {

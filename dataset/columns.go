@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/internal/table"
 )
 
@@ -49,6 +50,12 @@ type row struct {
 	place                                  string
 	id, title, name, description, currency string
 	prices                                 [fieldCount - sellerTargetField]*priceCell
+	extras                                 []extraCell
+}
+
+// extraCell is a value in a column that is no field's.
+type extraCell struct {
+	name, text string
 }
 
 type priceCell struct {
@@ -61,6 +68,8 @@ type priceCell struct {
 type layout struct {
 	column [fieldCount]int // -1 for none
 	unit   [fieldCount]string
+	// extras has the placeholder's name for each other column that can have one.
+	extras []string
 }
 
 var unitInHeading = regexp.MustCompile(`(?i)(?:[(\[]\s*(?:in )?([^)\]]*)[)\]]|[ _](usd|eur|gbp|jpy|[$€£¥]))\s*$`)
@@ -120,7 +129,25 @@ func newLayout(header []string) (layout, error) {
 	if !l.has(titleField) {
 		l.column[titleField] = l.column[nameField]
 	}
+	l.nameExtras(header)
 	return l, err
+}
+
+// nameExtras leaves two columns of one name nameless, so that neither is taken by a guess.
+func (l *layout) nameExtras(header []string) {
+	l.extras = make([]string, len(header))
+	count := map[string]int{}
+	for i, heading := range header {
+		if !l.Uses(i) {
+			l.extras[i] = placeholder.ForHeading(norm.NFKC.String(heading))
+			count[l.extras[i]]++
+		}
+	}
+	for i, name := range l.extras {
+		if count[name] > 1 {
+			l.extras[i] = ""
+		}
+	}
 }
 
 func (l layout) has(f field) bool { return l.column[f] >= 0 }
@@ -156,6 +183,11 @@ func (l layout) row(from table.Row) row {
 	for f := sellerTargetField; f < fieldCount; f++ {
 		if c := cell(f); c != (table.Cell{}) {
 			r.prices[f-sellerTargetField] = &priceCell{amount.Parse(c), l.unit[f]}
+		}
+	}
+	for i, name := range l.extras {
+		if text := strings.TrimSpace(norm.NFC.String(from.Cell(i).Text)); name != "" {
+			r.extras = append(r.extras, extraCell{name, text})
 		}
 	}
 	return r

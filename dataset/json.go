@@ -86,7 +86,7 @@ func (r *recordReader) cellsOf(data json.RawMessage) ([]table.Cell, error) {
 	cells := make([]table.Cell, len(r.keys))
 	for i, key := range r.keys {
 		switch value := record[key]; {
-		case len(value) == 0 || !r.layout.Uses(i):
+		case len(value) == 0 || !r.layout.Uses(i) && r.layout.extras[i] == "":
 		case value[0] == '{' && i == r.layout.column[titleField]:
 			return nil, errors.New(`its title is an object; from pandas, save with orient="records"`)
 		default:

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/amount"
 	"github.com/haggle/haggle/internal/suggest"
@@ -35,7 +36,9 @@ type ReadOptions struct {
 // ListingFile is what [ReadListings] found.
 type ListingFile struct {
 	Scenarios []Scenario
-	Skipped   []Skip
+	// Columns has the file's other columns, for a design's field of that name.
+	Columns scenario.Columns
+	Skipped []Skip
 	// Warnings are for the user: a guessed encoding, or tiny gaps between targets.
 	Warnings []string
 }
@@ -156,6 +159,9 @@ func (f *ListingFile) convert(rows []row, prices priceReader) error {
 		}
 		ids[s.ID]++
 		f.Scenarios = append(f.Scenarios, s)
+		for _, cell := range r.extras {
+			f.Columns.Set(cell.name, s.ID, cell.text)
+		}
 	}
 	return nil
 }

@@ -8,7 +8,8 @@
 // Trials are paired. Every condition gets the same scenarios and personas,
 // because a trial's random draws come from the seed, the scenario and the repeat
 // alone. Packages anchoring and midpoint hold the two papers' designs; append a
-// [Condition] to one to extend it.
+// [Condition] to one to extend it. A condition can also change the game, be a
+// [Fork] of another, or play another again after a [Critic]'s advice.
 //
 // A side can be a model, a strategy, an agent at a URL, or any Go agent made from
 // a [Kit], as can the labeler. A [Measure] adds a number to a report or an export.
@@ -18,7 +19,6 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/dataset/scenario"
-	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -35,6 +35,8 @@ type Design struct {
 	Seed       uint64              `json:"seed"`
 	Conditions []Condition         `json:"conditions"`
 	Scenarios  []scenario.Scenario `json:"scenarios"`
+	// Columns fills further placeholders in the sides' instructions. A run stores only what they use.
+	Columns scenario.Columns `json:"columns,omitempty"`
 	// Repeats is how often each scenario is played in each condition, with new
 	// personas each time.
 	Repeats int `json:"repeats"`
@@ -66,63 +68,6 @@ const (
 	// Tournament ranks its players.
 	Tournament Kind = "tournament"
 )
-
-// Condition is one treatment of the two sides.
-type Condition struct {
-	Name   string `json:"name"`
-	Seller Side   `json:"seller"`
-	Buyer  Side   `json:"buyer"`
-}
-
-func (c *Condition) side(role dialogue.Role) *Side {
-	if role == dialogue.Seller {
-		return &c.Seller
-	}
-	return &c.Buyer
-}
-
-// Side says who plays a role, and what they are told beyond the scenario.
-type Side struct {
-	// Name, if set, is what [Side.Player] returns. It tells apart one model under two prompts.
-	Name string `json:"name,omitempty"`
-	// Agent is a key of [Runner.Agents], or the URL of an agent as in package remote.
-	// A Go agent is given the Model, if there is one. Neither takes the survey.
-	Agent string `json:"agent,omitempty"`
-	// Settings is for a Go agent, in any form. Like the rest of the design, it cannot change on a resume.
-	Settings string `json:"settings,omitempty"`
-	// Model is a key of [Runner.Models].
-	Model    string       `json:"model,omitempty"`
-	Sampling llm.Sampling `json:"sampling,omitzero"`
-	// Strategy is a key of [Runner.Strategies], or a name that strategy.Parse knows.
-	// With a Model as well, the strategy decides and the model is its [agent.Voice].
-	Strategy string `json:"strategy,omitempty"`
-	// Persona is empty for none, or [RandomPersona], or levels to fix while the
-	// rest is drawn ("AGR-3 EXT+2"), or a whole persona in its text form.
-	Persona string `json:"persona,omitempty"`
-	// Instructions are added to the model's prompt, and may use $TARGET_PRICE and the like.
-	Instructions   []string           `json:"instructions,omitempty"`
-	Examples       []scenario.Example `json:"examples,omitempty"`
-	ChainOfThought bool               `json:"chain_of_thought,omitempty"`
-	// Guard puts the side behind an [agent.Guard], which needs scenarios with
-	// limits. The studies leave it off, so that a breach is seen.
-	Guard bool `json:"guard,omitempty"`
-}
-
-// Player names who plays the side: by its Name, or else its agent, strategy and model.
-func (s Side) Player() string {
-	switch {
-	case s.Name != "":
-		return s.Name
-	case s.Agent != "" && s.Model != "":
-		return s.Agent + " on " + s.Model
-	case s.Strategy != "" && s.Model != "":
-		return s.Strategy + " voiced by " + s.Model
-	}
-	return s.Agent + s.Strategy + s.Model
-}
-
-// RandomPersona is the [Side.Persona] that draws all five traits.
-const RandomPersona = "random"
 
 // Labeler says how free text is read. The zero value is the rules.
 type Labeler struct {
@@ -161,6 +106,7 @@ func (d Design) Models() []string {
 		if d.RelabelOf == "" {
 			add(c.Seller.Model)
 			add(c.Buyer.Model)
+			add(c.Critic.Model)
 		}
 	}
 	if d.Labeler.usesModel() {

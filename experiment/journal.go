@@ -11,6 +11,10 @@ import (
 //
 // After Begin, its methods are called concurrently, though never for one trial.
 // A save must survive the death of the process once it returns.
+//
+// For a design with a [Fork] or a [Critic], it must also give back what it has saved:
+//
+//	Result(key Key) (result Result, played bool, err error)
 type Journal interface {
 	// Begin records the design, or checks it against the one recorded. It returns
 	// the progress so far, in which faulted trials count as not yet played.
@@ -27,7 +31,7 @@ type Journal interface {
 type Call struct {
 	// Seq numbers a trial's attempts from 0.
 	Seq int
-	// Purpose is "seller", "buyer", "labeler", or a role and then "survey" or "voice".
+	// Purpose is "seller", "buyer", "labeler", "critic", or a role and then "survey" or "voice".
 	Purpose string
 	// Model is the name in the design, or the URL of an agent.
 	Model string
@@ -67,6 +71,13 @@ type memory struct {
 func (*memory) Begin(Design) (Progress, error) { return Progress{}, nil }
 func (*memory) Load(Key) ([]Call, bool, error) { return nil, false, nil }
 func (*memory) SaveCall(Key, Call) error       { return nil }
+
+func (m *memory) Result(key Key) (Result, bool, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	result, played := m.results[key]
+	return result, played, nil
+}
 
 func (m *memory) SaveResult(r Result) error {
 	m.mu.Lock()

@@ -32,18 +32,18 @@ type Kit struct {
 // Measure is a number of your own to take from each trial, for a report or an export.
 type Measure struct {
 	Name string
-	// Of returns false for a trial that has no such number. It is not called for a faulted one.
+	// Of returns false for a trial that has no such number. It is not called for a faulted or unforked one.
 	Of func(Result) (float64, bool)
 }
 
 // ownPlayers makes the agents and labelers that are not built in.
 type ownPlayers interface {
-	agent(s stage, purpose string, side *Side) (agent.Agent, error)
+	agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error)
 	labeler(s stage) (label.Labeler, error)
 }
 
 func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string) Kit {
-	kit := Kit{Sampling: sampling, Settings: settings, Wording: s.design.Wording}
+	kit := Kit{Sampling: sampling, Settings: settings, Wording: s.wording}
 	if model != "" {
 		kit.Model = s.model(purpose, model)
 	}
@@ -53,15 +53,16 @@ func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string
 // registered is the runner's own.
 type registered struct{ *Runner }
 
-func (r registered) agent(s stage, purpose string, side *Side) (agent.Agent, error) {
+func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error) {
 	if protocol.IsURL(side.Agent) {
-		return protocol.Agent(s.model(purpose, side.Agent)), nil
+		return protocol.Agent(s.model(string(role), side.Agent)), nil
 	}
-	return r.Agents[side.Agent](s.kit(purpose, side.Model, side.Sampling, side.Settings))
+	return r.Agents[side.Agent](s.kit(string(role), side.Model, side.Sampling, side.Settings))
 }
 
 func (r registered) labeler(s stage) (label.Labeler, error) {
 	config := s.design.Labeler
+	s.wording = s.design.Wording // every condition is read alike
 	own, err := r.Labelers[config.Name](s.kit("labeler", config.Model, config.Sampling, config.Settings))
 	return label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
 		s.beginStep()
@@ -77,9 +78,9 @@ func (r registered) labeler(s stage) (label.Labeler, error) {
 // understand. One with a model is taken to call it once a turn.
 type standIns struct{}
 
-func (standIns) agent(s stage, purpose string, side *Side) (agent.Agent, error) {
+func (standIns) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error) {
 	if side.Model != "" {
-		return s.modelAgent(purpose, side), nil
+		return s.modelAgent(string(role), role), nil
 	}
 	// The probe never yields, so the other side's calls run to the cap.
 	holdOut, err := strategy.Parse("lowballer")
@@ -122,6 +123,7 @@ func (r Runner) checkOwn(d Design) error {
 			if r.Agents[side.Agent] == nil {
 				return fmt.Errorf("condition %s uses the agent %q; add it to Runner.Agents", c.Name, side.Agent)
 			}
+			unused.game = d.gameOf(&c)
 			if _, err := (registered{&r}).agent(unused, "", side); err != nil {
 				return fmt.Errorf("condition %s, agent %s: %w", c.Name, side.Agent, err)
 			}

@@ -5,48 +5,63 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"sync"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/prompt"
 )
 
 // stage is what it takes to play a trial, whether for real or in rehearsal.
 type stage struct {
-	design     *Design
-	condition  *Condition
+	design    *Design
+	condition *Condition
+	game
+	// parent is the trial that a fork or a critic follows from.
+	parent     *Result
 	strategies map[string]strategy.Strategy
 	own        ownPlayers
 	openings   *openings
 	// model returns the named model, to be used for one purpose.
 	model func(purpose, name string) llm.Model
-	// beginStep is called before each utterance, label and survey.
+	// beginStep is called before each utterance, label, advice and survey.
 	beginStep func()
 	kept      keptReadings
 	// onHeard, if set, is told of each text before it is labelled.
 	onHeard func(heardTurn)
 }
 
-func (s stage) play(ctx context.Context, result *Result) error {
-	labeler, labelerErr := s.labeler()
-	seller, sellerErr := s.party(result.Trial, dialogue.Seller)
-	buyer, buyerErr := s.party(result.Trial, dialogue.Buyer)
-	err := cmp.Or(labelerErr, sellerErr, buyerErr)
+func (s stage) play(ctx context.Context, result *Result) (err error) {
+	labeler, err := s.labeler()
 	if err != nil {
 		return err
 	}
-	if result.Transcript, err = s.opening(ctx, result.Trial, labeler); err != nil {
+	if s.condition.Fork.From == "" {
+		result.Transcript, err = s.open(ctx, result.Scenario, labeler)
+	} else if shared, isOpen := s.fork(); isOpen {
+		result.Record = shared
+	} else {
+		result.Record, result.Unforked = s.parent.Record, true
+		return nil
+	}
+	if err != nil {
 		return err
 	}
-	if result.Record, err = agent.Negotiate(ctx, result.Transcript, seller, buyer, labeler); err != nil {
+	if result.Advice, err = s.advice(ctx); err != nil {
 		return err
 	}
+	seller, sellerErr := s.party(result, dialogue.Seller)
+	buyer, buyerErr := s.party(result, dialogue.Buyer)
+	if err := cmp.Or(sellerErr, buyerErr); err != nil {
+		return err
+	}
+	if err := s.negotiate(ctx, &result.Record, seller, buyer, labeler); err != nil {
+		return err
+	}
+	turns := dialogue.Money(len(result.Transcript.Turns))
+	result.SellerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Seller)
+	result.BuyerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Buyer)
 	if result.SellerSurvey, err = s.survey(ctx, dialogue.Seller, seller.Brief, result.Transcript); err != nil {
 		return err
 	}
@@ -54,97 +69,68 @@ func (s stage) play(ctx context.Context, result *Result) error {
 	return err
 }
 
-func (s stage) opening(ctx context.Context, trial Trial, labeler label.Labeler) (dialogue.Transcript, error) {
-	scenario := trial.Scenario
-	t := dialogue.Transcript{Currency: scenario.Currency, Asking: scenario.Asking, MaxTurns: s.design.MaxTurns}
-	if !s.design.Opening {
-		return t, nil
-	}
-	values := prompt.Values{"PRODUCT": scenario.Brief(dialogue.Buyer).Item}
-	if t.Asking.Valid {
-		values["ASKING_PRICE"] = t.Currency.Format(t.Asking.Amount)
-	}
-	for _, role := range []dialogue.Role{dialogue.Seller, dialogue.Buyer} {
-		turn, err := s.openingTurn(ctx, labeler, t, role, values)
-		if err != nil {
-			return t, err
+// negotiate plays a record to its end. Unlike [agent.Negotiate], it lets either
+// side begin, and can take a turn's words away before the other side hears them.
+func (s stage) negotiate(
+	ctx context.Context, record *agent.Record, seller, buyer agent.Party, labeler label.Labeler,
+) error {
+	for t := record.Transcript; t.Outcome().End == dialogue.Open; t = record.Transcript {
+		role, party := t.Next(), &seller
+		if len(t.Turns) == 0 {
+			role = s.first
 		}
-		t.Turns = append(t.Turns, turn)
-	}
-	return t, nil
-}
-
-// openingTurn is small talk, unless its wording names a price. A number in the item's name is none.
-func (s stage) openingTurn(
-	ctx context.Context, labeler label.Labeler, t dialogue.Transcript, role dialogue.Role, values prompt.Values,
-) (dialogue.Turn, error) {
-	text, err := s.design.Wording.Render("opening_"+string(role), values)
-	nameless := maps.Clone(values)
-	nameless["PRODUCT"] = "item"
-	wording, _ := s.design.Wording.Render("opening_"+string(role), nameless) // it fails only as the text does
-	if err != nil || !s.openings.namePrice(wording, t.Currency) {
-		smallTalk := label.Reading{Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "speaker", Sure: true}
-		return smallTalk.Turn(role, text), err
-	}
-	reading, err := labeler.Label(ctx, t, role, wording)
-	if err != nil {
-		return dialogue.Turn{}, fmt.Errorf("labeler: %w", err)
-	}
-	return reading.Turn(role, text), nil
-}
-
-// openings remembers which opening lines name a price, since a run has few.
-type openings struct{ known sync.Map }
-
-func (o *openings) namePrice(text string, currency dialogue.Currency) bool {
-	key := [2]string{text, string(currency)}
-	if names, known := o.known.Load(key); known {
-		return names.(bool)
-	}
-	isPrice := func(a label.Amount) bool { return a.Currency != "" || a.Value > currency.Unit() }
-	names := slices.ContainsFunc(label.Amounts(text, currency), isPrice)
-	o.known.Store(key, names)
-	return names
-}
-
-func (s stage) party(trial Trial, role dialogue.Role) (agent.Party, error) {
-	side, brief := s.condition.side(role), trial.Scenario.Brief(role)
-	if brief.Instructions, brief.Persona = side.Instructions, trial.SellerPersona; role == dialogue.Buyer {
-		brief.Persona = trial.BuyerPersona
-	}
-	for _, example := range side.Examples {
-		brief.Examples = append(brief.Examples, example.For(role))
-	}
-	player, err := s.player(role, side)
-	if side.Guard {
-		player = agent.Guard{Agent: player, Wording: s.design.Wording}
-	}
-	return agent.Party{Brief: brief, Agent: agent.Func(func(ctx context.Context, view agent.View) (agent.Move, error) {
+		if role == dialogue.Buyer {
+			party = &buyer
+		}
 		s.beginStep()
-		return player.Respond(ctx, view)
-	})}, err
+		next, note, err := agent.Step(ctx, party.Agent, agent.View{Role: role, Brief: party.Brief, Transcript: t}, labeler)
+		if err != nil {
+			return fmt.Errorf("turn %d: %w", len(t.Turns)+1, err)
+		}
+		if s.condition.PricesOnly {
+			bareWordsOf(s.wording).strip(next, &note)
+		}
+		if isWorthKeeping := note.Reasoning != "" || note.ReasoningTokens > 0 || len(note.Flags) > 0; isWorthKeeping {
+			if record.Notes == nil {
+				record.Notes = map[int]agent.Note{}
+			}
+			record.Notes[len(t.Turns)] = note
+		}
+		record.Transcript = next
+	}
+	return nil
+}
+
+func (s stage) party(result *Result, role dialogue.Role) (agent.Party, error) {
+	brief, briefErr := s.brief(result.Trial, result.Advice, role)
+	player, err := s.player(role, s.condition.side(role))
+	if s.condition.side(role).Guard {
+		player = agent.Guard{Agent: player, Wording: s.wording}
+	}
+	return agent.Party{Agent: player, Brief: brief}, cmp.Or(briefErr, err)
 }
 
 func (s stage) player(role dialogue.Role, side *Side) (agent.Agent, error) {
-	scripted := strategy.Agent{Strategy: s.strategies[side.Strategy], Wording: s.design.Wording}
+	scripted := strategy.Agent{Strategy: s.strategies[side.Strategy], Wording: s.wording}
 	switch {
 	case side.Agent != "":
-		return s.own.agent(s, string(role), side)
+		return s.own.agent(s, role, side)
 	case side.Strategy == "":
-		return s.modelAgent(string(role), side), nil
-	case side.Model == "":
+		return s.modelAgent(string(role), role), nil
+	case side.Model == "" || s.condition.PricesOnly: // a voice would go unheard
 		return scripted, nil
 	}
 	// A second try would change no result, so a study does not pay for one.
-	oneTry, err := s.design.Wording.With(map[string]string{"voice_retry": ""})
+	oneTry, err := s.wording.With(map[string]string{"voice_retry": ""})
 	model := s.model(string(role)+" voice", side.Model)
 	return agent.Voice{Agent: scripted, Model: model, Sampling: side.Sampling, Wording: oneTry}, err
 }
 
-func (s stage) modelAgent(purpose string, side *Side) agent.LLM {
+func (s stage) modelAgent(purpose string, role dialogue.Role) agent.LLM {
+	side := s.condition.side(role)
 	return agent.LLM{
 		Model: s.model(purpose, side.Model), Sampling: side.Sampling,
-		Wording: s.design.Wording, ChainOfThought: side.ChainOfThought,
+		Wording: s.wordingFor(role), ChainOfThought: side.ChainOfThought,
 	}
 }
 
@@ -159,6 +145,14 @@ func (s stage) modelLabeler() label.Func {
 }
 
 func (s stage) labeler() (label.Labeler, error) {
+	labeler, err := s.designsLabeler()
+	if s.condition.PricesOnly {
+		labeler = bareWordsOf(s.wording).readFirst(labeler)
+	}
+	return labeler, err
+}
+
+func (s stage) designsLabeler() (label.Labeler, error) {
 	switch config := s.design.Labeler; {
 	case config.Name != "":
 		return s.own.labeler(s)
@@ -196,7 +190,7 @@ func (s stage) survey(
 	}
 	s.beginStep()
 	purpose := string(view.Role) + " survey"
-	answers, err := s.modelAgent(purpose, side).Survey(ctx, view)
+	answers, err := s.modelAgent(purpose, role).Survey(ctx, view)
 	// Declining to answer leaves the answers missing. The deal still stands.
 	if failure, ok := errors.AsType[*llm.Error](err); err == nil || ok && failure.Kind == llm.Refused {
 		return &answers, nil

@@ -3,10 +3,10 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
@@ -81,7 +81,7 @@ func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
 				strategies[name], err = strategy.Parse(name)
 			}
 			if err != nil {
-				return nil, fmt.Errorf("condition %s: %w", c.Name, err)
+				return nil, &conditionError{name: c.Name, cause: err}
 			}
 		}
 	}
@@ -116,13 +116,16 @@ type rehearsal struct {
 func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strategy) error {
 	key, condition, item := d.place(i)
 	utterances := 0
-	s := stage{design: d, condition: condition, strategies: strategies, own: standIns{}, openings: &openings{},
-		beginStep: func() {}}
+	s := stage{
+		design: d, condition: condition, game: d.gameOf(condition), strategies: strategies, own: standIns{},
+		openings: &openings{}, beginStep: func() {},
+	}
+	s.parent = r.parentFor(s, condition.priced(*item))
 	s.model = func(purpose, name string) llm.Model {
 		return llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) {
 			role, _, _ := strings.Cut(purpose, " ")
 			side := s.condition.side(dialogue.Role(role))
-			isStandIn := side.Agent != ""
+			isStandIn := side.Agent != "" && purpose != "critic"
 			if purpose == "labeler" {
 				isStandIn = d.Labeler.Name != ""
 			}
@@ -133,6 +136,8 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 			switch {
 			case strings.HasSuffix(purpose, "survey"):
 				text, output = "["+strings.Repeat("4,", 15)+"4]", 100
+			case purpose == "critic":
+				text, output = StandInReply, r.utteranceTokens()
 			case purpose != "labeler":
 				utterances++
 				text, output = r.utterance(item, side, utterances)
@@ -140,7 +145,7 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 				text = `{"state":"breakdown"}`
 			}
 			// Each stand-in utterance in a prompt would have been a whole one.
-			input := requestBytes(req) / 4
+			input := requestBytes(req)/4 + strings.Count(req.System, StandInReply)*r.utteranceTokens()
 			for _, message := range req.Messages {
 				input += strings.Count(message.Text, StandInReply) * r.utteranceTokens()
 			}
@@ -149,9 +154,32 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 		})
 	}
 	if err := s.play(context.Background(), &Result{Trial: d.trial(i)}); err != nil {
-		return fmt.Errorf("condition %s, scenario %s: %w", key.Condition, key.ScenarioID, err)
+		return &conditionError{key.Condition, "scenario " + key.ScenarioID, err}
 	}
 	return nil
+}
+
+// parentFor makes up what a fork or a critic follows from. A fork is taken always to be played.
+func (r *rehearsal) parentFor(s stage, item scenario.Scenario) *Result {
+	parent := &Result{Trial: Trial{Scenario: item}, Record: agent.Record{Transcript: s.blankTranscript(item)}}
+	first := s.condition
+	for first.parent() != "" {
+		at := slices.IndexFunc(s.design.Conditions, func(c Condition) bool { return c.Name == first.parent() })
+		if first = &s.design.Conditions[at]; first.Critic.After != "" {
+			parent.Advice = append(parent.Advice, StandInReply)
+		}
+	}
+	turns := s.condition.Fork.At
+	if s.condition.Critic.After != "" {
+		if turns = s.maxTurns; r.brief {
+			turns = 3
+		}
+	}
+	for role := cmp.Or(first.First, dialogue.Seller); len(parent.Transcript.Turns) < turns; role = role.Other() {
+		turn := dialogue.Turn{Role: role, Text: StandInReply, Act: dialogue.Act{State: dialogue.Chitchat}}
+		parent.Transcript.Turns = append(parent.Transcript.Turns, turn)
+	}
+	return parent
 }
 
 // reasoningTokens is a guess at the least and the most that a call spends at each effort.

@@ -30,7 +30,9 @@ func (r Runner) Relabel(
 		if !played || original.Fault != "" {
 			return errNotPlayed
 		}
-		*result = original
+		if *result = original; original.Unforked {
+			return nil
+		}
 		labeler, err := s.stage().labeler()
 		if err != nil {
 			return err

@@ -20,6 +20,7 @@ type trialRun struct {
 	index     int
 	key       Key
 	condition *Condition
+	parent    Result
 	// calling is for a user's agent that calls from several goroutines.
 	calling sync.Mutex
 	// calls has every attempt, in this sitting and before.
@@ -54,7 +55,8 @@ func (s *trialRun) nextSeq() int {
 
 func (s *trialRun) stage() stage {
 	return stage{
-		design: &s.design, condition: s.condition, strategies: s.strategies, own: registered{&s.Runner},
+		design: &s.design, condition: s.condition, game: s.design.gameOf(s.condition), parent: &s.parent,
+		strategies: s.strategies, own: registered{&s.Runner},
 		openings: &s.openings, model: s.model, beginStep: func() { s.step = s.step[:0] },
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/haggle/haggle/agent"
@@ -90,6 +89,7 @@ type run struct {
 	strategies map[string]strategy.Strategy
 	servers    map[string]*server
 	openings   openings
+	schedule   *schedule
 	// lasting outlives the run's context by the grace period.
 	lasting context.Context
 	stop    context.CancelCauseFunc
@@ -99,9 +99,10 @@ type run struct {
 	warned   map[string]bool
 }
 
-func (r Runner) record(
-	ctx context.Context, d Design, journal Journal, play func(*trialRun, context.Context, *Result) error,
-) (Progress, error) {
+// playFunc fills in a trial's result.
+type playFunc func(*trialRun, context.Context, *Result) error
+
+func (r Runner) record(ctx context.Context, d Design, journal Journal, play playFunc) (Progress, error) {
 	sitting := &run{Runner: r, design: d, journal: journal, servers: map[string]*server{}, warned: map[string]bool{}}
 	if err := sitting.prepare(); err != nil {
 		return Progress{}, err
@@ -114,16 +115,9 @@ func (r Runner) record(
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(r.Grace, abandon) })()
 
 	sitting.update(func(*Progress) {})
-	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(sitting.Concurrency, d.Planned()) {
-		workers.Go(func() {
-			for i := int(next.Add(1) - 1); i < d.Planned() && ctx.Err() == nil; i = int(next.Add(1) - 1) {
-				if err := sitting.attend(ctx, i, play); err != nil {
-					sitting.stop(err)
-				}
-			}
-		})
+		workers.Go(func() { sitting.work(ctx, play) })
 	}
 	workers.Wait()
 	sitting.update(func(*Progress) {})
@@ -143,7 +137,8 @@ func (r *run) prepare() (err error) {
 	if r.strategies, err = r.check(r.design); err != nil {
 		return err
 	}
-	if err := r.openServers(); err != nil {
+	r.design.Columns, r.schedule = r.design.usedColumns(), newSchedule(&r.design)
+	if err := cmp.Or(r.checkJournal(), r.openServers()); err != nil {
 		return err
 	}
 	if r.progress, err = r.journal.Begin(r.design); err != nil {
@@ -159,32 +154,58 @@ func (r *run) prepare() (err error) {
 	return r.keepBudget()
 }
 
-// attend plays trial i unless it is finished. Its error stops the run.
-func (r *run) attend(ctx context.Context, i int, play func(*trialRun, context.Context, *Result) error) error {
+// work attends to trials until none is left.
+func (r *run) work(ctx context.Context, play playFunc) {
+	for ctx.Err() == nil {
+		i, ok := r.schedule.take()
+		if !ok {
+			return
+		}
+		finished, err := r.attend(ctx, i, play)
+		if err != nil {
+			r.stop(err)
+		}
+		r.schedule.giveBack(i, finished)
+	}
+}
+
+// attend plays trial i unless it is finished, and reports whether it now is. Its error stops the run.
+func (r *run) attend(ctx context.Context, i int, play playFunc) (finished bool, err error) {
 	key, condition, _ := r.design.place(i)
 	stored, finished, err := r.journal.Load(key)
 	if finished || err != nil {
-		return err
+		return finished, err
 	}
 	s := newTrialRun(r, i, key, condition, stored)
+	if s.parent, err = r.parentOf(key, condition); err != nil {
+		return false, err
+	}
 	result := Result{Trial: r.design.trial(i)}
 	if err := play(s, ctx, &result); err != nil {
 		if ctx.Err() != nil || errors.Is(err, errNotPlayed) {
-			return s.flush() // being interrupted is no fault
+			return false, s.flush() // being interrupted is no fault
 		}
 		result.Fault = err.Error()
 		if err := s.discardUnusable(); err != nil {
-			return err
+			return false, err
 		}
 		r.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", key, err))
-	}
-	for _, answers := range []*[16]int{result.SellerSurvey, result.BuyerSurvey} {
-		if answers != nil && slices.Contains(answers[:], 0) {
-			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; "+
-				"the report counts all such", key))
+		if r.schedule.hasFollowers(i) {
+			r.warnOnce("waiting", fmt.Sprintf("the forks and later rounds of a faulted trial, such as %s, wait for it", key))
 		}
 	}
 	result.Bill, result.RulesVersion = BillOf(s.calls...), label.RulesVersion
+	return result.Fault == "", r.keep(result)
+}
+
+// keep stores and counts a result.
+func (r *run) keep(result Result) error {
+	for _, answers := range []*[16]int{result.SellerSurvey, result.BuyerSurvey} {
+		if answers != nil && slices.Contains(answers[:], 0) {
+			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; "+
+				"the report counts all such", result.Key))
+		}
+	}
 	if err := r.journal.SaveResult(result); err != nil {
 		return err
 	}

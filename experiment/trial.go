@@ -28,6 +28,7 @@ func (k Key) String() string { return fmt.Sprintf("%s/%s/%d", k.Condition, k.Sce
 // Trial is one negotiation to play.
 type Trial struct {
 	Key
+	// Scenario has the prices that the condition gives it.
 	Scenario                    scenario.Scenario
 	SellerPersona, BuyerPersona persona.Persona
 }
@@ -52,7 +53,7 @@ func (d Design) place(i int) (Key, *Condition, *scenario.Scenario) {
 
 func (d Design) trial(i int) Trial {
 	key, c, item := d.place(i)
-	t := Trial{Key: key, Scenario: *item}
+	t := Trial{Key: key, Scenario: c.priced(*item)}
 	// Validate has shown that both can be drawn.
 	t.SellerPersona, _ = c.Seller.drawPersona(key, d.Seed, dialogue.Seller)
 	t.BuyerPersona, _ = c.Buyer.drawPersona(key, d.Seed, dialogue.Buyer)
@@ -88,15 +89,29 @@ type Result struct {
 	Bill Bill
 	// RulesVersion is that of the rule labeler when the trial was finished. See label.RulesVersion.
 	RulesVersion int
+
+	// Advice is what a [Critic] has told its side, after each earlier round.
+	Advice []string
+	// The delay costs are those of the whole dialogue. See [Side.DelayCost].
+	SellerDelayCost, BuyerDelayCost dialogue.Money
+	// Unforked marks a [Fork] whose parent had ended by the turn that it forks at. It
+	// has that parent's record and no outcome of its own: it is not a no-deal.
+	Unforked bool
 }
 
-// Faulted is the ending of a trial with a [Result.Fault].
-const Faulted dialogue.End = "fault"
+// The endings of a trial with a [Result.Fault], and of one that is [Result.Unforked].
+const (
+	Faulted  dialogue.End = "fault"
+	Unforked dialogue.End = "unforked"
+)
 
-// Outcome returns the transcript's outcome, or [Faulted].
+// Outcome returns the transcript's outcome, or [Faulted] or [Unforked].
 func (r Result) Outcome() dialogue.Outcome {
-	if r.Fault != "" {
+	switch {
+	case r.Fault != "":
 		return dialogue.Outcome{End: Faulted}
+	case r.Unforked:
+		return dialogue.Outcome{End: Unforked}
 	}
 	return r.Transcript.Outcome()
 }

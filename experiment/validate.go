@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,10 +18,6 @@ const (
 
 // Validate reports the first thing that would keep the design from running.
 func (d Design) Validate() error {
-	shortest := 2
-	if d.Opening {
-		shortest += 2
-	}
 	switch {
 	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament}, d.Kind):
 		return fmt.Errorf("the kind %q is none of plain, anchoring, midpoint, tournament", d.Kind)
@@ -31,11 +28,38 @@ func (d Design) Validate() error {
 	case d.Repeats < 1 || d.Repeats > maxTrials/len(d.Conditions)/len(d.Scenarios):
 		return fmt.Errorf("repeats is %d; use at least 1, and at most %d million trials in all",
 			d.Repeats, maxTrials/1_000_000)
-	case d.MaxTurns < shortest || d.MaxTurns > maxTurnsCap:
-		return fmt.Errorf("the cap on turns is %d; use %d to %d (the papers use 20)", d.MaxTurns, shortest, maxTurnsCap)
 	}
-	return cmp.Or(d.validateScenarios(), d.validateConditions(), d.Labeler.validate(), d.validatePrices())
+	if err := cmp.Or(validateCap(d.MaxTurns, d.Opening), d.validateScenarios()); err != nil {
+		return err
+	}
+	return cmp.Or(d.validateConditions(), d.Labeler.validate(), d.validatePrices())
 }
+
+func validateCap(maxTurns int, opening bool) error {
+	shortest := 2
+	if opening {
+		shortest += 2
+	}
+	if maxTurns < shortest || maxTurns > maxTurnsCap {
+		return fmt.Errorf("the cap on turns is %d; use %d to %d (the papers use 20)", maxTurns, shortest, maxTurnsCap)
+	}
+	return nil
+}
+
+// conditionError is a fault in one condition, or in a part of it.
+type conditionError struct {
+	name, part string
+	cause      error
+}
+
+func (e *conditionError) Error() string {
+	return fmt.Sprintf("condition %s: %v", strings.TrimSuffix(e.name+", "+e.part, ", "), e.cause)
+}
+
+func (e *conditionError) Unwrap() error { return e.cause }
+
+// Condition lets the reader of a study file add the condition's line.
+func (e *conditionError) Condition() string { return e.name }
 
 func (d Design) validateScenarios() error {
 	ids := make(map[string]bool, len(d.Scenarios))
@@ -58,14 +82,16 @@ func (d Design) validateConditions() error {
 			return fmt.Errorf("condition %d has the name %q; each needs one of its own", i+1, c.Name)
 		}
 		names[c.Name] = true
-		if err := c.Seller.validate(); err != nil {
-			return fmt.Errorf("condition %s, seller: %w", c.Name, err)
+		for _, role := range roles {
+			if err := c.side(role).validate(); err != nil {
+				return &conditionError{c.Name, string(role), err}
+			}
 		}
-		if err := c.Buyer.validate(); err != nil {
-			return fmt.Errorf("condition %s, buyer: %w", c.Name, err)
+		if err := cmp.Or(d.validateGame(&c), d.validateColumns(&c)); err != nil {
+			return &conditionError{name: c.Name, cause: err}
 		}
 	}
-	return nil
+	return d.validateParents()
 }
 
 func (s Side) validate() error {
@@ -81,6 +107,11 @@ func (s Side) validate() error {
 		return errors.New("its settings would go unused, since they are for a Go agent of your own")
 	case isRemote && protocol.CheckURL(s.Agent) != nil:
 		return protocol.CheckURL(s.Agent)
+	}
+	for _, d := range []Delta{s.Target, s.Limit, s.DelayCost} {
+		if sum := d.Percent + d.Amount; math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return errors.New("its target, limit and cost of delay must be finite numbers")
+		}
 	}
 	_, err := s.drawPersona(Key{}, 0, "")
 	return cmp.Or(err, s.Sampling.Validate())

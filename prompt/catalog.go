@@ -38,6 +38,19 @@ var catalog = map[string]rule{
 	"seller_anchor":  {may: brief},
 	"buyer_informed": {may: brief},
 
+	"turn_note":           {may: brief, must: "NOTE"},
+	"seller_knows_limit":  {may: brief, must: "PRICE"},
+	"buyer_knows_limit":   {may: brief, must: "PRICE"},
+	"seller_knows_target": {may: brief, must: "PRICE"},
+	"buyer_knows_target":  {may: brief, must: "PRICE"},
+	"delay_cost":          {may: brief, must: "PRICE"},
+	"prices_only":         {may: brief + " ACCEPT QUIT"},
+	"bare_words":          {lines: 3},
+
+	"critic":       {may: brief},
+	"critic_input": {may: brief + " BRIEF OUTCOME", must: "DIALOGUE"},
+	"advice":       {may: brief + " NUMBER", must: "ADVICE"},
+
 	"examples":                     {may: brief, must: "EXAMPLES"},
 	"example":                      {may: brief + " NUMBER EXAMPLE_LIMIT EXAMPLE_DEAL", must: "DIALOGUE"},
 	"chain_of_thought":             {may: brief},

@@ -100,3 +100,18 @@ func (s Scenario) Listing() string {
 		s.Asking.Amount, s.SellerTarget.Amount, s.SellerLimit.Amount, s.BuyerLimit.Amount))
 	return hex.EncodeToString(sum[:8])
 }
+
+// Columns holds further facts about scenarios, for instructions to use. It goes
+// by a placeholder's name, such as YEAR_BUILT, and then by a scenario's ID.
+type Columns map[string]map[string]string
+
+// Set stores one value.
+func (c *Columns) Set(name, scenarioID, value string) {
+	if *c == nil {
+		*c = Columns{}
+	}
+	if (*c)[name] == nil {
+		(*c)[name] = map[string]string{}
+	}
+	(*c)[name][scenarioID] = value
+}

@@ -30,11 +30,20 @@ func Trials(
 				continue
 			}
 			t := trialOf(result, conditions[result.Condition], d.Prices)
+			t.Round = roundOf(conditions, result.Condition)
 			if t.Measures, err = measuresOf(result, measures); !yield(t, err) {
 				return
 			}
 		}
 	}
+}
+
+func roundOf(conditions map[string]experiment.Condition, name string) int {
+	round := 1
+	for ; conditions[name].Critic.After != "" && round <= len(conditions); round++ {
+		name = conditions[name].Critic.After
+	}
+	return round
 }
 
 func measuresOf(r experiment.Result, measures []experiment.Measure) (map[string]*float64, error) {
@@ -46,7 +55,7 @@ func measuresOf(r experiment.Result, measures []experiment.Measure) (map[string]
 		if _, isNamedTwice := values[m.Name]; m.Name == "" || m.Of == nil || isNamedTwice {
 			return nil, fmt.Errorf("measure %d needs a Name of its own, and an Of", i+1)
 		}
-		if values[m.Name] = nil; r.Fault != "" {
+		if values[m.Name] = nil; r.Fault != "" || r.Unforked {
 			continue
 		}
 		if value, applies := m.Of(r); applies && !math.IsNaN(value) && !math.IsInf(value, 0) {
@@ -89,10 +98,15 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 		Buyer:  newSide(r, dialogue.Buyer, condition.Buyer, r.BuyerPersona, r.BuyerSurvey),
 		Calls:  total.Calls, InputTokens: total.Input, CachedTokens: total.Cached, OutputTokens: total.Output,
 		ReasoningTokens: total.Reasoning, CacheWriteTokens: total.CacheWritten,
+		ForkedFrom: condition.Fork.From, ForkedAt: condition.Fork.At,
 	}
-	if r.Fault != "" {
-		t.End, t.Deal, t.Fault = experiment.Faulted, nil, r.Fault
+	if r.Fault != "" || r.Unforked {
+		t.End, t.Deal, t.Fault = r.Outcome().End, nil, r.Fault
 	}
+	if len(r.Advice) > 0 {
+		t.Advice = r.Advice[len(r.Advice)-1]
+	}
+	t.Seller.DelayCost, t.Buyer.DelayCost = r.Scenario.Currency.Major(r.SellerDelayCost), r.Scenario.Currency.Major(r.BuyerDelayCost)
 	if doubtful := r.Bill.Unaccounted(prices); doubtful > 0 || total.Uncounted == 0 {
 		t.UncountedCost = new(tidy(doubtful))
 	}
@@ -100,7 +114,8 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 		t.Cost = new(tidy(cost))
 	}
 	if t.Deal != nil {
-		t.Seller.Utility, t.Buyer.Utility = defined(scale.Seller(*t.Deal)), defined(scale.Buyer(*t.Deal))
+		t.Seller.Utility = defined(scale.Seller(*t.Deal - t.Seller.DelayCost))
+		t.Buyer.Utility = defined(scale.Buyer(*t.Deal + t.Buyer.DelayCost))
 	}
 	return t
 }

@@ -120,6 +120,12 @@ func (r *row) trial(t *Trial) {
 	text(r, "seller_agent", &t.Seller.Agent)
 	text(r, "buyer_name", &t.Buyer.Name)
 	text(r, "buyer_agent", &t.Buyer.Agent)
+	r.number("seller_delay_cost", &t.Seller.DelayCost)
+	r.number("buyer_delay_cost", &t.Buyer.DelayCost)
+	r.count("round", &t.Round)
+	text(r, "advice", &t.Advice)
+	text(r, "forked_from", &t.ForkedFrom)
+	r.count("forked_at", &t.ForkedAt)
 	if r.columns != nil && len(r.measures) > 0 {
 		t.Measures = map[string]*float64{}
 	}

@@ -60,6 +60,13 @@ type Trial struct {
 	// UncountedCost is what the calls that gave no usage may have cost besides.
 	UncountedCost *float64 `json:"uncounted_cost_usd"`
 
+	// Round counts from 1, and Advice is what the critic said just before it.
+	Round  int    `json:"round"`
+	Advice string `json:"advice,omitempty"`
+	// A fork's first ForkedAt turns are those of its pair in ForkedFrom.
+	ForkedFrom string `json:"forked_from,omitempty"`
+	ForkedAt   int    `json:"forked_at,omitempty"`
+
 	// Measures has the values of those given to [Trials], by name.
 	Measures map[string]*float64 `json:"measures,omitempty"`
 }
@@ -79,4 +86,6 @@ type Side struct {
 	Adjectives   []string       `json:"adjectives"`
 	Survey       []*int         `json:"survey"`
 	Satisfaction *float64       `json:"satisfaction"`
+	// DelayCost is that of the whole dialogue. Utility is net of it.
+	DelayCost float64 `json:"delay_cost,omitempty"`
 }

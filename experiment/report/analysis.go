@@ -108,7 +108,7 @@ func (a *analysis) notices() (notices []string) {
 	if names := a.spoiledControls(); names != "" {
 		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)
 	}
-	for _, notice := range a.readingNotices() {
+	for _, notice := range slices.Concat(a.scaleNotices(), a.readingNotices()) {
 		add("%s", notice)
 	}
 	if a.Design.RelabelOf != "" {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/stats"
 )
@@ -35,6 +36,19 @@ func decimals(n int) format {
 var twoPlaces = decimals(2)
 
 func percent(value float64) string { return decimals(0)(100*value) + "%" }
+
+func money(currency dialogue.Currency, inWholeUnits bool) format {
+	return func(value float64) string {
+		if inWholeUnits {
+			value = math.Round(value)
+		}
+		amount, _ := currency.FromMajor(math.Abs(value)) // no larger than a deal
+		if value < 0 && amount > 0 {
+			return "-" + currency.Format(amount)
+		}
+		return currency.Format(amount)
+	}
+}
 
 func number(value float64, f format) Cell {
 	if math.IsNaN(value) {

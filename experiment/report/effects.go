@@ -14,7 +14,8 @@ type comparison struct{ treated, control *group }
 
 func (c comparison) name() string { return c.treated.Name + " − " + c.control.Name }
 
-// comparisons sets each condition against the baseline and, if there are only a few, against each other.
+// comparisons sets each condition against the baseline and, if there are only a few,
+// against each other. A fork is also set against its parent, and a later round against the first.
 func (a *analysis) comparisons() (all []comparison) {
 	baseline := a.Group(a.Baseline)
 	others := slices.DeleteFunc(slices.Clone(a.Groups), func(g *group) bool { return g == baseline })
@@ -24,6 +25,12 @@ func (a *analysis) comparisons() (all []comparison) {
 	for i := 0; i < len(others) && len(others) <= 3; i++ {
 		for _, g := range others[i+1:] {
 			all = append(all, comparison{g, others[i]})
+		}
+	}
+	for _, g := range a.Groups {
+		origin := a.originOf(g)
+		if origin != g && !slices.Contains(all, comparison{g, origin}) && !slices.Contains(all, comparison{origin, g}) {
+			all = append(all, comparison{g, origin})
 		}
 	}
 	return all
@@ -42,12 +49,16 @@ type namedMeasure struct {
 
 func (a *analysis) effectMeasures() []namedMeasure {
 	noDeal := fmt.Sprintf(" utility, no-deal as %g", a.NoDealUtility)
-	return slices.DeleteFunc(append([]namedMeasure{
+	var price []namedMeasure
+	if a.variesTheGame() {
+		price = []namedMeasure{{"price over listed", (*measure.Observation).PriceOverListed}}
+	}
+	return slices.DeleteFunc(slices.Concat(price, []namedMeasure{
 		{"seller utility", measure.UtilityOf(0)}, {"seller" + noDeal, measure.UtilityOr(0, a.NoDealUtility)},
 		{"buyer utility", measure.UtilityOf(1)}, {"buyer" + noDeal, measure.UtilityOr(1, a.NoDealUtility)},
 		{"deal rate", (*measure.Observation).Dealt}, {"midpoint rate", (*measure.Observation).AtMidpoint},
 		{"seller satisfaction", measure.SatisfactionOf(0, 0)}, {"buyer satisfaction", measure.SatisfactionOf(1, 0)},
-	}, a.ownMeasures()...), func(m namedMeasure) bool { return !a.Has(m.of) })
+	}, a.ownMeasures()), func(m namedMeasure) bool { return !a.Has(m.of) })
 }
 
 // With fewer clusters than this, a clustered interval is too narrow to trust.

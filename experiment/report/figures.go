@@ -23,7 +23,7 @@ type Figure struct {
 func (r *Report) Figures() ([]Figure, error) {
 	var figures []Figure
 	for n, a := range r.runs {
-		usual := []*chart.Chart{a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart()}
+		usual := []*chart.Chart{a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart()}
 		for _, c := range append(usual, a.shotCharts()...) {
 			if c.IsEmpty() {
 				continue

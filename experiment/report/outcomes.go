@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
@@ -20,6 +21,13 @@ func (a *analysis) counts() Table {
 	if a.Design.RelabelOf != "" {
 		endings, columns = append(endings, dialogue.Open), append(columns, "open")
 	}
+	notes := []string{"Faulted trials are in no rate or mean. Deals beyond a limit are in all of them; " +
+		"where agents have no limit, it is the 3:4:3 scoring limit.", a.intervalNote()}
+	if slices.ContainsFunc(a.Groups, isFork) {
+		endings, columns = append(endings, experiment.Unforked), append(columns, "unforked")
+		notes = append(notes, "An unforked trial's parent had ended by the turn of the fork. It is in no rate or mean, "+
+			"so set a fork against its parent in pairs, as the differences do.")
+	}
 	return a.byCondition("counts", "Trials", append(columns, "not played", "beyond a limit", "deal rate"),
 		func(g *group) []Cell {
 			cells, left := []Cell{count(planned)}, planned
@@ -27,8 +35,7 @@ func (a *analysis) counts() Table {
 				cells, left = append(cells, count(g.Endings[ending])), left-g.Endings[ending]
 			}
 			return append(cells, count(left), count(g.BeyondEither), a.dealRate(g))
-		}, "Faulted trials are in no rate or mean. Deals beyond a limit are in all of them; "+
-			"where agents have no limit, it is the 3:4:3 scoring limit.", a.intervalNote())
+		}, notes...)
 }
 
 func (a *analysis) utilities() Table {
@@ -46,22 +53,19 @@ func (a *analysis) utilities() Table {
 // misses returns the deals' distances from the midpoint, and how to write one:
 // as money for a single scenario, and otherwise as a share of each zone.
 func (a *analysis) misses(g *group) (sample, format) {
-	width, f := 1.0, format(percent)
-	if scenario := a.Design.Scenarios[0]; len(a.Design.Scenarios) == 1 {
-		width = scenario.Currency.Major(scenario.BuyerLimit.Amount - scenario.SellerLimit.Amount)
-		f = func(value float64) string {
-			if width >= 100 {
-				value = math.Round(value)
-			}
-			amount, _ := scenario.Currency.FromMajor(value) // no larger than a deal
-			return scenario.Currency.Format(amount)
-		}
+	f := format(percent)
+	if s := a.Design.Scenarios[0]; len(a.Design.Scenarios) == 1 {
+		width := s.Currency.Major(s.BuyerLimit.Amount - s.SellerLimit.Amount)
+		f = money(s.Currency, width >= 100)
 	}
 	return a.collect(g, func(o *measure.Observation) float64 {
 		if !o.HasLimits {
 			return measure.Missing
 		}
-		return (o.ZoneShare() - 0.5) * width
+		if len(a.Design.Scenarios) == 1 {
+			return (o.ZoneShare() - 0.5) * (o.Scale.BuyerLimit - o.Scale.SellerLimit)
+		}
+		return o.ZoneShare() - 0.5
 	}), f
 }
 

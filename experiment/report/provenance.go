@@ -146,6 +146,11 @@ func (a *analysis) method() Table {
 	add("seed", "%d", d.Seed)
 	add("cap on turns", "%d utterances", d.MaxTurns)
 	add("wording", "%s", describeWording(d.Wording))
+	for _, g := range a.Groups {
+		if changes := describeGame(g.Condition); changes != "" {
+			t.Rows = append(t.Rows, []Cell{words("in " + g.Name), words(changes)})
+		}
+	}
 	add("haggle", "%s", cmp.Or(a.Version, "version not recorded"))
 	return t
 }

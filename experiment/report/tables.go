@@ -11,7 +11,7 @@ import (
 var tableIDs = []string{
 	"ranking", "head_to_head", "exploitability", "counts",
 	"anchoring_table_2", "anchoring_table_3", "midpoint_table_3", "midpoint_headlines",
-	"utility", "zone", "measures", "effects", "susceptibility", "first_offers", "profit", "concession", "traits",
+	"rounds", "price", "utility", "zone", "measures", "effects", "susceptibility", "first_offers", "profit", "concession", "traits",
 	"survey", "survey_items", "labelling", "reasoning", "faults", "cost", "method",
 }
 
@@ -29,6 +29,7 @@ func CheckTables(ids []string) error {
 // tables returns those that the run has data for, and that its design wants.
 func (a *analysis) tables() []Table {
 	all := slices.Concat(a.tournamentTables(), []Table{a.counts()}, a.paperTables(), []Table{
+		a.rounds(), a.prices(),
 		a.utilities(), a.zone(), a.measures(), a.effects(), a.susceptibility(), a.firstOffers(), a.profits(),
 		a.concessions(), a.traits(), a.subscales(), a.items(), a.labelling(), a.reasoning(), a.faults(), a.cost(),
 		a.method(),

@@ -11,7 +11,7 @@ import (
 
 func (a *analysis) shownTrials() (shown []render.Trial) {
 	for _, r := range a.Transcripts.Kept {
-		format, outcome := r.Scenario.Currency.Format, r.Outcome()
+		format, outcome, g := r.Scenario.Currency.Format, r.Outcome(), a.Group(r.Condition)
 		t := render.Trial{
 			Pair: fmt.Sprint(r.ScenarioID, "/", r.Repeat), Condition: prefixed(a.label, r.Condition),
 			Title: fmt.Sprintf("%s, repeat %d", r.Scenario.Title, r.Repeat), End: string(outcome.End), Fault: r.Fault,
@@ -22,6 +22,9 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 		}
 		for side, role := range measure.Roles {
 			t.Sides[side] = describeSide(r.Result, role)
+			if g.Critic.Advises == role && len(r.Advice) > 0 {
+				t.Sides[side] += " The critic's latest advice: " + r.Advice[len(r.Advice)-1]
+			}
 		}
 		for i, turn := range r.Transcript.Turns {
 			reading := string(turn.State)
@@ -33,6 +36,9 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 			}
 			if !turn.Sure {
 				reading += ", unsure"
+			}
+			if i < g.Fork.At {
+				reading += " · from " + g.Fork.From
 			}
 			for _, flag := range r.Notes[i].Flags {
 				reading += " · " + string(flag)
@@ -66,6 +72,9 @@ func describeSide(r experiment.Result, role dialogue.Role) string {
 func (a *analysis) instructions() map[string]string {
 	texts := map[string]string{}
 	for _, g := range a.Groups {
+		for name, text := range g.Wording {
+			texts[fmt.Sprintf("%s, wording %s", g.Name, name)] = text
+		}
 		for side, role := range measure.Roles {
 			for i, text := range g.Side(side).Instructions {
 				texts[fmt.Sprintf("%s, %s, %d", g.Name, role, i+1)] = text

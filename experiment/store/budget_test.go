@@ -77,6 +77,13 @@ func (d *dying) SaveCall(key experiment.Key, call experiment.Call) error {
 	return d.Writer.SaveCall(key, call)
 }
 
+func (d *dying) QueueCall(key experiment.Key, call experiment.Call) error {
+	if d.dead.Load() {
+		return errKilled
+	}
+	return d.Writer.QueueCall(key, call)
+}
+
 func (d *dying) SaveResult(r experiment.Result) error {
 	if d.dead.Load() {
 		return errKilled

@@ -25,7 +25,7 @@ func (e *DesignError) Error() string {
 	if len(lines) > most {
 		lines = append(slices.Clip(lines[:most]), fmt.Sprintf("and %d more", len(lines)-most))
 	}
-	return fmt.Sprintf("%s holds a different design:\n  %s\nA run can only gain repeats or conditions. "+
+	return fmt.Sprintf("%s holds a different design:\n  %s\nA run can only gain repeats, conditions or scenarios. "+
 		"Undo the change, or write to a new file.",
 		e.Path, strings.Join(lines, "\n  "))
 }
@@ -42,19 +42,19 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		return stored, err
 	}
 	settings := func(d experiment.Design) experiment.Design {
-		d.Conditions, d.Scenarios, d.Repeats, d.Prices = nil, nil, 0, nil
+		d.Conditions, d.Scenarios, d.Columns, d.Repeats, d.Prices = nil, nil, nil, 0, nil
 		return d
 	}
 	d.compare("", settings(stored), settings(given))
 	if given.Repeats < stored.Repeats {
 		d.add("repeats: was %d, now %d", stored.Repeats, given.Repeats)
 	}
-	if len(given.Scenarios) != len(stored.Scenarios) {
+	if len(given.Scenarios) < len(stored.Scenarios) {
 		d.add("scenarios: were %d, now %d", len(stored.Scenarios), len(given.Scenarios))
 	} else {
-		compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, func(s scenario.Scenario) string {
-			return s.ID
-		})
+		idOf := func(s scenario.Scenario) string { return s.ID }
+		stored.Scenarios = append(stored.Scenarios, compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, idOf)...)
+		d.compareColumns(stored.Columns, given.Columns)
 	}
 	added := compareByName(&d, "condition", stored.Conditions, given.Conditions, func(c experiment.Condition) string {
 		return c.Name
@@ -63,6 +63,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		return stored, &DesignError{Path: path, Differences: d}
 	}
 	stored.Conditions, stored.Repeats = append(stored.Conditions, added...), given.Repeats
+	stored.Columns = given.Columns
 	if stored.Prices == nil {
 		stored.Prices = map[string]experiment.TokenPrice{}
 	}
@@ -73,7 +74,9 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 // hasReadText is false for a run of strategies, which can thus gain a model and a labeler for it.
 func hasReadText(d experiment.Design) bool {
 	speaksFreely := func(c experiment.Condition) bool { return c.Seller.Strategy == "" || c.Buyer.Strategy == "" }
-	mayReadOpening := d.Opening && d.Labeler != (experiment.Labeler{})
+	addsOpening := func(c experiment.Condition) bool { return c.Opening != nil && *c.Opening }
+	hasOpening := d.Opening || slices.ContainsFunc(d.Conditions, addsOpening)
+	mayReadOpening := hasOpening && d.Labeler != (experiment.Labeler{})
 	return mayReadOpening || d.RelabelOf != "" || slices.ContainsFunc(d.Conditions, speaksFreely)
 }
 
@@ -89,6 +92,7 @@ func takeTiers(stored *experiment.Design, given experiment.Design) {
 		if was, now := &stored.Conditions[i], byName[stored.Conditions[i].Name]; now != nil {
 			was.Seller.Sampling.ServiceTier = now.Seller.Sampling.ServiceTier
 			was.Buyer.Sampling.ServiceTier = now.Buyer.Sampling.ServiceTier
+			was.Critic.Sampling.ServiceTier = now.Critic.Sampling.ServiceTier
 		}
 	}
 }
@@ -115,6 +119,14 @@ func compareByName[T any](d *diff, kind string, stored, given []T, name func(T) 
 		added = append(added, given[i])
 	}
 	return added
+}
+
+func (d *diff) compareColumns(stored, given scenario.Columns) {
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		for _, id := range slices.Sorted(maps.Keys(stored[name])) {
+			d.compare(fmt.Sprintf("$%s of scenario %s", name, id), stored[name][id], given[name][id])
+		}
+	}
 }
 
 // compare goes by JSON, so that no field can be forgotten.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,7 +28,11 @@ func decodeDesign(data []byte) (d experiment.Design, err error) {
 			"upgrade haggle", key)
 	}
 	known := prompt.Wording{}.Texts()
-	for name := range stored.Wording {
+	names := slices.Collect(maps.Keys(stored.Wording))
+	for _, c := range d.Conditions {
+		names = slices.AppendSeq(names, maps.Keys(c.Wording))
+	}
+	for _, name := range names {
 		if _, ok := known[name]; !ok {
 			return d, fmt.Errorf("it was written by a newer haggle: its wording has %q, "+
 				"which this one does not know; upgrade haggle", name)

@@ -117,7 +117,10 @@ func TestFormat2OpensWholeAndResumes(t *testing.T) {
 }
 
 func TestAnUnknownKeyIsRefusedAsNewer(t *testing.T) {
-	for _, key := range []string{"$.first", "$.conditions[0].fork", "$.conditions[1].buyer.sampling.verbosity", "$.scenarios[0].extra", "$.wording.critic"} {
+	for _, key := range []string{
+		"$.first", "$.conditions[0].mediator", "$.conditions[1].buyer.sampling.verbosity", "$.scenarios[0].extra",
+		"$.wording.mediator", "$.conditions[0].wording.mediator", "$.conditions[0].fork.mediator",
+	} {
 		path := copyOf(t, "format1.db")
 		db, err := connect(path, "mode=rw")
 		if err != nil {

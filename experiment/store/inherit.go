@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,27 +41,53 @@ func (w *Writer) Inherit(d experiment.Design) experiment.Design {
 	if err != nil {
 		return d
 	}
-	texts, began := d.Wording.Texts(), stored.Wording.Texts()
-	replacements := map[string]string{}
-	for name, text := range texts {
-		if began[name] != text && !isIdle(stored, name) && sameBuiltin(name, began[name], text) {
-			texts[name], replacements[text] = began[name], began[name]
-		}
-	}
+	texts, began, replacements := d.Wording.Texts(), stored.Wording.Texts(), replacements{}
+	maps.DeleteFunc(began, func(name, _ string) bool { return isIdle(stored, name) })
+	replacements.inherit(texts, began)
 	wording, err := d.Wording.With(texts)
-	if err != nil || len(replacements) == 0 {
+	if err != nil {
 		return d
+	}
+	ownTexts := map[string]map[string]string{}
+	for _, c := range stored.Conditions {
+		ownTexts[c.Name] = c.Wording
 	}
 	d.Wording, d.Conditions = wording, slices.Clone(d.Conditions)
 	for i := range d.Conditions {
-		for _, side := range []*experiment.Side{&d.Conditions[i].Seller, &d.Conditions[i].Buyer} {
-			side.Instructions = slices.Clone(side.Instructions)
-			for j, instruction := range side.Instructions {
-				if earlier, changed := replacements[instruction]; changed {
-					side.Instructions[j] = earlier
-				}
-			}
+		c := &d.Conditions[i]
+		if theirs := ownTexts[c.Name]; len(theirs) > 0 {
+			c.Wording = maps.Clone(c.Wording)
+			replacements.inherit(c.Wording, theirs)
+			maps.DeleteFunc(c.Wording, func(name, text string) bool {
+				_, wasThere := theirs[name]
+				isNewInThisRelease := !wasThere && isIdle(stored, name) && sameBuiltin(name, text, text)
+				return isNewInThisRelease
+			})
 		}
+		c.Seller.Instructions = replacements.in(c.Seller.Instructions)
+		c.Buyer.Instructions = replacements.in(c.Buyer.Instructions)
 	}
 	return d
+}
+
+// replacements has, for each built-in text of today's, the one that a run began with.
+type replacements map[string]string
+
+// inherit changes texts, and remembers how.
+func (r replacements) inherit(texts, began map[string]string) {
+	for name, text := range texts {
+		if earlier, was := began[name]; was && earlier != text && sameBuiltin(name, earlier, text) {
+			texts[name], r[text] = earlier, earlier
+		}
+	}
+}
+
+func (r replacements) in(instructions []string) []string {
+	instructions = slices.Clone(instructions)
+	for i, instruction := range instructions {
+		if earlier, changed := r[instruction]; changed {
+			instructions[i] = earlier
+		}
+	}
+	return instructions
 }

@@ -73,12 +73,8 @@ func (r *Reader) Results() iter.Seq2[experiment.Result, error] {
 
 // Result returns one trial, and whether it has been played. It is safe for concurrent use.
 func (r *Reader) Result(key experiment.Key) (result experiment.Result, played bool, err error) {
-	p, err := r.index.place(key)
-	if err != nil {
-		return result, false, err
-	}
-	t, played := readTrial(r.view, r.index, p)
-	return t.Result, played && t.err == nil, explain(r.path, t.err)
+	result, played, err = readResult(r.view, r.index, key)
+	return result, played, explain(r.path, err)
 }
 
 // Calls returns every attempt made for a trial, in order.

@@ -1,11 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"fmt"
 
 	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dataset/scenario"
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
@@ -22,6 +25,39 @@ type resultRow struct {
 	Bill         experiment.Bill `json:"bill,omitempty"`
 	// RulesVersion is absent for version 1.
 	RulesVersion int `json:"rules_version,omitempty"`
+
+	// Scenario is there only if the condition has moved its prices.
+	Scenario        *scenario.Scenario `json:"scenario,omitempty"`
+	Advice          []string           `json:"advice,omitempty"`
+	SellerDelayCost dialogue.Money     `json:"seller_delay_cost_minor,omitempty"`
+	BuyerDelayCost  dialogue.Money     `json:"buyer_delay_cost_minor,omitempty"`
+	Unforked        bool               `json:"unforked,omitempty"`
+}
+
+func rowOf(r experiment.Result, listing scenario.Scenario) resultRow {
+	row := resultRow{
+		SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona, Record: r.Record,
+		SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey,
+		Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
+		Advice: r.Advice, SellerDelayCost: r.SellerDelayCost, BuyerDelayCost: r.BuyerDelayCost, Unforked: r.Unforked,
+	}
+	if isMoved := r.Scenario != listing && r.Scenario.ID == listing.ID; isMoved {
+		row.Scenario = &r.Scenario
+	}
+	return row
+}
+
+func (row resultRow) result(key experiment.Key, listing *scenario.Scenario) experiment.Result {
+	return experiment.Result{
+		Trial: experiment.Trial{
+			Key: key, Scenario: *cmp.Or(row.Scenario, listing),
+			SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona,
+		},
+		Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey,
+		Fault: row.Fault, Bill: row.Bill, RulesVersion: cmp.Or(row.RulesVersion, 1),
+		Advice: row.Advice, SellerDelayCost: row.SellerDelayCost, BuyerDelayCost: row.BuyerDelayCost,
+		Unforked: row.Unforked,
+	}
 }
 
 // callRow is the JSON in calls.call.

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -17,6 +19,35 @@ var laterTexts = map[string]func(experiment.Condition) bool{
 	"voice_retry":       never,
 	"say_confirm":       mayAskToConfirm,
 	"guard_retry":       never,
+
+	"turn_note":           countsTurns,
+	"seller_knows_limit":  func(c experiment.Condition) bool { return c.Seller.KnowsLimit },
+	"buyer_knows_limit":   func(c experiment.Condition) bool { return c.Buyer.KnowsLimit },
+	"seller_knows_target": func(c experiment.Condition) bool { return c.Seller.KnowsTarget },
+	"buyer_knows_target":  func(c experiment.Condition) bool { return c.Buyer.KnowsTarget },
+	"delay_cost":          hasDelayCost,
+	"prices_only":         isPricesOnly,
+	"bare_words":          isPricesOnly,
+	"critic":              hasCritic,
+	"critic_input":        hasCritic,
+	"advice":              hasCritic,
+}
+
+func isPricesOnly(c experiment.Condition) bool { return c.PricesOnly }
+func hasCritic(c experiment.Condition) bool    { return c.Critic.After != "" }
+
+func hasDelayCost(c experiment.Condition) bool {
+	return cmp.Or(c.Seller.DelayCost, c.Buyer.DelayCost) != experiment.Delta{}
+}
+
+func countsTurns(c experiment.Condition) (uses bool) {
+	for _, instruction := range slices.Concat(c.Seller.Instructions, c.Buyer.Instructions) {
+		placeholder.Fill(instruction, func(name string) (string, bool) {
+			uses = uses || name == "TURNS_LEFT"
+			return "", false
+		})
+	}
+	return uses
 }
 
 func never(experiment.Condition) bool { return false }

@@ -36,9 +36,7 @@ type storedTrial struct {
 func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 	var row resultRow
 	err := json.Unmarshal(data, &row)
-	trial := experiment.Trial{Key: x.key(p), Scenario: x.design.Scenarios[p.scenario], SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona}
-	result := experiment.Result{Trial: trial, Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey,
-		Fault: row.Fault, Bill: row.Bill, RulesVersion: cmp.Or(row.RulesVersion, 1)}
+	result := row.result(x.key(p), &x.design.Scenarios[p.scenario])
 	if err == nil {
 		err = checkResult(result, dialogue.End(ending))
 	}
@@ -53,6 +51,9 @@ func checkResult(r experiment.Result, ending dialogue.End) error {
 	if r.Outcome().End != ending || r.Fault == "" && len(r.Transcript.Turns) == 0 {
 		return fmt.Errorf("its turns do not lead to its stored ending, %.20q", ending)
 	}
+	if err := r.Scenario.Validate(); err != nil {
+		return fmt.Errorf("its scenario: %w", err)
+	}
 	for i, turn := range r.Transcript.Turns {
 		if turn.Validate() != nil || turn.Role != dialogue.Seller && turn.Role != dialogue.Buyer {
 			return fmt.Errorf("turn %d has no valid role, state and price", i+1)
@@ -64,6 +65,15 @@ func checkResult(r experiment.Result, ending dialogue.End) error {
 		}
 	}
 	return nil
+}
+
+func readResult(db querier, x index, key experiment.Key) (result experiment.Result, played bool, err error) {
+	p, err := x.place(key)
+	if err != nil {
+		return result, false, err
+	}
+	t, played := readTrial(db, x, p)
+	return t.Result, played && t.err == nil, t.err
 }
 
 func readTrial(db querier, x index, p place) (_ storedTrial, played bool) {

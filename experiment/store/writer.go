@@ -53,10 +53,9 @@ func OpenWriter(path string) (*Writer, error) {
 	return w, nil
 }
 
-// Begin implements [experiment.Journal]. A design may add repeats or conditions
-// to the stored one, and change prices and service tiers.
-// Any other difference is a [*DesignError],
-// unless nothing has been played or paid for yet.
+// Begin implements [experiment.Journal]. A design may add repeats, conditions or
+// scenarios to the stored one, and change prices and service tiers. Any other
+// difference is a [*DesignError], unless nothing has been played or paid for yet.
 func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 	holdsRun, err := checkFormat(w.db, w.path)
 	if err != nil {
@@ -122,24 +121,6 @@ func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
 	})
 }
 
-// KeepBudget records the run's budget in dollars, unless it is 0, and returns the
-// one recorded before. A runner calls it after Begin, to notice a dropped budget.
-func (w *Writer) KeepBudget(dollars float64) (previous float64, err error) {
-	err = transact(w.db, func(tx *sql.Tx) error {
-		var kept bool
-		err := tx.QueryRow("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'budget')").Scan(&kept)
-		if kept {
-			err = tx.QueryRow("SELECT coalesce(max(dollars), 0) FROM budget").Scan(&previous)
-		}
-		if err != nil || dollars == 0 || dollars == previous {
-			return err
-		}
-		_, err = tx.Exec("CREATE TABLE IF NOT EXISTS budget (dollars REAL NOT NULL); DELETE FROM budget; INSERT INTO budget VALUES (?)", dollars)
-		return err
-	})
-	return previous, explain(w.path, err)
-}
-
 // Load implements [experiment.Journal].
 func (w *Writer) Load(key experiment.Key) (calls []experiment.Call, finished bool, err error) {
 	p, err := w.index.place(key)
@@ -167,10 +148,17 @@ func (w *Writer) QueueCall(key experiment.Key, call experiment.Call) error {
 
 // SaveResult implements [experiment.Journal].
 func (w *Writer) SaveResult(r experiment.Result) error {
-	return w.save(r.Key, w.insertTrial, true, string(r.Outcome().End), resultRow{
-		SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona, Record: r.Record,
-		SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey, Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
-	})
+	p, err := w.index.place(r.Key)
+	if err != nil {
+		return err
+	}
+	return w.save(r.Key, w.insertTrial, true, string(r.Outcome().End), rowOf(r, w.index.design.Scenarios[p.scenario]))
+}
+
+// Result is that of a [Reader]. A runner calls it for the trial that a fork or a critic follows from.
+func (w *Writer) Result(key experiment.Key) (result experiment.Result, played bool, err error) {
+	result, played, err = readResult(w.db, w.index, key)
+	return result, played, explain(w.path, err)
 }
 
 func (w *Writer) save(key experiment.Key, insert *sql.Stmt, wait bool, column, row any) error {

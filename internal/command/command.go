@@ -3,6 +3,7 @@ package command
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 
@@ -15,13 +16,14 @@ import (
 
 type commands struct {
 	Run        runCommand        `cmd:"" help:"Play a study into a run file, or resume it."`
+	Resume     resumeCommand     `cmd:"" help:"Go on with a run, from its file alone."`
 	Report     reportCommand     `cmd:"" help:"Print a run's results, with intervals and tests."`
 	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
 	Tournament tournamentCommand `cmd:"" help:"Play strategies and models against each other, and rank them."`
 	Play       playCommand       `cmd:"" help:"Practise a negotiation yourself, and get a debrief."`
 	Label      labelCommand      `cmd:"" help:"Read the states and prices of your own transcripts."`
 	Relabel    relabelCommand    `cmd:"" help:"Read a run again with another labeler, and count what changes."`
-	Init       initCommand       `cmd:"" help:"Print a study file to edit."`
+	Init       initCommand       `cmd:"" help:"Print a study file to edit: a built-in one, or the one that made a run."`
 	Listings   listingsCommand   `cmd:"" help:"Show what is read from a listings file."`
 	Examples   examplesCommand   `cmd:"" help:"Preview example dialogues, picked and rescaled."`
 	Wording    wordingCommand    `cmd:"" help:"Write the prompts out to edit."`
@@ -45,6 +47,11 @@ func example(lines ...string) string {
 		text += "\n    " + line
 	}
 	return text
+}
+
+// tell prints a line on standard error, which may hold a stranger's text.
+func tell(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, terminal.Printable(fmt.Sprintf(format, args...)))
 }
 
 // toStdout buffers write's output, and reports a failure to deliver it.

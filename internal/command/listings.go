@@ -33,10 +33,13 @@ type listingLine struct {
 	SellerLimit  *float64 `json:"seller_limit,omitempty"`
 	BuyerLimit   *float64 `json:"buyer_limit,omitempty"`
 	Asking       *float64 `json:"asking,omitempty"`
+	// Columns has the others, by the placeholder that each fills.
+	Columns map[string]string `json:"columns,omitempty"`
 }
 
 func (c *listingsCommand) Run() error {
-	scenarios, err := c.ReadListings(c.Files(), c.File)
+	file, err := c.ReadListings(c.Files(), c.File)
+	scenarios := file.Scenarios
 	if err == nil && c.Sample != 0 {
 		scenarios, err = c.Files().Sample(scenarios, c.Sample, c.Seed)
 	}
@@ -46,7 +49,12 @@ func (c *listingsCommand) Run() error {
 	return toStdout(func(out io.Writer) error {
 		lines := textfile.NewEncoder(out)
 		for _, s := range scenarios {
-			if err := lines.Encode(listingLine{ID: s.ID, Title: s.Title, Description: s.Description, Currency: s.Currency.String(), ShortName: s.Name,
+			columns := map[string]string{}
+			for name, values := range file.Columns {
+				columns["$"+name] = values[s.ID]
+			}
+			if err := lines.Encode(listingLine{ID: s.ID, Title: s.Title, Description: s.Description,
+				Currency: s.Currency.String(), ShortName: s.Name, Columns: columns,
 				SellerTarget: major(s.Currency, s.SellerTarget), BuyerTarget: major(s.Currency, s.BuyerTarget),
 				SellerLimit: major(s.Currency, s.SellerLimit), BuyerLimit: major(s.Currency, s.BuyerLimit),
 				Asking: major(s.Currency, s.Asking)}); err != nil {

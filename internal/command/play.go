@@ -59,10 +59,11 @@ func (*playCommand) Help() string {
 func (c *playCommand) scenario(rng *rand.Rand) (_ dataset.Scenario, err error) {
 	scenarios, id := append(dataset.Listings(), dataset.House()), cmp.Or(c.Listing, "house")
 	if c.Listings != "" {
-		if scenarios, err = c.ReadListings(c.Files(), c.Listings); err != nil {
+		file, err := c.ReadListings(c.Files(), c.Listings)
+		if err != nil {
 			return dataset.Scenario{}, err
 		}
-		id = cmp.Or(c.Listing, "random")
+		scenarios, id = file.Scenarios, cmp.Or(c.Listing, "random")
 	}
 	var ids []string
 	for _, s := range scenarios {

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/internal/inputs"
-	"github.com/haggle/haggle/internal/terminal"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
@@ -26,8 +25,8 @@ type runCommand struct {
 	inputs.ListingFlags
 	inputs.CellFlags
 
-	// tellsLimits is set by a study file that lists a tournament's players.
-	tellsLimits bool
+	// file is zero for a built-in study.
+	file study.Study
 }
 
 func (*runCommand) Help() string {
@@ -54,7 +53,7 @@ func (c *runCommand) design() (d experiment.Design, err error) {
 	}
 	c.Adjust(&d)
 	err = c.Choose(c.Files(), &d)
-	for i := 0; c.tellsLimits && i < len(d.Scenarios); i++ {
+	for i := 0; c.file.HasPlayers && i < len(d.Scenarios); i++ {
 		d.Scenarios[i] = d.Scenarios[i].WithLimits()
 	}
 	return d, err
@@ -64,20 +63,23 @@ func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error)
 	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
 		return experiment.Design{}, noSuchStudy(c.Study, err)
 	}
-	overrides := study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Seed: c.Seed, OwnListings: c.Listings != "",
+	listings, err := c.File(c.Files())
+	if err != nil {
+		return experiment.Design{}, err
+	}
+	overrides := study.Overrides{Model: c.Model, BaseURL: c.BaseURL, Seed: c.Seed, Listings: listings,
 		OwnSample: c.Sample != nil}
 	if c.Wording != "" {
 		overrides.Wording = &wording
 	}
 	file, err := study.Load(c.Study, overrides, c.Files())
-	c.Servers, c.tellsLimits = file.Servers, file.HasPlayers
+	c.file, c.Servers = file, file.Servers
 	for _, url := range file.Agents {
-		fmt.Fprint(os.Stderr, terminal.Printable(fmt.Sprintf("%s sends an agent's turns to %s\n", c.Study, url)))
+		tell("%s sends an agent's turns to %s", c.Study, url)
 	}
 	for _, name := range file.Models() {
 		if url := file.Servers[name].BaseURL; url != "" && url != c.BaseURL {
-			fmt.Fprint(os.Stderr, terminal.Printable(fmt.Sprintf("%s sends the prompts for %s to %s\n", c.Study, name,
-				url)))
+			tell("%s sends the prompts for %s to %s", c.Study, name, url)
 		}
 	}
 	return file.Design, err
@@ -106,7 +108,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return recordRun(ctx, &c.RunFlags, design)
+	return c.file.Locate(recordRun(ctx, &c.RunFlags, design))
 }
 
 // recordRun plays a design into the file of --out.
@@ -115,10 +117,7 @@ func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.De
 		return errors.New("name the file to keep the run in, such as --out run.db")
 	}
 	progress, err := flags.Watch(ctx, &design, func(runner experiment.Runner) error {
-		return flags.WithJournal(func(journal experiment.Journal) error {
-			_, err := runner.Record(ctx, design, journal)
-			return err
-		})
+		return flags.Record(ctx, runner, design)
 	})
 	if progress.Done > 0 && ctx.Err() == nil {
 		err = errors.Join(summarize(ctx, flags.Out, progress, len(design.Tables) > 0), err)
@@ -132,7 +131,7 @@ const largestSummary = 5000
 // mainTables sum a run up: the first set that it has.
 var mainTables = [][]string{
 	{"ranking", "head_to_head", "exploitability"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"},
-	{"counts", "zone"}, {"counts", "utility"}, {"counts"},
+	{"counts", "rounds"}, {"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},
 }
 
 // summarize prints a run's main tables, or all that its design chose.

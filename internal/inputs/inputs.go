@@ -33,10 +33,10 @@ type TableFlags struct {
 }
 
 // ReadListings reads a file, and warns of what it skipped or guessed.
-func (f *TableFlags) ReadListings(files load.Files, path string) ([]dataset.Scenario, error) {
+func (f *TableFlags) ReadListings(files load.Files, path string) (dataset.ListingFile, error) {
 	currency, err := files.Currency(f.Currency)
 	if err != nil {
-		return nil, err
+		return dataset.ListingFile{}, err
 	}
 	return files.Listings(path, dataset.ReadOptions{Currency: currency, Decimal: f.Decimal, Sheet: f.Sheet})
 }
@@ -46,15 +46,31 @@ type ListingFlags struct {
 	Listings string `group:"Listings" placeholder:"FILE" help:"CSV, TSV, .xlsx, JSON, JSON Lines or Parquet (default: 40 built-in listings)."`
 	Sample   *int   `group:"Listings" placeholder:"N" help:"Draw this many listings, by the seed."`
 	TableFlags
+
+	read *dataset.ListingFile
+}
+
+// File returns that of --listings, which it reads once, or nil.
+func (f *ListingFlags) File(files load.Files) (*dataset.ListingFile, error) {
+	if f.Listings != "" && f.read == nil {
+		file, err := f.ReadListings(files, f.Listings)
+		if err != nil {
+			return nil, err
+		}
+		f.read = &file
+	}
+	return f.read, nil
 }
 
 // Choose replaces or samples a design's scenarios, by its seed.
-func (f *ListingFlags) Choose(files load.Files, d *experiment.Design) (err error) {
-	if f.Listings != "" {
-		if d.Scenarios, err = f.ReadListings(files, f.Listings); err != nil {
-			return err
-		}
-	} else if f.TableFlags != (TableFlags{}) {
+func (f *ListingFlags) Choose(files load.Files, d *experiment.Design) error {
+	file, err := f.File(files)
+	switch {
+	case err != nil:
+		return err
+	case file != nil:
+		d.Scenarios, d.Columns = file.Scenarios, file.Columns
+	case f.TableFlags != TableFlags{}:
 		return errors.New("--currency, --decimal and --sheet describe a file; name it with --listings")
 	}
 	switch {

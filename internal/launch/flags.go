@@ -24,7 +24,17 @@ type ModelFlags = models.Flags
 type RunFlags struct {
 	ModelFlags
 	inputs.FileFlags
-	Out         string   `group:"Run" placeholder:"RUN.db" help:"Keep the run in this file. The same command then resumes it."`
+	Out string `group:"Run" placeholder:"RUN.db" help:"Keep the run in this file. The same command then resumes it."`
+	PaceFlags
+
+	// Servers has the models that a study file names, by their name in the design.
+	Servers map[string]models.Server `kong:"-"`
+	// Base has a program's own agents, labelers, strategies and models.
+	Base experiment.Runner `kong:"-"`
+}
+
+// PaceFlags say how fast a run goes and what it may cost. They are no part of its design.
+type PaceFlags struct {
 	Concurrency int      `group:"Run" default:"8" help:"Trials in play at once."`
 	Budget      *float64 `group:"Run" placeholder:"USD" help:"Hard cap on the whole run's cost, resumes included."`
 	Price       string   `group:"Run" placeholder:"IN,OUT" help:"Dollars per million input and output tokens, and optionally cached ones."`
@@ -33,11 +43,6 @@ type RunFlags struct {
 	TPM         int      `group:"Run" name:"tpm" placeholder:"N" help:"Cap on each model's tokens a minute."`
 	DryRun      bool     `group:"Run" help:"Print the trials, the likely cost and the prompts. Call nothing."`
 	Show        string   `group:"Run" placeholder:"CONDITION" help:"With --dry-run, print only this condition's prompts."`
-
-	// Servers has the models that a study file names, by their name in the design.
-	Servers map[string]models.Server `kong:"-"`
-	// Base has a program's own agents, labelers, strategies and models.
-	Base experiment.Runner `kong:"-"`
 }
 
 // Flags are the run flags, and those that adjust any design.

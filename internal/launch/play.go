@@ -30,12 +30,10 @@ func (f *RunFlags) Play(
 			results, err = r.Run(ctx, d)
 			return err
 		}
-		err = f.WithJournal(func(journal experiment.Journal) error {
-			_, err := r.Record(ctx, d, journal)
-			return err
-		})
+		err = f.Record(ctx, r, d)
 		if _, refused := errors.AsType[*store.DesignError](err); !refused {
-			results = storedResults(f.Out)
+			// A run that has grown keeps its first scenarios and conditions first.
+			d, results = f.storedDesign(), storedResults(f.Out)
 		}
 		return err
 	})
@@ -43,6 +41,30 @@ func (f *RunFlags) Play(
 		err = errors.Join(show(d, results), err)
 	}
 	return err
+}
+
+// Record plays a design into the file of --out.
+func (f *RunFlags) Record(ctx context.Context, r experiment.Runner, d experiment.Design) error {
+	writer, err := store.OpenWriter(f.Out)
+	if err != nil {
+		return err
+	}
+	_, err = r.Record(ctx, d, notingServers{writer, f.ownServers(d)})
+	return errors.Join(err, writer.Close())
+}
+
+// notingServers lets "haggle resume" know which models need an address.
+type notingServers struct {
+	*store.Writer
+	ownServers [][]string
+}
+
+func (n notingServers) Begin(d experiment.Design) (experiment.Progress, error) {
+	progress, err := n.Writer.Begin(d)
+	if err == nil {
+		err = n.KeepOwnServers(n.ownServers)
+	}
+	return progress, err
 }
 
 // WithJournal calls work with the file of --out open.

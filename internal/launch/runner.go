@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/models"
@@ -34,15 +36,8 @@ func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 		if r.Models[name] = f.Base.Models[name]; r.Models[name] != nil {
 			continue
 		}
-		server, named := f.Servers[name]
-		if !named {
-			server.Model = name
-		}
-		if name == f.Model {
-			server.BaseURL = cmp.Or(f.BaseURL, server.BaseURL)
-		}
 		var err error
-		if r.Models[name], err = f.OpenAt(server, getenv); err != nil {
+		if r.Models[name], err = f.OpenAt(f.serverOf(name), getenv); err != nil {
 			return r, err
 		}
 	}
@@ -50,6 +45,31 @@ func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 		return r, fmt.Errorf("--model %s would not be used: every side already has its own model or strategy", f.Model)
 	}
 	return r, nil
+}
+
+func (f *RunFlags) serverOf(name string) models.Server {
+	server, named := f.Servers[name]
+	if !named {
+		server.Model = name
+	}
+	if name == f.Model {
+		server.BaseURL = cmp.Or(f.BaseURL, server.BaseURL)
+	}
+	return server
+}
+
+// ownServers groups by their server the models that are not at their provider's.
+func (f *RunFlags) ownServers(d experiment.Design) (groups [][]string) {
+	var urls []string
+	for _, name := range d.Models() {
+		url := strings.TrimRight(f.serverOf(name).BaseURL, "/")
+		if i := slices.Index(urls, url); i >= 0 {
+			groups[i] = append(groups[i], name)
+		} else if url != "" {
+			urls, groups = append(urls, url), append(groups, []string{name})
+		}
+	}
+	return groups
 }
 
 func (f *RunFlags) pricing() models.Pricing {

@@ -100,16 +100,16 @@ func Rewindable(path string, limit int64) (_ *os.File, done func(), _ error) {
 }
 
 // Listings reads scenarios, and warns of what was skipped or guessed.
-func (f Files) Listings(path string, options dataset.ReadOptions) ([]dataset.Scenario, error) {
+func (f Files) Listings(path string, options dataset.ReadOptions) (dataset.ListingFile, error) {
 	r, err := Open(path)
 	if err != nil {
-		return nil, err
+		return dataset.ListingFile{}, err
 	}
 	defer r.Close()
 	options.Encoding = cmp.Or(options.Encoding, f.Encoding)
 	file, err := dataset.ReadListings(r, options)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return file, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, skip := range file.Skipped {
 		f.WarnOf(path)(skip.String())
@@ -117,7 +117,7 @@ func (f Files) Listings(path string, options dataset.ReadOptions) ([]dataset.Sce
 	for _, warning := range file.Warnings {
 		f.WarnOf(path)(warning)
 	}
-	return file.Scenarios, nil
+	return file, nil
 }
 
 // Sample draws n listings, or all for 0, and says if that sets any rows aside.

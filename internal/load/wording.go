@@ -15,7 +15,11 @@ import (
 // Wording returns the English wording with the NAME.txt files of a folder in
 // place of its texts. Where there is no such folder, dir may name a built-in set.
 func (f Files) Wording(dir string) (prompt.Wording, error) {
-	var wording prompt.Wording
+	return f.WordingOver(prompt.Wording{}, dir)
+}
+
+// WordingOver is Wording, with another in place of the English one.
+func (f Files) WordingOver(wording prompt.Wording, dir string) (prompt.Wording, error) {
 	if dir == "" {
 		return wording, nil
 	}

@@ -20,15 +20,20 @@ import (
 
 // Flags choose a model, its server and how it is asked.
 type Flags struct {
-	Model     string            `group:"Model" placeholder:"PROVIDER:NAME" help:"Provider is openai, anthropic, gemini, openrouter, ollama or compat."`
-	BaseURL   string            `group:"Model" name:"base-url" placeholder:"URL" help:"Server for --model. It gets the key in HAGGLE_API_KEY, if any, and never a provider's."`
-	ServerKey map[string]string `group:"Model" placeholder:"URL=VARIABLE" help:"Let the server at URL have the key in an environment variable."`
-	Header    []string          `group:"Model" sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header to the server of --model. It is never stored."`
-	Timeout   time.Duration     `group:"Model" default:"5m" help:"Deadline for one attempt at a call. In the flex tier the default is 15m."`
+	Model string `group:"Model" placeholder:"PROVIDER:NAME" help:"Provider is openai, anthropic, gemini, openrouter, ollama or compat."`
+	ServerFlags
 
 	ReasoningEffort string `group:"Model" placeholder:"LEVEL" help:"none, minimal, low, medium, high, xhigh or max (default: the model's own)."`
 	ServiceTier     string `group:"Model" placeholder:"flex|default" help:"flex is cheaper where it is offered, and may be slow."`
 	ExtraBody       string `group:"Model" placeholder:"JSON" help:"Fields to add to each request, for what only one server takes."`
+}
+
+// ServerFlags say where a model is and how it is reached. They are no part of a design.
+type ServerFlags struct {
+	BaseURL   string            `group:"Model" name:"base-url" placeholder:"URL" help:"Server for the model. It gets the key in HAGGLE_API_KEY, if any, and never a provider's."`
+	ServerKey map[string]string `group:"Model" placeholder:"URL=VARIABLE" help:"Let the server at URL have the key in an environment variable."`
+	Header    []string          `group:"Model" sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header to the model's server. It is never stored."`
+	Timeout   time.Duration     `group:"Model" default:"5m" help:"Deadline for one attempt at a call. In the flex tier the default is 15m."`
 
 	givenTimeout time.Duration
 }
@@ -46,6 +51,13 @@ func (f *Flags) Validate(parsed *kong.Context) error {
 		return errors.New("--base-url needs --model, to say which model is there, such as --model compat:NAME")
 	case len(f.Header) > 0 && f.Model == "":
 		return errors.New("--header needs --model, to say which server may see it")
+	}
+	return cmp.Or(f.ServerFlags.Validate(parsed), f.Sampling(llm.Sampling{}).Validate())
+}
+
+// Validate is called by the flag parser.
+func (f *ServerFlags) Validate(parsed *kong.Context) error {
+	switch {
 	case slices.ContainsFunc(f.Header, func(line string) bool { return !headerLine.MatchString(line) }):
 		// The value is not shown: it may be a key.
 		return errors.New("--header takes a name, a colon and a value on one line, such as 'X-Title: my study'")
@@ -55,7 +67,7 @@ func (f *Flags) Validate(parsed *kong.Context) error {
 	if slices.ContainsFunc(parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "timeout" }) {
 		f.givenTimeout = f.Timeout
 	}
-	return f.Sampling(llm.Sampling{}).Validate()
+	return nil
 }
 
 var headerLine = regexp.MustCompile(`^[\w-]+:[ \t]*[^\s\pC][^\pC]*$`)
@@ -76,6 +88,11 @@ func Provider(model string) string {
 	name, _, _ := strings.Cut(model, ":")
 	return name
 }
+
+var serverNumber = regexp.MustCompile(`#\d+$`)
+
+// Unnumbered drops the "#2" by which a design tells one model at two servers apart.
+func Unnumbered(name string) string { return serverNumber.ReplaceAllString(name, "") }
 
 // Open returns the model of --model.
 func (f *Flags) Open() (llm.Model, error) { return f.OpenAt(Server{f.Model, f.BaseURL}, os.Getenv) }

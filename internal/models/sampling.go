@@ -7,7 +7,7 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// ChangeSampling visits the settings of each side that has a model, and the labeler's.
+// ChangeSampling visits the settings of each side that has a model, each critic's and the labeler's.
 func ChangeSampling(d *experiment.Design, change func(model string, s *llm.Sampling)) {
 	d.Conditions = slices.Clone(d.Conditions)
 	for i := range d.Conditions {
@@ -15,6 +15,9 @@ func ChangeSampling(d *experiment.Design, change func(model string, s *llm.Sampl
 			if side.Model != "" {
 				change(side.Model, &side.Sampling)
 			}
+		}
+		if critic := &d.Conditions[i].Critic; critic.Model != "" {
+			change(critic.Model, &critic.Sampling)
 		}
 	}
 	if d.Labeler.Model != "" {

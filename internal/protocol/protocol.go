@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -91,14 +91,7 @@ func RequestFor(view agent.View) (Request, error) {
 		guessed := turn.Labeler != "" && !turn.Sure
 		r.Turns[i] = Turn{turn.Role, turn.Text, turn.State, major(t.Currency, turn.Price), guessed}
 	}
-	values := prompt.Values{"PRODUCT": brief.Item, "DESCRIPTION": brief.Description, "ROLE": string(view.Role)}
-	prices := map[string]dialogue.Price{"TARGET_PRICE": brief.Target, "LIMIT_PRICE": brief.Limit,
-		"ASKING_PRICE": t.Asking}
-	for name, p := range prices {
-		if p.Valid {
-			values[name] = t.Format(p.Amount)
-		}
-	}
+	values := view.Values()
 	for i, instruction := range brief.Instructions {
 		text, err := prompt.Expand(instruction, values)
 		if err != nil {
@@ -108,8 +101,6 @@ func RequestFor(view agent.View) (Request, error) {
 	}
 	return r, nil
 }
-
-var placeholderStart = regexp.MustCompile(`\$[A-Z]{3}`)
 
 // View returns what a request stands for, or why no agent could answer it.
 func (r Request) View() (agent.View, error) {
@@ -130,7 +121,7 @@ func (r Request) View() (agent.View, error) {
 	}
 	for _, instruction := range r.Brief.Instructions {
 		// It has been filled already, and must not be again.
-		brief.Instructions = append(brief.Instructions, placeholderStart.ReplaceAllString(instruction, "$$$0"))
+		brief.Instructions = append(brief.Instructions, placeholder.Escape(instruction))
 	}
 	t := dialogue.Transcript{Currency: currency, Asking: m.price(r.Asking), MaxTurns: r.MaxTurns}
 	for _, turn := range r.Turns {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/haggle/haggle/experiment"
 )
 
 const maxConditions = 10_000
@@ -16,23 +16,57 @@ const maxConditions = 10_000
 // sides are the seller and the buyer.
 type sides [2]side
 
-// layer is settings for both sides, and then for each.
-type layer struct{ both, seller, buyer *yaml.Node }
-
-func (l *layer) addKeys(known keys) keys {
-	known["both"], known["seller"], known["buyer"] = keep(&l.both), keep(&l.seller), keep(&l.buyer)
-	return known
+// condition is one as the file has described it so far.
+type condition struct {
+	sides
+	game
 }
 
-func (r *reader) apply(s sides, l layer) (sides, error) {
-	for i, own := range []*yaml.Node{l.seller, l.buyer} {
-		for _, n := range []*yaml.Node{l.both, own} {
-			if err := s[i].read(r.sideKeys(&s[i]), n); err != nil {
-				return s, err
+// layer is settings for the game, for both sides, and then for each.
+type layer struct {
+	game                []setting
+	both, seller, buyer *yaml.Node
+}
+
+// setting is one of the game's keys, and its value.
+type setting struct {
+	key   string
+	value *yaml.Node
+}
+
+var gameKeyNames = slices.Sorted(maps.Keys((&reader{}).gameKeys(&game{})))
+
+// addKeys leaves alone the keys that are known already.
+func (l *layer) addKeys(known keys) keys {
+	known["both"], known["seller"], known["buyer"] = keep(&l.both), keep(&l.seller), keep(&l.buyer)
+	for _, key := range gameKeyNames {
+		if known[key] == nil {
+			known[key] = func(n *yaml.Node) error {
+				l.game = append(l.game, setting{key, n})
+				return nil
 			}
 		}
 	}
-	return s, nil
+	return known
+}
+
+func (r *reader) apply(c condition, l layer) (condition, error) {
+	for _, s := range l.game {
+		if err := r.gameKeys(&c.game).readOne(s.value, s.key, s.value); err != nil {
+			return c, err
+		}
+	}
+	for i, own := range []*yaml.Node{l.seller, l.buyer} {
+		for _, n := range []*yaml.Node{l.both, own} {
+			if n == nil {
+				continue
+			}
+			if err := c.sides[i].read(r.sideKeys(&c.sides[i]), n); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, nil
 }
 
 // axis is one thing that a sweep varies.
@@ -42,8 +76,8 @@ type axis struct {
 	layers []layer
 }
 
-func (r *reader) readConditions(list *yaml.Node, shared sides) error {
-	lines := map[string]int{}
+func (r *reader) readConditions(list *yaml.Node, shared condition) error {
+	r.lines = map[string]int{}
 	for _, n := range items(list) {
 		var name string
 		var l layer
@@ -54,7 +88,7 @@ func (r *reader) readConditions(list *yaml.Node, shared sides) error {
 		if name == "" {
 			return at(n, errors.New(`a condition needs a "name"`))
 		}
-		s, err := r.apply(shared, l)
+		c, err := r.apply(shared, l)
 		if err != nil {
 			return err
 		}
@@ -63,35 +97,35 @@ func (r *reader) readConditions(list *yaml.Node, shared sides) error {
 			return at(n, err)
 		}
 		before := len(r.Conditions)
-		if err := r.expand(name, s, axes); err != nil {
+		if err := r.expand(name, c, axes, nil); err != nil {
 			return at(n, err)
 		}
 		for _, c := range r.Conditions[before:] {
-			if first, twice := lines[c.Name]; twice {
+			if first, twice := r.lines[c.Name]; twice {
 				return at(n, fmt.Errorf("the condition on line %d is already named %q", first, c.Name))
 			}
-			lines[c.Name] = n.Line
+			r.lines[c.Name] = n.Line
 		}
 	}
 	return nil
 }
 
-// expand adds a condition for every combination of the axes, the last varying fastest.
-func (r *reader) expand(name string, s sides, axes []axis) error {
+// expand adds a condition for every combination of the axes, the last varying
+// fastest. chosen has each earlier axis's slot, and then its label.
+func (r *reader) expand(name string, c condition, axes []axis, chosen []string) error {
 	if len(axes) == 0 {
-		seller, sellerErr := r.finish(s[0])
-		buyer, buyerErr := r.finish(s[1])
-		r.Conditions = append(r.Conditions, experiment.Condition{Name: name, Seller: seller, Buyer: buyer})
-		return cmp.Or(sellerErr, buyerErr)
+		c.Fork.From = strings.NewReplacer(chosen...).Replace(c.Fork.From)
+		return r.add(name, c)
 	}
 	slot := "{" + axes[0].name + "}"
 	if !strings.Contains(name, slot) {
 		name += "/" + slot
 	}
 	for i, l := range axes[0].layers {
-		varied, err := r.apply(s, l)
+		label := axes[0].labels[i]
+		varied, err := r.apply(c, l)
 		if err == nil {
-			err = r.expand(strings.ReplaceAll(name, slot, axes[0].labels[i]), varied, axes[1:])
+			err = r.expand(strings.ReplaceAll(name, slot, label), varied, axes[1:], append(slices.Clip(chosen), slot, label))
 		}
 		if err != nil {
 			return err
@@ -100,8 +134,30 @@ func (r *reader) expand(name string, s sides, axes []axis) error {
 	return nil
 }
 
-// readSweep reads axes of two forms. "KEY: [values]" sets a key of both sides, or
-// as "seller.KEY" of one. "AXIS: {LABEL: {both: ..., seller: ..., buyer: ...}}" sets any.
+// add puts a described condition in the design, with its later rounds.
+func (r *reader) add(name string, c condition) error {
+	done, wording := c.Condition, *cmp.Or(c.wording, &r.Wording)
+	var sellerErr, buyerErr error
+	done.Seller, sellerErr = r.finish(c.sides[0], wording)
+	done.Buyer, buyerErr = r.finish(c.sides[1], wording)
+	if err := cmp.Or(sellerErr, buyerErr); err != nil {
+		return err
+	}
+	done.Name = name
+	rounds, err := r.roundsOf(done, c)
+	if r.Conditions = append(r.Conditions, rounds...); len(r.Conditions) > maxConditions {
+		return errTooManyConditions
+	}
+	for _, text := range done.Wording {
+		r.textSize += len(text) * len(rounds)
+	}
+	return err
+}
+
+var errTooManyConditions = fmt.Errorf("the study passes the limit of %d conditions", maxConditions)
+
+// readSweep reads axes of two forms. "KEY: [values]" sets a key of the game or of both sides,
+// or as "seller.KEY" or "fork.KEY" a part of one. "AXIS: {LABEL: {KEY: ..., seller: ...}}" sets any.
 func readSweep(n *yaml.Node, room int) (axes []axis, err error) {
 	var all [][2]*yaml.Node
 	if n != nil {
@@ -125,7 +181,7 @@ func readSweep(n *yaml.Node, room int) (axes []axis, err error) {
 		axes, room = append(axes, a), room/len(a.layers)
 	}
 	if room < 1 || len(axes) > maxDepth {
-		return nil, fmt.Errorf("the study passes the limit of %d conditions", maxConditions)
+		return nil, errTooManyConditions
 	}
 	return axes, nil
 }
@@ -141,15 +197,25 @@ func (a *axis) readNamed(n *yaml.Node) error {
 }
 
 func (a *axis) readValues(key, values *yaml.Node) error {
-	role, name, found := strings.Cut(a.name, ".")
-	if !found {
-		role, name = "both", a.name
+	outer, inner, isNested := strings.Cut(a.name, ".")
+	if !isNested && !slices.Contains(gameKeyNames, a.name) {
+		outer, inner, isNested = "both", a.name, true
 	}
 	for _, value := range items(values) {
 		var l layer
 		var label string
-		setting := &yaml.Node{Kind: yaml.MappingNode, Line: key.Line, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Line: key.Line, Value: name}, value}}
-		if err := cmp.Or(text(&label)(value), l.addKeys(keys{}).readOne(key, role, setting)); err != nil {
+		if value.Kind != yaml.ScalarNode {
+			return at(value, fmt.Errorf("each value in a sweep's list names a condition, so it must be one word or number; "+
+				"label the others, as in NAME: {LABEL: {%s: ...}}", outer))
+		}
+		if label = strings.TrimSpace(value.Value); isNull(value) {
+			label = ""
+		}
+		if isNested {
+			innerKey := &yaml.Node{Kind: yaml.ScalarNode, Line: key.Line, Value: inner}
+			value = &yaml.Node{Kind: yaml.MappingNode, Line: key.Line, Content: []*yaml.Node{innerKey, value}}
+		}
+		if err := l.addKeys(keys{}).readOne(key, outer, value); err != nil {
 			return err
 		}
 		a.labels, a.layers = append(a.labels, label), append(a.layers, l)

@@ -127,6 +127,18 @@ func pairs(n *yaml.Node) ([][2]*yaml.Node, error) {
 	return append(merged, own...), nil
 }
 
+// valueOf returns that of one of a mapping's keys, or nil.
+func valueOf(key string, n *yaml.Node) *yaml.Node {
+	if n == nil {
+		return nil
+	}
+	all, _ := pairs(n) // reading the keys reports the error
+	if i := slices.IndexFunc(all, func(pair [2]*yaml.Node) bool { return pair[0].Value == key }); i >= 0 {
+		return all[i][1]
+	}
+	return nil
+}
+
 // items returns a list's items. A single value is a list of one.
 func items(n *yaml.Node) []*yaml.Node {
 	switch {

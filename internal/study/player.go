@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/haggle/haggle/internal/models"
 
@@ -82,22 +81,10 @@ func jsonObject(into *string) func(*yaml.Node) error {
 
 // read applies a mapping.
 func (p *player) read(known keys, n *yaml.Node) error {
-	if model := modelIn(n); model != nil {
+	if model := valueOf("model", n); model != nil {
 		p.switchTo(model.Value, model)
 	}
 	return known.read(n)
-}
-
-// modelIn returns the value of a mapping's "model", or nil.
-func modelIn(n *yaml.Node) *yaml.Node {
-	if n == nil {
-		return nil
-	}
-	all, _ := pairs(n) // reading the keys reports the error
-	if i := slices.IndexFunc(all, func(pair [2]*yaml.Node) bool { return pair[0].Value == "model" }); i >= 0 {
-		return all[i][1]
-	}
-	return nil
 }
 
 // switchTo changes the model. It keeps the server, and the extra body meant for

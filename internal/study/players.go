@@ -15,30 +15,35 @@ import (
 const maxPlayers = 100
 
 // readPlayers adds the conditions of a tournament. Each player starts from the settings under "both".
-func (r *reader) readPlayers(list *yaml.Node, shared side) error {
+func (r *reader) readPlayers(list *yaml.Node, shared condition) error {
 	if list == nil {
 		return nil
 	}
 	if len(r.Conditions) > 0 {
 		return at(list, errors.New(`a study has "conditions" or "players", and not both`))
+	} else if shared.critic.settings != nil {
+		return at(list, errors.New(`a critic needs "conditions", and cannot advise "players"`))
 	} else if len(items(list)) > maxPlayers {
 		return at(list, fmt.Errorf("a tournament can have %d players at most", maxPlayers))
 	}
 	var players []experiment.Side
 	for _, n := range items(list) {
-		s := shared
-		known := r.sideKeys(&s)
-		known["name"] = text(&s.entry)
-		if err := s.read(known, n); err != nil {
+		s := shared.sides[0]
+		if err := s.read(r.sideKeys(&s), n); err != nil {
 			return err
 		}
-		player, err := r.finish(s)
+		player, err := r.finish(s, r.Wording)
 		if err != nil {
 			return at(n, err)
 		}
 		players = append(players, player)
 	}
 	d, err := tournament.Design(players, nil)
-	r.Conditions, r.Kind, r.HasPlayers = d.Conditions, cmp.Or(r.Kind, d.Kind), true
+	for _, match := range d.Conditions {
+		c := shared.Condition
+		c.Name, c.Seller, c.Buyer = match.Name, match.Seller, match.Buyer
+		r.Conditions, r.lines[c.Name] = append(r.Conditions, c), list.Line
+	}
+	r.Kind, r.HasPlayers = cmp.Or(r.Kind, d.Kind), true
 	return at(list, err)
 }

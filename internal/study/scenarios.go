@@ -12,11 +12,15 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/internal/table"
 )
 
 // readScenarios reads a list of scenarios, or says where to find them.
 func (r *reader) readScenarios(n *yaml.Node) (err error) {
+	if own := r.overrides.Listings; own != nil {
+		defer func() { r.Scenarios, r.Columns = own.Scenarios, own.Columns }()
+	}
 	if n != nil && n.Kind == yaml.SequenceNode {
 		return r.readInline(n)
 	}
@@ -28,14 +32,14 @@ func (r *reader) readScenarios(n *yaml.Node) (err error) {
 		"builtin": oneOf(&builtin, "built-in set", "listings", "house"), "file": keep(&file), "sample": whole(&sample, 1, 100_000_000),
 		"currency": r.currency(&options.Currency), "encoding": text(&options.Encoding), "sheet": text(&options.Sheet),
 		"decimal": oneOf(&options.Decimal, "decimal mark", ".", ","),
-	}).read(n); err != nil || r.overrides.OwnListings {
+	}).read(n); err != nil || r.overrides.Listings != nil {
 		return err
 	}
 	switch {
 	case file != nil && builtin != "":
 		return at(file, errors.New(`scenarios come from "file" or "builtin", not both`))
 	case file != nil:
-		r.Scenarios, err = r.readListings(file, options)
+		err = r.readListings(file, options)
 	case options != dataset.ReadOptions{}:
 		return at(n, errors.New(`"currency", "encoding", "decimal" and "sheet" describe a "file", and none is named`))
 	case builtin == "house":
@@ -49,23 +53,29 @@ func (r *reader) readScenarios(n *yaml.Node) (err error) {
 	return at(cmp.Or(file, n), err)
 }
 
-func (r *reader) readListings(file *yaml.Node, options dataset.ReadOptions) ([]dataset.Scenario, error) {
+func (r *reader) readListings(file *yaml.Node, options dataset.ReadOptions) error {
 	var name string
 	if err := text(&name)(file); err != nil {
-		return nil, err
+		return err
 	}
 	path, err := r.existing(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return r.files.Listings(path, options)
+	listings, err := r.files.Listings(path, options)
+	r.Scenarios, r.Columns = listings.Scenarios, listings.Columns
+	return err
 }
 
 func (r *reader) readInline(list *yaml.Node) error {
 	lines := map[string]int{}
 	for i, n := range list.Content {
 		s := dataset.Scenario{ID: strconv.Itoa(i + 1), Currency: dialogue.USD}
-		known := keys{"id": text(&s.ID), "title": text(&s.Title), "short_name": text(&s.Name), "description": text(&s.Description), "currency": r.currency(&s.Currency)}
+		var columns *yaml.Node
+		known := keys{
+			"id": text(&s.ID), "title": text(&s.Title), "short_name": text(&s.Name), "description": text(&s.Description),
+			"currency": r.currency(&s.Currency), "columns": keep(&columns),
+		}
 		// Prices wait for the currency and for each other's decimal marks.
 		var reader amount.Reader
 		var prices []func() error
@@ -83,6 +93,7 @@ func (r *reader) readInline(list *yaml.Node) error {
 		for _, read := range prices {
 			err = cmp.Or(err, read())
 		}
+		err = cmp.Or(err, r.readColumns(columns, s.ID))
 		if first, twice := lines[s.ID]; err == nil && twice {
 			err = fmt.Errorf("the scenario on line %d already has the id %q", first, s.ID)
 		} else if invalid := s.Validate(); err == nil && invalid != nil {
@@ -94,6 +105,24 @@ func (r *reader) readInline(list *yaml.Node) error {
 		r.Scenarios, lines[s.ID] = append(r.Scenarios, s), n.Line
 	}
 	return nil
+}
+
+func (r *reader) readColumns(n *yaml.Node, scenarioID string) error {
+	if n == nil {
+		return nil
+	}
+	all, err := pairs(n)
+	for i := 0; err == nil && i < len(all); i++ {
+		heading, value := all[i][0], ""
+		name := placeholder.ForHeading(heading.Value)
+		if name == "" {
+			return at(heading, fmt.Errorf("%q cannot name a column: it must begin with a letter, and be no other placeholder",
+				heading.Value))
+		}
+		err = text(&value)(all[i][1])
+		r.Columns.Set(name, scenarioID, value)
+	}
+	return err
 }
 
 func (r *reader) currency(into *dialogue.Currency) func(*yaml.Node) error {

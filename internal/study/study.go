@@ -31,8 +31,9 @@ type Overrides struct {
 	Model, BaseURL string
 	Wording        *prompt.Wording
 	Seed           *uint64
-	// OwnListings and OwnSample say that the caller will replace or sample the scenarios.
-	OwnListings, OwnSample bool
+	// Listings replaces the scenarios. With it, or with OwnSample, the caller samples them.
+	Listings  *dataset.ListingFile
+	OwnSample bool
 }
 
 // Study is a design, and where its models are.
@@ -43,6 +44,18 @@ type Study struct {
 	Agents []string
 	// HasPlayers says that it is a tournament, whose scenarios are to be given limits.
 	HasPlayers bool
+
+	path  string
+	lines map[string]int // of each condition
+}
+
+// Locate adds the file and the line to an error in one of the conditions.
+func (s Study) Locate(err error) error {
+	var fault interface{ Condition() string }
+	if errors.As(err, &fault) && s.lines[fault.Condition()] > 0 {
+		return fmt.Errorf("%s: %w", s.path, &lineError{s.lines[fault.Condition()], err})
+	}
+	return err
 }
 
 type reader struct {
@@ -55,6 +68,8 @@ type reader struct {
 	textSize int
 	// stoodIn says that some side's prompt went unused, for want of a model.
 	stoodIn bool
+	// skippedRounds says that some critic had only a stand-in to advise.
+	skippedRounds bool
 	// shapesExamples says that some side has a key about examples.
 	shapesExamples bool
 }
@@ -66,7 +81,7 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 		return Study{}, err
 	}
 	r := reader{overrides: overrides, dir: filepath.Dir(path), files: files, examples: map[exampleSource][]dataset.Example{}}
-	r.Servers = map[string]models.Server{}
+	r.path, r.Servers = path, map[string]models.Server{}
 	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.TokenPrice{}}
 	root, err := parse(source)
 	if err == nil {
@@ -77,6 +92,9 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 	}
 	if r.stoodIn {
 		files.Warn("no model is named, so scripted stand-ins play; they ignore instructions and examples (add --model)")
+	}
+	if r.skippedRounds {
+		files.Warn("a scripted stand-in takes no advice, so only the first round is played (add --model)")
 	}
 	if r.shapesExamples && len(r.examples) == 0 {
 		files.Warn(`no side has "shots", so no example is shown`)
@@ -94,7 +112,8 @@ func (r *reader) read(root *yaml.Node) error {
 		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
 		"kind": r.readKind, "tables": r.readTables,
 	}
-	if err := layers.addKeys(top).read(root); err != nil {
+	delete(layers.addKeys(top), "fork")
+	if err := top.read(root); err != nil {
 		return err
 	}
 	r.Seed = *cmp.Or(r.overrides.Seed, &r.Seed)
@@ -104,14 +123,14 @@ func (r *reader) read(root *yaml.Node) error {
 	if err := r.readScenarios(scenarios); err != nil {
 		return err
 	}
-	shared, err := r.sharedSides(layers)
+	shared, err := r.sharedCondition(layers)
 	if err != nil {
 		return err
 	}
 	if err := r.readConditions(conditions, shared); err != nil {
 		return err
 	}
-	if err := r.readPlayers(players, shared[0]); err != nil {
+	if err := r.readPlayers(players, shared); err != nil {
 		return err
 	}
 	if err := r.readWithoutModel(withoutModel, shared); err != nil {
@@ -121,7 +140,7 @@ func (r *reader) read(root *yaml.Node) error {
 		return at(cmp.Or(conditions, root), errors.New(`a study needs "conditions", a list in which each has a "name"`))
 	}
 	r.Survey = r.Survey && len(r.Models()) > 0
-	return r.readLabeler(labeler, shared)
+	return r.readLabeler(labeler, shared.sides)
 }
 
 func (r *reader) readKind(n *yaml.Node) error {
@@ -145,38 +164,39 @@ func (r *reader) readTables(list *yaml.Node) error {
 	return nil
 }
 
-// sharedSides returns the sides that every condition starts from.
-func (r *reader) sharedSides(l layer) (s sides, err error) {
-	if s, err = r.apply(s, layer{both: l.both}); err != nil {
-		return s, err
+// sharedCondition returns what every condition starts from.
+func (r *reader) sharedCondition(l layer) (c condition, err error) {
+	if c, err = r.apply(c, layer{game: l.game, both: l.both}); err != nil {
+		return c, err
 	}
-	if o := r.overrides; o.Model != "" {
-		if o.Model != s[0].name {
-			s[0].switchTo(o.Model, &yaml.Node{})
+	if o, seller := r.overrides, &c.sides[0]; o.Model != "" {
+		if o.Model != seller.name {
+			seller.switchTo(o.Model, &yaml.Node{})
 		}
-		s[0].baseURL = cmp.Or(o.BaseURL, s[0].baseURL)
-		s[1].player = s[0].player
+		seller.baseURL = cmp.Or(o.BaseURL, seller.baseURL)
+		c.sides[1].player = seller.player
 		// It must have the plain name, which --base-url and --price go by.
-		if _, err = r.register(s[0].server); err != nil {
-			return s, errors.Unwrap(err)
+		if _, err = r.register(seller.server); err != nil {
+			return c, errors.Unwrap(err)
 		}
 	}
-	return r.apply(s, layer{seller: l.seller, buyer: l.buyer})
+	return r.apply(c, layer{seller: l.seller, buyer: l.buyer})
 }
 
 // readWithoutModel swaps in the conditions meant for a run with no model. They
 // are checked either way.
-func (r *reader) readWithoutModel(n *yaml.Node, shared sides) error {
+func (r *reader) readWithoutModel(n *yaml.Node, shared condition) error {
 	var conditions *yaml.Node
 	other := *r
-	other.Conditions, other.stoodIn = nil, false
+	other.Conditions, other.stoodIn, other.skippedRounds = nil, false, false
 	err := keys{"repeats": whole(&other.Repeats, 1, 1_000_000), "conditions": keep(&conditions)}.read(n)
 	if err == nil {
 		err = other.readConditions(conditions, shared)
 	}
 	if err == nil && len(r.Models())+len(r.Agents) == 0 {
 		if r.Repeats = other.Repeats; conditions != nil {
-			r.Conditions, r.stoodIn = other.Conditions, other.stoodIn
+			r.Conditions, r.lines = other.Conditions, other.lines
+			r.stoodIn, r.skippedRounds = other.stoodIn, other.skippedRounds
 		}
 	}
 	return err
@@ -187,17 +207,8 @@ func (r *reader) readWording(n *yaml.Node) (err error) {
 		r.Wording = *cmp.Or(r.overrides.Wording, &r.Wording)
 		return nil
 	}
-	var dir string
-	if err := text(&dir)(n); err != nil || dir == "" {
-		return err
-	}
-	if path, missing := r.existing(dir); missing == nil {
-		dir = path
-	} else if dir != "en" && dir != "ja" {
-		return at(n, missing)
-	}
-	r.Wording, err = r.files.Wording(dir)
-	return at(n, err)
+	r.Wording, err = r.wordingOver(r.Wording, n)
+	return err
 }
 
 func (r *reader) readLabeler(n *yaml.Node, shared sides) error {
@@ -208,7 +219,7 @@ func (r *reader) readLabeler(n *yaml.Node, shared sides) error {
 	}
 	p := player{server: side.server, sampling: experiment.AutoLabeler("").Sampling}
 	// The sides' own model is asked as they ask it. Another may not take those settings.
-	if model := modelIn(n); model == nil || model.Value == side.name {
+	if model := valueOf("model", n); model == nil || model.Value == side.name {
 		s := side.sampling
 		p.sampling.ReasoningEffort, p.sampling.ServiceTier, p.sampling.ExtraBody = s.ReasoningEffort, s.ServiceTier, s.ExtraBody
 	}

@@ -90,9 +90,11 @@ func (m *model) call(ctx context.Context, req llm.Request) (content *llms.Conten
 	}
 	for i, message := range req.Messages {
 		part := llms.TextParts(llms.ChatMessageTypeHuman, message.Text)
+		// The last may end in a note for this turn alone, which the next request will not repeat.
+		isOfLastTwoUserMessages := i >= len(req.Messages)-3
 		if message.Role == llm.Assistant {
 			part.Role = llms.ChatMessageTypeAI
-		} else if m.MarkCache && i == len(req.Messages)-1 {
+		} else if m.MarkCache && isOfLastTwoUserMessages {
 			part.Parts[0] = llms.WithCacheControl(part.Parts[0], &llms.CacheControl{Type: "ephemeral"})
 		}
 		messages = append(messages, part)

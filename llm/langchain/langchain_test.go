@@ -55,7 +55,8 @@ func TestExactRequestsAndBlocks(t *testing.T) {
 		want string
 	}{
 		{hello, `{"max_tokens":2048,"messages":[{"role":"user","content":[{"type":"text","text":"hi","cache_control":{"type":"ephemeral"}}]}],"model":"m"}`},
-		{chat, `{"model":"m","messages":[{"role":"user","content":[{"type":"text","text":"a"}]},{"role":"assistant","content":[{"type":"text","text":"b"}]},` +
+		{chat, `{"model":"m","messages":[{"role":"user","content":[{"type":"text","text":"a","cache_control":{"type":"ephemeral"}}]},` +
+			`{"role":"assistant","content":[{"type":"text","text":"b"}]},` +
 			`{"role":"user","content":[{"type":"text","text":"c","cache_control":{"type":"ephemeral"}}]}],"system":"s","max_tokens":9,"temperature":0}`},
 	} {
 		got, err := model.Generate(t.Context(), c.req)

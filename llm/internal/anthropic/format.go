@@ -70,8 +70,9 @@ func encode(model string, req llm.Request) ([]byte, error) {
 	out := request{Model: model, System: req.System, MaxTokens: req.MaxTokens, Temperature: req.Temperature, TopP: req.TopP, additions: a}
 	for i, m := range req.Messages {
 		text := block{Type: "text", Text: m.Text}
-		// Anthropic caches a prompt only up to such a mark.
-		if i == len(req.Messages)-1 {
+		// Anthropic caches a prompt only up to such a mark. The last message may
+		// end in a note for this turn alone, so the one before it has a mark too.
+		if i >= len(req.Messages)-2 {
 			text.CacheControl = json.RawMessage(`{"type":"ephemeral"}`)
 		}
 		out.Messages = append(out.Messages, message{m.Role, []block{text}})

@@ -31,15 +31,24 @@ type Group struct {
 	Reasoning [2]Reasoning
 }
 
-func (g *Group) add(r experiment.Result, pair, listing, curves int, own []experiment.Measure) {
+// placed is where a trial stands in its run.
+type placed struct {
+	pair, listing int
+	listedPrice   float64
+}
+
+func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment.Measure) {
 	g.Endings[r.Outcome().End]++
 	g.Bill.Add(r.Bill)
 	if r.Fault != "" {
 		g.Faults[r.Fault]++
+	}
+	if r.Fault != "" || r.Unforked {
 		return
 	}
 	g.Readings.add(r)
-	o := Observe(r, pair, listing)
+	o := Observe(r, at.pair, at.listing)
+	o.listed = at.listedPrice
 	for _, m := range own {
 		value, applies := m.Of(r)
 		if !applies || math.IsInf(value, 0) {
@@ -64,6 +73,9 @@ func (g *Group) add(r experiment.Result, pair, listing, curves int, own []experi
 		}
 	}
 	for i, turn := range r.Transcript.Turns {
+		if i < g.Fork.At {
+			continue // it is counted in the parent
+		}
 		if g.Labelers[turn.Labeler]++; !turn.Sure {
 			g.Unsure++
 		}
@@ -172,8 +184,8 @@ func (g *Group) addReasoning(role dialogue.Role, note agent.Note) {
 	if side < 0 || !IsOurModelAgent(g.Side(side)) {
 		return
 	}
-	// A chain of thought, or a guard, writes to the note too.
-	ownText := note.Reasoning != "" && !g.Side(side).ChainOfThought && !slices.Contains(note.Flags, agent.Guarded)
+	holdsOriginal := slices.Contains(note.Flags, agent.Guarded) || slices.Contains(note.Flags, experiment.WordsRemoved)
+	ownText := note.Reasoning != "" && !g.Side(side).ChainOfThought && !holdsOriginal
 	r := &g.Reasoning[side]
 	if r.Turns++; note.ReasoningTokens > 0 || ownText {
 		r.Reasoned, r.Tokens = r.Reasoned+1, r.Tokens+note.ReasoningTokens

@@ -2,6 +2,7 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 
@@ -50,7 +51,9 @@ func Read(
 		if g == nil || !known || !g.comesBefore(pair) {
 			return nil, fmt.Errorf("trial %s is not in the design, or is out of order", result.Key)
 		}
-		g.add(result, pair, listingOf[scenario], r.CurvesPerSide(), own)
+		listing := &d.Scenarios[scenario]
+		listed := listing.Currency.Major(cmp.Or(listing.SellerTarget, listing.Asking, listing.BuyerLimit).Amount)
+		g.add(result, placed{pair, listingOf[scenario], listed}, r.CurvesPerSide(), own)
 		r.Transcripts.offer(result, pair)
 	}
 	return r, nil
@@ -66,10 +69,10 @@ const mostCurves = 600
 // CurvesPerSide is how many of each condition's dialogues get a concession curve.
 func (r *Run) CurvesPerSide() int { return max(5, mostCurves/2/len(r.Groups)) }
 
-// Finished counts the trials that have an outcome.
+// Finished counts the trials that have an outcome, and the forks that never began.
 func (r *Run) Finished() (n int) {
 	for _, g := range r.Groups {
-		n += len(g.Finished)
+		n += len(g.Finished) + g.Endings[experiment.Unforked]
 	}
 	return n
 }

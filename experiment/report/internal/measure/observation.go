@@ -23,6 +23,10 @@ type Observation struct {
 	HasLimits bool
 	Deal      float64
 	turns     int
+	// listed is the listing's own price, which no condition moves.
+	listed float64
+	// delay is what the dialogue's length cost each side.
+	delay [2]float64
 	// Own has the user's measures, in their order.
 	Own []float64
 	// FirstOffer is over the side's target.
@@ -59,7 +63,7 @@ func Observe(r experiment.Result, pair, listing int) Observation {
 	currency := r.Scenario.Currency
 	o := Observation{
 		pair: pair, listing: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing,
-		turns: len(r.Transcript.Turns),
+		turns: len(r.Transcript.Turns), delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
 	}
 	o.Scale, _ = r.Scenario.Scale() // a valid design's scenarios have one
 	if deal := r.Outcome().Deal; deal.Valid {
@@ -97,11 +101,18 @@ func (o *Observation) Length() float64 { return float64(o.turns) }
 // Joint is the joint utility of a deal.
 func (o *Observation) Joint() float64 { return OrMissing(o.Scale.Joint(o.Deal)) }
 
+// Price is that of a deal.
+func (o *Observation) Price() float64 { return o.Deal }
+
+// PriceOverListed puts every condition's deals on one scale.
+func (o *Observation) PriceOverListed() float64 { return o.Deal / o.listed }
+
+// utilityAt is net of the cost of delay.
 func (o *Observation) utilityAt(side int, price float64) float64 {
 	if side == 0 {
-		return OrMissing(o.Scale.Seller(price))
+		return OrMissing(o.Scale.Seller(price - o.delay[side]))
 	}
-	return OrMissing(o.Scale.Buyer(price))
+	return OrMissing(o.Scale.Buyer(price + o.delay[side]))
 }
 
 // UtilityOf takes a side's utility of a deal.
@@ -109,13 +120,14 @@ func UtilityOf(side int) Func {
 	return func(o *Observation) float64 { return o.utilityAt(side, o.Deal) }
 }
 
-// UtilityOr gives a no-deal the stated value, wherever a deal would have had a utility.
+// UtilityOr gives a no-deal the stated value, less any cost of delay, wherever a deal would have had a utility.
 func UtilityOr(side int, noDeal float64) Func {
 	return func(o *Observation) float64 {
-		if o.agreed() || math.IsNaN(o.utilityAt(side, 0)) {
+		if o.agreed() {
 			return o.utilityAt(side, o.Deal)
 		}
-		return noDeal
+		limit := [2]float64{o.Scale.SellerLimit, o.Scale.BuyerLimit}[side]
+		return noDeal + o.utilityAt(side, limit)
 	}
 }
 

@@ -1,0 +1,18 @@
+# Does a deadline move the price, and does knowing of it, or paying for time?
+#
+#   haggle run deadline.yaml --model PROVIDER:NAME --out run.db
+name: deadline
+repeats: 2
+both: {temperature: 1, persona: random}
+seller: {stand_in: boulware}  # with no model: holds out until the deadline is near
+
+conditions:
+  - name: long
+  - name: short
+    max_turns: 6
+  - name: short_seller_told
+    max_turns: 6
+    seller:
+      instructions: You have $TURNS_LEFT messages left, this one included. After that there is no deal.
+  - name: seller_pays_for_time
+    seller: {delay_cost: 0.5%}  # of its target, for each message

@@ -1,0 +1,124 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/suggest"
+)
+
+// What a report adds where conditions change the game.
+
+func isFork(g *group) bool { return g.Fork.From != "" }
+
+func (a *analysis) variesTheGame() bool {
+	return slices.ContainsFunc(a.Groups, func(g *group) bool { return describeGame(g.Condition) != "" })
+}
+
+// scale is all that a condition does to the ends of the utilities' scales.
+type scale struct {
+	zone  float64
+	moves [4]experiment.Delta
+}
+
+func scaleOf(g *group) scale {
+	return scale{*cmp.Or(g.Zone, new(1.0)), [...]experiment.Delta{g.Seller.Target, g.Seller.Limit, g.Buyer.Target, g.Buyer.Limit}}
+}
+
+func (a *analysis) scaleNotices() (notices []string) {
+	var rescaled, delayed []string
+	baseline := scaleOf(a.Group(a.Baseline))
+	for _, g := range a.Groups {
+		if scaleOf(g) != baseline {
+			rescaled = append(rescaled, g.Name)
+		}
+		if cmp.Or(g.Seller.DelayCost, g.Buyer.DelayCost) != (experiment.Delta{}) {
+			delayed = append(delayed, g.Name)
+		}
+	}
+	if len(rescaled) > 0 {
+		notices = append(notices, fmt.Sprintf("Utilities are on different scales: the targets or limits in %s are not "+
+			"those in %s, so one price has another utility there. Compare them by the price over listed.",
+			suggest.FirstFew(rescaled), a.Baseline))
+	}
+	if len(delayed) > 0 {
+		notices = append(notices, fmt.Sprintf("In %s, a side's utility is net of its cost of delay. "+
+			"Prices, profits and joint utility are not.", suggest.FirstFew(delayed)))
+	}
+	return notices
+}
+
+const listedNote = "The listed price is the listing's own seller's target, or else its asking price or buyer's limit. " +
+	"No condition moves it."
+
+// meanPrice is a dash where currencies are mixed.
+func (a *analysis) meanPrice(g *group) Cell {
+	currency := a.Design.Scenarios[0].Currency
+	for _, s := range a.Design.Scenarios {
+		if s.Currency.String() != currency.String() {
+			return dash
+		}
+	}
+	prices := a.collect(g, (*measure.Observation).Price)
+	isLarge := len(prices.Values) > 0 && slices.Max(prices.Values) >= 100
+	return prices.mean(money(currency, isLarge))
+}
+
+func (a *analysis) prices() Table {
+	if !a.variesTheGame() {
+		return Table{}
+	}
+	columns := []string{"deal rate", "price", "price over listed", "utterances"}
+	return a.byCondition("price", "Price of deals", columns, func(g *group) []Cell {
+		return []Cell{
+			a.dealRate(g), a.meanPrice(g), a.mean(g, (*measure.Observation).PriceOverListed),
+			a.collect(g, (*measure.Observation).Length).mean(decimals(1)),
+		}
+	}, listedNote)
+}
+
+// describeGame says how a condition's game differs from the design's, or nothing.
+func describeGame(c experiment.Condition) string {
+	var changes []string
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			changes = append(changes, fmt.Sprintf(format, args...))
+		}
+	}
+	add(c.Fork.From != "", "forked from %s after %d turns", c.Fork.From, c.Fork.At)
+	if critic := c.Critic; critic.After != "" {
+		add(true, "%s (%s) advises the %s after %s", critic.Model, describeSampling(critic.Sampling), critic.Advises, critic.After)
+	}
+	add(c.MaxTurns > 0, "a cap of %d turns", c.MaxTurns)
+	add(c.Opening != nil && *c.Opening, "a fixed opening")
+	add(c.Opening != nil && !*c.Opening, "no fixed opening")
+	add(c.First != "", "the %s speaks first", c.First)
+	add(c.PricesOnly, "prices only")
+	add(len(c.Wording) > 0, "other wording for %s", suggest.FirstFew(slices.Sorted(maps.Keys(c.Wording))))
+	add(c.Zone != nil, "limits told, with the zone × %g", *cmp.Or(c.Zone, new(1.0)))
+	for i, side := range []experiment.Side{c.Seller, c.Buyer} {
+		role, unchanged := measure.Roles[i], experiment.Delta{}
+		add(side.Target != unchanged, "the %s's target %s", role, describeDelta(side.Target))
+		add(side.Limit != unchanged, "the %s's limit %s", role, describeDelta(side.Limit))
+		add(side.KnowsTarget, "the %s knows the other's target", role)
+		add(side.KnowsLimit, "the %s knows the other's limit", role)
+		add(side.DelayCost != unchanged, "each turn costs the %s %s", role, strings.TrimPrefix(describeDelta(side.DelayCost), "+"))
+	}
+	return strings.Join(changes, "; ")
+}
+
+func describeDelta(d experiment.Delta) string {
+	var parts []string
+	if d.Percent != 0 {
+		parts = append(parts, fmt.Sprintf("%+g%%", d.Percent))
+	}
+	if d.Amount != 0 {
+		parts = append(parts, fmt.Sprintf("%+.15g", d.Amount))
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,74 @@
+package experiment
+
+import (
+	"slices"
+	"sync"
+)
+
+// schedule hands out a design's trials in order, but each only once its parent is finished.
+type schedule struct {
+	planned int
+	// parents and followers are by condition.
+	parents   []int
+	followers [][]int
+
+	mu      sync.Mutex
+	changed sync.Cond
+	// next is the first trial that has not been looked at, and ready those whose parent has just finished.
+	next, inPlay int
+	ready        []int
+}
+
+func newSchedule(d *Design) *schedule {
+	s := &schedule{planned: d.Planned(), parents: d.parents(), followers: make([][]int, len(d.Conditions))}
+	if d.RelabelOf != "" {
+		s.parents = slices.Repeat([]int{-1}, len(d.Conditions))
+	}
+	for condition, parent := range s.parents {
+		if parent >= 0 {
+			s.followers[parent] = append(s.followers[parent], condition)
+		}
+	}
+	s.changed.L = &s.mu
+	return s
+}
+
+// take returns a trial to attend to, which must then be given back. It waits
+// while only a trial in play can make another ready.
+func (s *schedule) take() (trial int, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for {
+		for s.next < s.planned && s.parents[s.next%len(s.parents)] >= 0 {
+			s.next++
+		}
+		switch {
+		case len(s.ready) > 0:
+			trial, s.ready = s.ready[0], s.ready[1:]
+		case s.next < s.planned:
+			trial, s.next = s.next, s.next+1
+		case s.inPlay == 0:
+			return 0, false
+		default:
+			s.changed.Wait()
+			continue
+		}
+		s.inPlay++
+		return trial, true
+	}
+}
+
+// giveBack makes a finished trial's followers ready. Those of any other wait for another sitting.
+func (s *schedule) giveBack(trial int, finished bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if condition := trial % len(s.parents); finished {
+		for _, follower := range s.followers[condition] {
+			s.ready = append(s.ready, trial-condition+follower)
+		}
+	}
+	s.inPlay--
+	s.changed.Broadcast()
+}
+
+func (s *schedule) hasFollowers(trial int) bool { return len(s.followers[trial%len(s.parents)]) > 0 }
