@@ -36,12 +36,12 @@ func (d Design) Validate() error {
 }
 
 func validateCap(maxTurns int, opening bool) error {
-	shortest := 2
+	shortest, why := 2, "the papers use 20"
 	if opening {
-		shortest += 2
+		shortest, why = 4, "the opening takes two"
 	}
 	if maxTurns < shortest || maxTurns > maxTurnsCap {
-		return fmt.Errorf("the cap on turns is %d; use %d to %d (the papers use 20)", maxTurns, shortest, maxTurnsCap)
+		return fmt.Errorf("the cap on turns is %d; use %d to %d (%s)", maxTurns, shortest, maxTurnsCap, why)
 	}
 	return nil
 }
