@@ -16,14 +16,14 @@ const maxPlayers = 100
 
 // readPlayers adds the conditions of a tournament. Each player starts from the settings under "both".
 func (r *reader) readPlayers(list *yaml.Node, shared condition) error {
-	if list == nil {
+	switch {
+	case list == nil:
 		return nil
-	}
-	if len(r.Conditions) > 0 {
+	case len(r.Conditions) > 0:
 		return at(list, errors.New(`a study has "conditions" or "players", and not both`))
-	} else if shared.critic.settings != nil {
+	case shared.critic.settings != nil:
 		return at(list, errors.New(`a critic needs "conditions", and cannot advise "players"`))
-	} else if len(items(list)) > maxPlayers {
+	case len(items(list)) > maxPlayers:
 		return at(list, fmt.Errorf("a tournament can have %d players at most", maxPlayers))
 	}
 	var players []experiment.Side
