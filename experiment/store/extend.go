@@ -33,8 +33,7 @@ func (e *DesignError) Error() string {
 // extend returns the design to store, which keeps the stored order of scenarios and conditions.
 func extend(path string, stored, given experiment.Design) (experiment.Design, error) {
 	var d diff
-	takeTiers(&stored, given)
-	stored.Kind, stored.Tables = given.Kind, given.Tables
+	takeUnplayed(&stored, given)
 	if !hasReadText(stored) {
 		stored.Labeler = given.Labeler
 	}
@@ -80,9 +79,10 @@ func hasReadText(d experiment.Design) bool {
 	return mayReadOpening || d.RelabelOf != "" || slices.ContainsFunc(d.Conditions, speaksFreely)
 }
 
-// takeTiers gives a stored design the service tiers now asked for. A tier changes
-// when a reply comes and what it costs, and not what it says.
-func takeTiers(stored *experiment.Design, given experiment.Design) {
+// takeUnplayed gives a stored design what is now asked for, where that changes no
+// reply. A service tier changes only when one comes and what it costs.
+func takeUnplayed(stored *experiment.Design, given experiment.Design) {
+	stored.Kind, stored.Tables = given.Kind, given.Tables
 	stored.Labeler.Sampling.ServiceTier = given.Labeler.Sampling.ServiceTier
 	byName := make(map[string]*experiment.Condition, len(given.Conditions))
 	for i, c := range given.Conditions {
@@ -93,6 +93,7 @@ func takeTiers(stored *experiment.Design, given experiment.Design) {
 			was.Seller.Sampling.ServiceTier = now.Seller.Sampling.ServiceTier
 			was.Buyer.Sampling.ServiceTier = now.Buyer.Sampling.ServiceTier
 			was.Critic.Sampling.ServiceTier = now.Critic.Sampling.ServiceTier
+			takeIdleOwnTexts(was, *now)
 		}
 	}
 }

@@ -21,10 +21,16 @@ func builtinLine(language, name, text string) string {
 	return fmt.Sprintf("%s %s %.8x\n", language, name, sha256.Sum256([]byte(text)))
 }
 
+var languages = []string{"en", "ja"}
+
+func isBuiltin(language, name, text string) bool {
+	return strings.Contains(builtinTexts, builtinLine(language, name, text))
+}
+
 // sameBuiltin reports whether two texts are one built-in text, in any of its releases.
 func sameBuiltin(name, a, b string) bool {
-	return slices.ContainsFunc([]string{"en", "ja"}, func(language string) bool {
-		return strings.Contains(builtinTexts, builtinLine(language, name, a)) && strings.Contains(builtinTexts, builtinLine(language, name, b))
+	return slices.ContainsFunc(languages, func(language string) bool {
+		return isBuiltin(language, name, a) && isBuiltin(language, name, b)
 	})
 }
 
@@ -58,11 +64,6 @@ func (w *Writer) Inherit(d experiment.Design) experiment.Design {
 		if theirs := ownTexts[c.Name]; len(theirs) > 0 {
 			c.Wording = maps.Clone(c.Wording)
 			replacements.inherit(c.Wording, theirs)
-			maps.DeleteFunc(c.Wording, func(name, text string) bool {
-				_, wasThere := theirs[name]
-				isNewInThisRelease := !wasThere && isIdle(stored, name) && sameBuiltin(name, text, text)
-				return isNewInThisRelease
-			})
 		}
 		c.Seller.Instructions = replacements.in(c.Seller.Instructions)
 		c.Buyer.Instructions = replacements.in(c.Buyer.Instructions)

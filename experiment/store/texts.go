@@ -93,7 +93,21 @@ func (s storedDesign) wording() (prompt.Wording, error) {
 		}
 	}
 	maps.Copy(texts, s.Wording)
-	return prompt.Wording{}.With(texts)
+	return nearestBuiltin(s.Wording).With(texts)
+}
+
+// nearestBuiltin gives the texts that were not stored the language of those that were.
+func nearestBuiltin(stored map[string]string) prompt.Wording {
+	builtIn := map[string]int{}
+	for name, text := range stored {
+		for _, language := range languages {
+			if isBuiltin(language, name, text) {
+				builtIn[language]++
+			}
+		}
+	}
+	nearest, _ := prompt.Builtin(slices.MaxFunc(languages, func(a, b string) int { return builtIn[a] - builtIn[b] }))
+	return nearest
 }
 
 // takeIdleTexts gives a stored design the texts now asked for, where it has not used its own.
@@ -102,4 +116,19 @@ func takeIdleTexts(stored *experiment.Design, given experiment.Design) (err erro
 	maps.DeleteFunc(texts, func(name, _ string) bool { return !isIdle(*stored, name) })
 	stored.Wording, err = stored.Wording.With(texts)
 	return err
+}
+
+// takeIdleOwnTexts does the same for a condition's own texts.
+func takeIdleOwnTexts(stored *experiment.Condition, given experiment.Condition) {
+	for name, usedBy := range laterTexts {
+		if usedBy(*stored) {
+			continue
+		}
+		delete(stored.Wording, name)
+		if text, isGiven := given.Wording[name]; isGiven && stored.Wording == nil {
+			stored.Wording = map[string]string{name: text}
+		} else if isGiven {
+			stored.Wording[name] = text
+		}
+	}
 }

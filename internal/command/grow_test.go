@@ -156,6 +156,9 @@ conditions:
 			model := " --model compat:m --base-url " + server.URL
 			s.run("run " + line + " --out run.db" + model)
 			s.write("elsewhere/again.yaml", s.run("init run.db"))
+			if strings.Contains(s.read("elsewhere/again.yaml"), "\n  critic_input:") {
+				t.Error("an unused text is printed as if it had been changed")
+			}
 			first := bodies(server)
 			s.run("run elsewhere/again.yaml --out run.db" + model) // a resume refuses any other design
 			s.run("run elsewhere/again.yaml --out again.db" + model)
