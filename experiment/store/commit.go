@@ -28,7 +28,7 @@ const largestBatch = 1024
 // After a batch of busyBatch saves or more, the next waits a moment for others to share its commit.
 const (
 	busyBatch = 8
-	linger    = 3 * time.Millisecond
+	linger    = 300 * time.Microsecond
 )
 
 // Nearly every call is saved twice, and an update leaves the index alone.
