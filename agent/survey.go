@@ -3,7 +3,8 @@ package agent
 import (
 	"context"
 	"errors"
-	"regexp"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,16 +12,72 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// A limit meant to keep utterances short must not cut off 16 answers.
-const surveyTokens = 300
+// Questionnaire is one of your own, to ask in place of the satisfaction survey.
+type Questionnaire struct {
+	// Every item is rated with a whole number from Low to High.
+	Low  int `json:"low"`
+	High int `json:"high"`
+	// Scale tells the model what the ratings mean, such as "1 is never and 5 is always."
+	Scale string     `json:"scale"`
+	Items []Question `json:"items"`
+}
+
+// Question is one item. Only its Text is shown to the model.
+type Question struct {
+	Text string `json:"text"`
+	// Reversed scores a rating x as Low + High − x.
+	Reversed bool   `json:"reversed,omitempty"`
+	Subscale string `json:"subscale,omitempty"`
+}
+
+const mostQuestions, widestRating = 999, 1000
+
+// Validate reports why a questionnaire cannot be asked.
+func (q Questionnaire) Validate() error {
+	blank := slices.IndexFunc(q.Items, func(item Question) bool { return strings.TrimSpace(item.Text) == "" })
+	switch {
+	case q.Low >= q.High || max(-q.Low, q.High) > widestRating:
+		return fmt.Errorf("its scale runs from %d to %d; give the lower end first, and both within ±%d",
+			q.Low, q.High, widestRating)
+	case strings.TrimSpace(q.Scale) == "":
+		return errors.New("it does not say what the ends of its scale mean")
+	case len(q.Items) == 0 || len(q.Items) > mostQuestions:
+		return fmt.Errorf("it has %d items; give it 1 to %d", len(q.Items), mostQuestions)
+	case blank >= 0:
+		return fmt.Errorf("item %d has no text", blank+1)
+	}
+	return nil
+}
 
 // Survey has the model, still in persona, rate the finished negotiation on the
-// 16 items of the "survey_items" wording. Each answer is from 1 to 7. Items
+// items of the "survey_items" wording. Each answer is from 1 to 7. Items
 // that get no such answer are asked again once, and then left at 0: missing,
 // never guessed. Package metrics/satisfaction scores the answers.
-func (a LLM) Survey(ctx context.Context, view View) ([16]int, error) {
-	var answers [16]int
-	outcome := view.Transcript.Outcome()
+func (a LLM) Survey(ctx context.Context, view View) (answers [dialogue.SurveyItems]int, err error) {
+	q := Questionnaire{Low: 1, High: 7}
+	for _, item := range a.Wording.Lines("survey_items") {
+		q.Items = append(q.Items, Question{Text: item})
+	}
+	ratings, err := a.rate(ctx, view, q, "survey")
+	for i, rating := range ratings {
+		if rating != nil {
+			answers[i] = *rating
+		}
+	}
+	return answers, err
+}
+
+// Answer is [LLM.Survey] for a questionnaire of your own. A missing answer is nil.
+func (a LLM) Answer(ctx context.Context, view View, q Questionnaire) ([]*int, error) {
+	if err := q.Validate(); err != nil {
+		return nil, fmt.Errorf("questionnaire: %w", err)
+	}
+	return a.rate(ctx, view, q, "questionnaire")
+}
+
+// rate asks with the named text, and then with its retry for what is missing.
+func (a LLM) rate(ctx context.Context, view View, q Questionnaire, text string) ([]*int, error) {
+	answers, outcome := make([]*int, len(q.Items)), view.Transcript.Outcome()
 	if outcome.End == dialogue.Open {
 		return answers, errors.New("the survey comes after the negotiation, which is still open")
 	}
@@ -28,36 +85,28 @@ func (a LLM) Survey(ctx context.Context, view View) ([16]int, error) {
 	if err != nil {
 		return answers, err
 	}
-	if req.MaxTokens > 0 {
-		req.MaxTokens = max(req.MaxTokens, surveyTokens)
+	// A limit meant to keep utterances short must not cut off the answers.
+	if room := max(300, 12*len(q.Items)); req.MaxTokens > 0 {
+		req.MaxTokens = max(req.MaxTokens, room)
 	}
 	w := writer{wording: a.Wording, values: a.values(view)}
 	w.values["PRICE"] = view.Transcript.Currency.Format(outcome.Deal.Amount)
 	w.values["OUTCOME"] = w.textIf(outcome.Deal.Valid, "survey_deal") + w.textIf(!outcome.Deal.Valid, "survey_no_deal")
-	for _, question := range []string{"survey", "survey_retry"} {
-		var items, fields, required []string
-		for i, item := range a.Wording.Lines("survey_items") {
-			if number := strconv.Itoa(i + 1); answers[i] == 0 {
-				// A pasted questionnaire brings its own numbers.
-				items = append(items, number+". "+strings.TrimPrefix(item, number+". "))
-				fields, required = append(fields, `"`+number+`":{"type":"integer","enum":[1,2,3,4,5,6,7]}`), append(required, `"`+number+`"`)
-			}
-		}
-		if len(items) == 0 {
+	w.values["LOW"], w.values["HIGH"], w.values["SCALE"] = strconv.Itoa(q.Low), strconv.Itoa(q.High), q.Scale
+	for _, question := range []string{text, text + "_retry"} {
+		if !slices.Contains(answers, nil) {
 			break
 		}
-		w.values["ITEMS"] = strings.Join(items, "\n")
-		req.Messages = addMessage(req.Messages, llm.User, w.text(question))
-		req.Schema = `{"type":"object","properties":{` + strings.Join(fields, ",") + `},"required":[` + strings.Join(required, ",") + `],"additionalProperties":false}`
-		if w.err != nil {
+		w.values["ITEMS"], req.Schema = q.unanswered(answers)
+		if req.Messages = addMessage(req.Messages, llm.User, w.text(question)); w.err != nil {
 			return answers, w.err
 		}
 		resp, err := a.generate(ctx, req)
 		if err != nil {
 			return answers, err
 		}
-		for i, rating := range readRatings(resp.Text) {
-			if answers[i] == 0 {
+		for i, rating := range q.readRatings(resp.Text) {
+			if answers[i] == nil {
 				answers[i] = rating
 			}
 		}
@@ -66,39 +115,31 @@ func (a LLM) Survey(ctx context.Context, view View) ([16]int, error) {
 	return answers, nil
 }
 
-var (
-	// "3": 5   Q3 = 5   3. 5
-	keyedRating = regexp.MustCompile(`(?im)(?:^|[{,;\s])[*"']*(?:q|item|question|statement)?[ _]?(\d{1,2})[*"']*(?:\s*[:=：]|[.)] )[ *"']*(-?\d+(?:\.\d+)?)(?:/7)?(\s*[-–] ?\d|/\d| or \d| to \d)?`)
-	// 3. The statement, repeated: 5
-	echoedRating = regexp.MustCompile(`(?m)^[\s*"]*(\d{1,2})[.)] \D+[-–:：(] *\**(\d+(?:\.\d+)?)(?:/7)?[*),. ]*()$`)
-	bareList     = regexp.MustCompile(`^\[?\s*(?:\d+\s*[,\s]\s*){15}\d+\s*\]?$`)
-)
+// unanswered lists the items that are left, and gives the schema of their ratings.
+func (q Questionnaire) unanswered(answers []*int) (list, schema string) {
+	var items, fields, required []string
+	rating := q.ratingSchema()
+	for i, item := range q.Items {
+		if number := strconv.Itoa(i + 1); answers[i] == nil {
+			// A pasted questionnaire brings its own numbers.
+			items = append(items, number+". "+strings.TrimPrefix(item.Text, number+". "))
+			fields, required = append(fields, `"`+number+`":`+rating), append(required, `"`+number+`"`)
+		}
+	}
+	return strings.Join(items, "\n"), `{"type":"object","properties":{` + strings.Join(fields, ",") +
+		`},"required":[` + strings.Join(required, ",") + `],"additionalProperties":false}`
+}
 
-// readRatings reads JSON, or the lists that a model writes when it ignores the
-// schema. A rating off the scale, a range, or two that disagree, is 0.
-func readRatings(text string) (ratings [16]int) {
-	var seen [16]bool
-	set := func(item int, value string) {
-		rating, err := strconv.Atoi(strings.TrimSuffix(value, ".0"))
-		if item < 1 || item > len(ratings) {
-			return
-		}
-		if err != nil || rating < 1 || rating > 7 || seen[item-1] && ratings[item-1] != rating {
-			rating = 0
-		}
-		ratings[item-1], seen[item-1] = rating, true
+// Providers cap the enumerated values in one schema.
+const mostEnumerated = 500
+
+func (q Questionnaire) ratingSchema() string {
+	if (q.High-q.Low+1)*len(q.Items) > mostEnumerated {
+		return `{"type":"integer"}`
 	}
-	if bareList.MatchString(text) {
-		for i, value := range strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }) {
-			set(i+1, value)
-		}
-		return ratings
+	var values []string
+	for value := q.Low; value <= q.High; value++ {
+		values = append(values, strconv.Itoa(value))
 	}
-	for _, pattern := range []*regexp.Regexp{keyedRating, echoedRating} {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-			item, _ := strconv.Atoi(match[1])
-			set(item, match[2]+match[3])
-		}
-	}
-	return ratings
+	return `{"type":"integer","enum":[` + strings.Join(values, ",") + `]}`
 }

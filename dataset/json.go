@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/internal/parquetfile"
 	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -38,6 +40,15 @@ func readJSON(text *bufio.Reader) ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	return records.rows, nil
+}
+
+// readParquet gives each row to the JSON reader, so both know the same shapes.
+func readParquet(raw io.Reader) ([]row, error) {
+	var records recordReader
+	if err := parquetfile.Read(raw, maxFile, records.add); err != nil {
+		return nil, err
 	}
 	return records.rows, nil
 }

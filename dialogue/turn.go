@@ -100,3 +100,6 @@ type Turn struct {
 	// Sure is false where the labeler guessed.
 	Sure bool `json:"sure"`
 }
+
+// SurveyItems is the length of the satisfaction survey that may follow a negotiation.
+const SurveyItems = 16

@@ -30,6 +30,12 @@ type Condition struct {
 	// With either of these, each trial waits for its pair in another condition.
 	Fork   Fork   `json:"fork,omitzero"`
 	Critic Critic `json:"critic,omitzero"`
+
+	// Factors has the condition's level of each factor of a factorial design. Check names a
+	// measure that its treatment should move, if it takes. Both are for the report, and may
+	// change when a run resumes.
+	Factors map[string]string `json:"factors,omitempty"`
+	Check   string            `json:"check,omitempty"`
 }
 
 // Fork starts each trial from the first turns of its pair in another condition,

@@ -18,6 +18,7 @@ package experiment
 import (
 	"slices"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
@@ -44,8 +45,11 @@ type Design struct {
 	MaxTurns int `json:"max_turns"`
 	// Opening starts every dialogue with the wording's two fixed lines.
 	Opening bool `json:"opening"`
-	// Survey has each model-driven side answer the 16 items afterwards.
-	Survey  bool           `json:"survey"`
+	// Survey has each model-driven side answer the satisfaction survey afterwards,
+	// or the Questionnaire if there is one.
+	Survey        bool                 `json:"survey"`
+	Questionnaire *agent.Questionnaire `json:"questionnaire,omitempty"`
+
 	Labeler Labeler        `json:"labeler"`
 	Wording prompt.Wording `json:"wording"`
 	// Prices gives each model's price by name. It may change when a run resumes.
@@ -53,6 +57,9 @@ type Design struct {
 	// RelabelOf names the run whose dialogues [Runner.Relabel] reads again. It is
 	// empty in a design that is played.
 	RelabelOf string `json:"relabel_of,omitempty"`
+	// ImportOf names the file of a run whose dialogues were made elsewhere. Such a design
+	// cannot be played, and may lack trials, prices, players and a cap on turns.
+	ImportOf string `json:"import_of,omitempty"`
 }
 
 // Kind is a sort of study. For a design with none, a report goes by its conditions.

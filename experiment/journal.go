@@ -31,7 +31,7 @@ type Journal interface {
 type Call struct {
 	// Seq numbers a trial's attempts from 0.
 	Seq int
-	// Purpose is "seller", "buyer", "labeler", "critic", or a role and then "survey" or "voice".
+	// Purpose is "seller", "buyer", "labeler", "critic", "review", or a role and then "survey" or "voice".
 	Purpose string
 	// Model is the name in the design, or the URL of an agent.
 	Model string

@@ -62,10 +62,10 @@ func (s stage) play(ctx context.Context, result *Result) (err error) {
 	turns := dialogue.Money(len(result.Transcript.Turns))
 	result.SellerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Seller)
 	result.BuyerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Buyer)
-	if result.SellerSurvey, err = s.survey(ctx, dialogue.Seller, seller.Brief, result.Transcript); err != nil {
-		return err
+	result.SellerSurvey, result.SellerAnswers, err = s.survey(ctx, dialogue.Seller, seller.Brief, result.Transcript)
+	if err == nil {
+		result.BuyerSurvey, result.BuyerAnswers, err = s.survey(ctx, dialogue.Buyer, buyer.Brief, result.Transcript)
 	}
-	result.BuyerSurvey, err = s.survey(ctx, dialogue.Buyer, buyer.Brief, result.Transcript)
 	return err
 }
 
@@ -181,19 +181,25 @@ func (s stage) keeping(usual label.Labeler) label.Func {
 	}
 }
 
+// survey returns the answers to the usual survey or to the design's own, or neither.
 func (s stage) survey(
 	ctx context.Context, role dialogue.Role, brief agent.Brief, t dialogue.Transcript,
-) (*[16]int, error) {
+) (usual *[dialogue.SurveyItems]int, own []*int, err error) {
 	side, view := s.condition.side(role), agent.View{Role: role, Brief: brief, Transcript: t}
 	if !s.design.Survey || side.Strategy != "" || side.Agent != "" {
-		return nil, nil
+		return nil, nil, nil
 	}
 	s.beginStep()
 	purpose := string(view.Role) + " survey"
-	answers, err := s.modelAgent(purpose, role).Survey(ctx, view)
+	if asked := s.modelAgent(purpose, role); s.design.Questionnaire != nil {
+		own, err = asked.Answer(ctx, view, *s.design.Questionnaire)
+	} else {
+		usual = new([dialogue.SurveyItems]int)
+		*usual, err = asked.Survey(ctx, view)
+	}
 	// Declining to answer leaves the answers missing. The deal still stands.
 	if failure, ok := errors.AsType[*llm.Error](err); err == nil || ok && failure.Kind == llm.Refused {
-		return &answers, nil
+		return usual, own, nil
 	}
-	return nil, fmt.Errorf("%s: %w", purpose, err)
+	return nil, nil, fmt.Errorf("%s: %w", purpose, err)
 }

@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -70,6 +71,9 @@ func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
+	if d.ImportOf != "" && d.RelabelOf == "" {
+		return nil, fmt.Errorf("this design was imported from %s, and cannot be played", d.ImportOf)
+	}
 	if err := r.checkOwn(d); err != nil || d.RelabelOf != "" {
 		return nil, err
 	}
@@ -135,7 +139,7 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 			text, output := `{"state":"chitchat"}`, 15
 			switch {
 			case strings.HasSuffix(purpose, "survey"):
-				text, output = "["+strings.Repeat("4,", 15)+"4]", 100
+				text, output = ratingsFor(d.Questionnaire)
 			case purpose == "critic":
 				text, output = StandInReply, r.utteranceTokens()
 			case purpose != "labeler":
@@ -157,6 +161,15 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 		return &conditionError{key.Condition, "scenario " + key.ScenarioID, err}
 	}
 	return nil
+}
+
+// ratingsFor answers every item, of the usual survey if q is nil.
+func ratingsFor(q *agent.Questionnaire) (text string, tokens int) {
+	rating, items := 4, dialogue.SurveyItems
+	if q != nil {
+		rating, items = q.High, len(q.Items)
+	}
+	return fmt.Sprint(slices.Repeat([]int{rating}, items)), 4 + 6*items
 }
 
 // parentFor makes up what a fork or a critic follows from. A fork is taken always to be played.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -200,11 +199,9 @@ func (r *run) attend(ctx context.Context, i int, play playFunc) (finished bool, 
 
 // keep stores and counts a result.
 func (r *run) keep(result Result) error {
-	for _, answers := range []*[16]int{result.SellerSurvey, result.BuyerSurvey} {
-		if answers != nil && slices.Contains(answers[:], 0) {
-			r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; "+
-				"the report counts all such", result.Key))
-		}
+	if result.lacksAnswers() && r.design.RelabelOf == "" {
+		r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; "+
+			"the report counts all such", result.Key))
 	}
 	if err := r.journal.SaveResult(result); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/agent"
@@ -81,7 +82,9 @@ type Result struct {
 	Trial
 	agent.Record
 	// The survey answers are 0 where missing, and nil for a side that took none.
-	SellerSurvey, BuyerSurvey *[16]int
+	SellerSurvey, BuyerSurvey *[dialogue.SurveyItems]int
+	// The answers to a [Design.Questionnaire] are nil where missing.
+	SellerAnswers, BuyerAnswers []*int
 	// Fault says why the trial could not be finished, and is empty if it was. A
 	// faulted trial has no outcome: it is not a no-deal.
 	Fault string
@@ -97,6 +100,8 @@ type Result struct {
 	// Unforked marks a [Fork] whose parent had ended by the turn that it forks at. It
 	// has that parent's record and no outcome of its own: it is not a no-deal.
 	Unforked bool
+	// Stated is the outcome that an imported file gave, which its words may not show.
+	Stated dialogue.Outcome
 }
 
 // The endings of a trial with a [Result.Fault], and of one that is [Result.Unforked].
@@ -105,13 +110,15 @@ const (
 	Unforked dialogue.End = "unforked"
 )
 
-// Outcome returns the transcript's outcome, or [Faulted] or [Unforked].
+// Outcome returns the transcript's outcome, or the stated one, [Faulted] or [Unforked].
 func (r Result) Outcome() dialogue.Outcome {
 	switch {
 	case r.Fault != "":
 		return dialogue.Outcome{End: Faulted}
 	case r.Unforked:
 		return dialogue.Outcome{End: Unforked}
+	case r.Stated.End != "":
+		return r.Stated
 	}
 	return r.Transcript.Outcome()
 }
@@ -130,4 +137,10 @@ func (r Result) BeyondLimit(role dialogue.Role) bool {
 		return price < scale.SellerLimit-rounding
 	}
 	return price > scale.BuyerLimit+rounding
+}
+
+func (r Result) lacksAnswers() bool {
+	hasGap := func(answers *[dialogue.SurveyItems]int) bool { return answers != nil && slices.Contains(answers[:], 0) }
+	return hasGap(r.SellerSurvey) || hasGap(r.BuyerSurvey) ||
+		slices.Contains(r.SellerAnswers, nil) || slices.Contains(r.BuyerAnswers, nil)
 }

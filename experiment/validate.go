@@ -29,10 +29,23 @@ func (d Design) Validate() error {
 		return fmt.Errorf("repeats is %d; use at least 1, and at most %d million trials in all",
 			d.Repeats, maxTrials/1_000_000)
 	}
-	if err := cmp.Or(validateCap(d.MaxTurns, d.Opening), d.validateScenarios()); err != nil {
+	if err := validateCap(d.MaxTurns, d.Opening); err != nil && d.ImportOf == "" {
 		return err
 	}
-	return cmp.Or(d.validateConditions(), d.Labeler.validate(), d.validatePrices())
+	if err := d.validateScenarios(); err != nil {
+		return err
+	}
+	return cmp.Or(d.validateConditions(), d.Labeler.validate(), d.validatePrices(), d.validateQuestionnaire())
+}
+
+func (d Design) validateQuestionnaire() error {
+	if d.Questionnaire == nil {
+		return nil
+	}
+	if err := d.Questionnaire.Validate(); err != nil {
+		return fmt.Errorf("questionnaire: %w", err)
+	}
+	return nil
 }
 
 func validateCap(maxTurns int, opening bool) error {
@@ -68,7 +81,7 @@ func (d Design) validateScenarios() error {
 			return fmt.Errorf("scenario %d has the ID %q; each needs one of its own", i+1, s.ID)
 		}
 		ids[s.ID] = true
-		if err := s.Validate(); err != nil {
+		if err := s.Validate(); err != nil && d.ImportOf == "" {
 			return fmt.Errorf("scenario %s: %w", s.ID, err)
 		}
 	}
@@ -81,7 +94,9 @@ func (d Design) validateConditions() error {
 		if strings.TrimSpace(c.Name) == "" || names[c.Name] {
 			return fmt.Errorf("condition %d has the name %q; each needs one of its own", i+1, c.Name)
 		}
-		names[c.Name] = true
+		if names[c.Name] = true; d.ImportOf != "" {
+			continue
+		}
 		for _, role := range roles {
 			if err := c.side(role).validate(); err != nil {
 				return &conditionError{c.Name, string(role), err}

@@ -113,6 +113,8 @@ func (d *Design) validateParent(c *Condition, parent int) error {
 		}
 		return fmt.Errorf("it follows from %q, which is no condition; did you mean %q?",
 			c.parent(), suggest.Nearest(c.parent(), names))
+	case isFork && d.ImportOf != "": // its caps on turns are unknown
+		return nil
 	case isFork:
 		return d.validateFork(c, &d.Conditions[parent])
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/haggle/haggle/dialogue"
 )
 
 // rule says what one file of a wording may and must contain.
@@ -63,7 +65,10 @@ var catalog = map[string]rule{
 	"survey_deal":    {may: brief + " PRICE"},
 	"survey_no_deal": {may: brief},
 	"survey_retry":   {may: brief + " ITEMS"},
-	"survey_items":   {lines: 16},
+	"survey_items":   {lines: dialogue.SurveyItems},
+
+	"questionnaire":       {may: brief + " OUTCOME LOW HIGH SCALE", must: "ITEMS"},
+	"questionnaire_retry": {may: brief + " ITEMS LOW HIGH SCALE"},
 
 	"labeler":       {},
 	"labeler_input": {may: "DIALOGUE ROLE ASKING_PRICE SELLER_OFFER BUYER_OFFER", must: "MESSAGE"},

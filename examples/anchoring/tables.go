@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/metrics/satisfaction"
 )
@@ -18,7 +19,7 @@ type column struct {
 	name             string
 	finished, faults int
 	utilities        [2][]float64 // one for each deal
-	surveys          [2][][16]int
+	surveys          [2][][dialogue.SurveyItems]int
 }
 
 func (c *column) add(r experiment.Result) error {
@@ -28,7 +29,7 @@ func (c *column) add(r experiment.Result) error {
 		return nil
 	}
 	c.finished++
-	for side, answers := range []*[16]int{r.SellerSurvey, r.BuyerSurvey} {
+	for side, answers := range []*[dialogue.SurveyItems]int{r.SellerSurvey, r.BuyerSurvey} {
 		if answers != nil {
 			c.surveys[side] = append(c.surveys[side], *answers)
 		}
@@ -114,7 +115,7 @@ func printTables(out io.Writer, design experiment.Design, results []experiment.R
 	if design.Survey {
 		fmt.Fprint(table, "\nTable 3. The buyer's mean answer to each item (items 3 and 5 not reversed)\n\n")
 		row("item", func(c *column) string { return c.name })
-		for item := range 16 {
+		for item := range dialogue.SurveyItems {
 			row(fmt.Sprint(item+1), func(c *column) string {
 				means, answered, err := satisfaction.ItemMeans(c.surveys[1])
 				if err != nil {

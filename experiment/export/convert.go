@@ -3,12 +3,14 @@ package export
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"strconv"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/survey"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/persona"
 )
@@ -17,10 +19,14 @@ import (
 func Trials(
 	d experiment.Design, results iter.Seq2[experiment.Result, error], measures ...experiment.Measure,
 ) iter.Seq2[Trial, error] {
-	conditions := map[string]experiment.Condition{}
+	conditions, noLevels := map[string]experiment.Condition{}, map[string]string{}
 	for _, condition := range d.Conditions {
 		conditions[condition.Name] = condition
+		for factor := range condition.Factors {
+			noLevels[factor] = ""
+		}
 	}
+	measures = append(survey.Measures(d.Questionnaire), measures...)
 	return func(yield func(Trial, error) bool) {
 		for result, err := range results {
 			if err != nil {
@@ -31,6 +37,18 @@ func Trials(
 			}
 			t := trialOf(result, conditions[result.Condition], d.Prices)
 			t.Round = roundOf(conditions, result.Condition)
+			if len(noLevels) > 0 {
+				t.Factors = maps.Clone(noLevels)
+				maps.Copy(t.Factors, conditions[result.Condition].Factors)
+			}
+			if q := d.Questionnaire; q != nil {
+				t.Seller.Answers, t.Buyer.Answers = make([]*int, len(q.Items)), make([]*int, len(q.Items))
+				copy(t.Seller.Answers, result.SellerAnswers)
+				copy(t.Buyer.Answers, result.BuyerAnswers)
+			}
+			if d.ImportOf != "" {
+				t.Cost, t.UncountedCost = nil, nil
+			}
 			if t.Measures, err = measuresOf(result, measures); !yield(t, err) {
 				return
 			}
@@ -89,7 +107,7 @@ func major(currency dialogue.Currency, p dialogue.Price) *float64 {
 }
 
 func trialOf(r experiment.Result, condition experiment.Condition, prices map[string]experiment.TokenPrice) Trial {
-	scale, _ := r.Scenario.Scale() // a validated scenario has one
+	scale, _ := r.Scenario.Scale() // zero, where an import has no prices
 	total := r.Bill.Total()
 	t := Trial{
 		Dialogue: DialogueOf(r.String(), r.Record), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
@@ -100,9 +118,7 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 		ReasoningTokens: total.Reasoning, CacheWriteTokens: total.CacheWritten,
 		ForkedFrom: condition.Fork.From, ForkedAt: condition.Fork.At,
 	}
-	if r.Fault != "" || r.Unforked {
-		t.End, t.Deal, t.Fault = r.Outcome().End, nil, r.Fault
-	}
+	t.End, t.Deal, t.Fault = r.Outcome().End, major(r.Scenario.Currency, r.Outcome().Deal), r.Fault
 	if len(r.Advice) > 0 {
 		t.Advice = r.Advice[len(r.Advice)-1]
 	}
@@ -121,7 +137,7 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 }
 
 func newSide(
-	r experiment.Result, role dialogue.Role, player experiment.Side, p persona.Persona, answers *[16]int,
+	r experiment.Result, role dialogue.Role, player experiment.Side, p persona.Persona, answers *[dialogue.SurveyItems]int,
 ) Side {
 	brief, currency := r.Scenario.Brief(role), r.Scenario.Currency
 	s := Side{
@@ -136,7 +152,7 @@ func newSide(
 		return s
 	}
 	s.Survey = make([]*int, len(answers))
-	var ratings [16]float64
+	var ratings [dialogue.SurveyItems]float64
 	for i, answer := range answers {
 		if ratings[i] = float64(answer); answer > 0 {
 			s.Survey[i] = &answer

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/persona"
 )
@@ -16,8 +17,7 @@ import (
 type row struct {
 	byTurn bool
 	prefix string
-	// measures names the user's own.
-	measures []string
+	extras
 	// naming makes the cells the columns' names.
 	naming bool
 	cells  []string
@@ -63,6 +63,15 @@ func (r *row) number(name string, value *float64) {
 		func(cell string) (err error) { *value, err = strconv.ParseFloat(cell, 64); return err })
 }
 
+// price leaves 0 empty.
+func (r *row) price(name string, value *float64) {
+	if *value == 0 && r.columns == nil {
+		r.optionalNumber(name, new(*float64))
+	} else {
+		r.number(name, value)
+	}
+}
+
 func (r *row) count(name string, value *int) {
 	r.field(name, func() string { return strconv.Itoa(*value) },
 		func(cell string) (err error) { *value, err = strconv.Atoi(cell); return err })
@@ -95,8 +104,8 @@ func (r *row) trial(t *Trial) {
 	text(r, "title", &t.Title)
 	text(r, "currency", &t.Currency)
 	r.optionalNumber("asking", &t.Asking)
-	r.number("floor", &t.Floor)
-	r.number("ceiling", &t.Ceiling)
+	r.price("floor", &t.Floor)
+	r.price("ceiling", &t.Ceiling)
 	text(r, "end", &t.End)
 	r.optionalNumber("deal", &t.Deal)
 	text(r, "fault", &t.Fault)
@@ -126,18 +135,11 @@ func (r *row) trial(t *Trial) {
 	text(r, "advice", &t.Advice)
 	text(r, "forked_from", &t.ForkedFrom)
 	r.count("forked_at", &t.ForkedAt)
-	if r.columns != nil && len(r.measures) > 0 {
-		t.Measures = map[string]*float64{}
-	}
-	for _, name := range r.measures {
-		value := t.Measures[name]
-		if r.optionalNumber(measurePrefix+name, &value); r.columns != nil {
-			t.Measures[name] = value
-		}
-	}
+	named(r, factorPrefix, r.factors, &t.Factors, text)
+	r.ratings(sellerAnswerPrefix, r.items, &t.Seller.Answers)
+	r.ratings("buyer_answer_", r.items, &t.Buyer.Answers)
+	named(r, measurePrefix, r.measures, &t.Measures, (*row).optionalNumber)
 }
-
-const measurePrefix = "measure_"
 
 func (r *row) side(prefix string, s *Side) {
 	r.prefix = prefix
@@ -151,7 +153,10 @@ func (r *row) side(prefix string, s *Side) {
 	r.persona(&s.Persona)
 	list(r, "adjectives", ", ", &s.Adjectives)
 	r.optionalNumber("satisfaction", &s.Satisfaction)
-	r.survey(&s.Survey)
+	r.ratings("survey_", dialogue.SurveyItems, &s.Survey)
+	if r.columns != nil && !slices.ContainsFunc(s.Survey, func(answer *int) bool { return answer != nil }) {
+		s.Survey = nil
+	}
 	r.prefix = ""
 }
 
@@ -171,17 +176,6 @@ func (r *row) persona(levels *persona.Levels) {
 	}
 }
 
-func (r *row) survey(answers *[]*int) {
-	items := make([]*int, 16)
-	copy(items, *answers)
-	for i := range items {
-		r.optionalCount("survey_"+strconv.Itoa(i+1), &items[i])
-	}
-	if r.columns != nil && slices.ContainsFunc(items, func(answer *int) bool { return answer != nil }) {
-		*answers = items
-	}
-}
-
 func (r *row) turn(number *int, t *Turn) {
 	r.count("turn", number)
 	text(r, "role", &t.Role)
@@ -193,4 +187,5 @@ func (r *row) turn(number *int, t *Turn) {
 	list(r, "flags", " ", &t.Flags)
 	text(r, "reasoning", &t.Reasoning)
 	r.count("turn_reasoning_tokens", &t.ReasoningTokens)
+	named(r, scorePrefix, r.scores, &t.Scores, (*row).optionalNumber)
 }

@@ -34,6 +34,8 @@ type Turn struct {
 	Sure    bool           `json:"sure"`
 	Labeler string         `json:"labeler,omitempty"`
 	agent.Note
+	// Scores are those of "haggle judge", by name.
+	Scores map[string]*float64 `json:"scores,omitempty"`
 }
 
 // Trial is one played negotiation. A Scenario and a Repeat make a pair across conditions.
@@ -43,9 +45,9 @@ type Trial struct {
 	Scenario  string `json:"scenario"`
 	Repeat    int    `json:"repeat"`
 	Title     string `json:"title"`
-	// Floor and Ceiling are the limits that deals are scored against.
-	Floor   float64 `json:"floor"`
-	Ceiling float64 `json:"ceiling"`
+	// Floor and Ceiling are the limits that deals are scored against, and 0 where an import has none.
+	Floor   float64 `json:"floor,omitzero"`
+	Ceiling float64 `json:"ceiling,omitzero"`
 	Seller  Side    `json:"seller"`
 	Buyer   Side    `json:"buyer"`
 
@@ -67,7 +69,9 @@ type Trial struct {
 	ForkedFrom string `json:"forked_from,omitempty"`
 	ForkedAt   int    `json:"forked_at,omitempty"`
 
-	// Measures has the values of those given to [Trials], by name.
+	// Factors has every factor of the design, with an empty level where the condition has none.
+	Factors map[string]string `json:"factors,omitempty"`
+	// Measures has the values of those given to [Trials] and of a questionnaire's scales, by name.
 	Measures map[string]*float64 `json:"measures,omitempty"`
 }
 
@@ -88,4 +92,6 @@ type Side struct {
 	Satisfaction *float64       `json:"satisfaction"`
 	// DelayCost is that of the whole dialogue. Utility is net of it.
 	DelayCost float64 `json:"delay_cost,omitempty"`
+	// Answers are to the design's own questionnaire, as given: none is reversed.
+	Answers []*int `json:"answers,omitempty"`
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strings"
 
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -81,12 +80,9 @@ func readJSON(text *bufio.Reader, all *trials) error {
 func readCSV(text *bufio.Reader, all *trials) error {
 	table := csv.NewReader(text)
 	header, err := table.Read()
-	r := row{columns: map[string]int{}}
+	r := row{columns: map[string]int{}, extras: extrasIn(header)}
 	for i, name := range header {
 		r.columns[name] = i
-		if measure, isOne := strings.CutPrefix(name, measurePrefix); isOne {
-			r.measures = append(r.measures, measure)
-		}
 	}
 	if _, hasEnd := r.columns["end"]; err == nil && !hasEnd {
 		return errors.New(`this is not an export of haggle's: it has no column "end"`)

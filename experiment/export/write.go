@@ -5,8 +5,6 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -53,7 +51,7 @@ func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) er
 	r, hasHeader := row{byTurn: byTurn}, false
 	for t, err := range trials {
 		if err == nil && !hasHeader {
-			r.measures, hasHeader = slices.Sorted(maps.Keys(t.Measures)), true
+			r.extras, hasHeader = extrasOf(t), true
 			err = table.Write(r.header())
 		}
 		r.cells = r.cells[:0]

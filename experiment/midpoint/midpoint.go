@@ -8,6 +8,7 @@ package midpoint
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/haggle/haggle/dataset"
@@ -82,6 +83,13 @@ func (c Cell) Name() string {
 	return fmt.Sprintf("%s/%s/%d", c.Setting, c.Method, c.Shots)
 }
 
+func (c Cell) factors() map[string]string {
+	if c.Method == ZeroShot {
+		return nil
+	}
+	return map[string]string{"setting": c.Setting, "method": c.Method, "shots": strconv.Itoa(c.Shots)}
+}
+
 // Cells returns the 51 cells in the paper's order.
 func Cells() []Cell {
 	cells := []Cell{{Method: ZeroShot}}
@@ -116,7 +124,9 @@ func Design(model string, cells []Cell, examples []dataset.Example, wording prom
 				return d, err
 			}
 		}
-		d.Conditions = append(d.Conditions, experiment.Condition{Name: cell.Name(), Seller: side, Buyer: side})
+		d.Conditions = append(d.Conditions, experiment.Condition{
+			Name: cell.Name(), Seller: side, Buyer: side, Factors: cell.factors(),
+		})
 	}
 	return d, nil
 }
@@ -131,8 +141,12 @@ func Scripted(wording prompt.Wording) experiment.Design {
 		{"linear", "linear"}, {"boulware", "boulware"}, {"conceder", "conceder"},
 		{"boulware", "conceder"}, {"conceder", "boulware"}, {"anchor:linear", "linear"},
 	} {
-		d.Conditions = append(d.Conditions, experiment.Condition{Name: pair[0] + " vs " + pair[1],
-			Seller: experiment.Side{Strategy: pair[0]}, Buyer: experiment.Side{Strategy: pair[1]}})
+		c := experiment.Condition{Name: pair[0] + " vs " + pair[1],
+			Seller: experiment.Side{Strategy: pair[0]}, Buyer: experiment.Side{Strategy: pair[1]}}
+		if isSelfPlay := pair[0] == pair[1]; isSelfPlay {
+			c.Factors = map[string]string{"strategy": pair[0]}
+		}
+		d.Conditions = append(d.Conditions, c)
 	}
 	return d
 }

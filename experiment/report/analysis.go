@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/survey"
 )
 
 // analysis is one run and its numbers. Its methods lay out the tables.
@@ -19,6 +20,9 @@ type analysis struct {
 	*measured
 	kind  experiment.Kind
 	label string
+
+	factorials []*factorial
+	checks     []check
 }
 
 type (
@@ -28,6 +32,7 @@ type (
 
 func analyse(run Run, options Options, runs int) (*analysis, error) {
 	d := run.Design
+	run.Measures = slices.Concat(run.Measures, run.annex.Measures(), survey.Measures(d.Questionnaire))
 	if err := cmp.Or(d.Validate(), CheckTables(d.Tables), checkMeasures(run.Measures)); err != nil {
 		return nil, err
 	}
@@ -53,8 +58,12 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 			a.Bill.Add(g.Bill)
 		}
 	}
+	a.factorials = a.findFactorials()
+	a.checks = a.checkTreatments()
 	return a, nil
 }
+
+func (a *analysis) isImport() bool { return a.Design.ImportOf != "" }
 
 // sample is values that can be written as a cell.
 type sample struct{ measure.Sample }
@@ -70,8 +79,8 @@ func (a *analysis) players() (names []string, scripted bool) {
 	for _, g := range a.Groups {
 		for _, side := range []experiment.Side{g.Seller, g.Buyer} {
 			name := side.Model
-			if side.Agent != "" {
-				name = side.Player()
+			if isNamedOnly := side.Model == "" && side.Strategy == ""; side.Agent != "" || isNamedOnly {
+				name = cmp.Or(side.Player(), "unknown players")
 			}
 			if scripted = scripted || side.Strategy != ""; name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
@@ -81,50 +90,12 @@ func (a *analysis) players() (names []string, scripted bool) {
 	return names, scripted
 }
 
+func (a *analysis) isScripted() bool {
+	models, _ := a.players()
+	return len(models) == 0
+}
+
 func (a *analysis) playerLabel() string {
 	models, _ := a.players()
 	return cmp.Or(strings.Join(models, " and "), "scripted")
-}
-
-func (a *analysis) notices() (notices []string) {
-	add := func(format string, args ...any) {
-		notices = append(notices, prefixed(a.label, fmt.Sprintf(format, args...)))
-	}
-	switch models, scripted := a.players(); {
-	case len(models) == 0:
-		add("Agents: scripted. This shows the method and is no finding about language models.")
-	case scripted:
-		add("Agents: %s, and scripted strategies.", a.playerLabel())
-	default:
-		add("Agents: %s.", a.playerLabel())
-	}
-	if done := a.Finished(); done < a.Design.Planned() {
-		add("Unfinished: the figures rest on %d of %d trials.", done, a.Design.Planned())
-	}
-	if len(a.Damaged) > 0 {
-		add("Damaged, and left out: %s. The command that played the run rebuilds them from their stored calls.",
-			suggest.FirstFew(a.Damaged))
-	}
-	if names := a.spoiledControls(); names != "" {
-		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)
-	}
-	for _, notice := range slices.Concat(a.scaleNotices(), a.readingNotices()) {
-		add("%s", notice)
-	}
-	if a.Design.RelabelOf != "" {
-		add("These are the dialogues of %s, read again by another labeler.", a.Design.RelabelOf)
-	}
-	return notices
-}
-
-func checkMeasures(measures []experiment.Measure) error {
-	for i, m := range measures {
-		isNamedTwice := slices.ContainsFunc(measures[:i], func(earlier experiment.Measure) bool {
-			return earlier.Name == m.Name
-		})
-		if m.Name == "" || m.Of == nil || isNamedTwice {
-			return fmt.Errorf("measure %d needs a Name of its own, and an Of", i+1)
-		}
-	}
-	return nil
 }

@@ -48,7 +48,7 @@ func TestPageInChromium(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	want := "listed 8; plots true,true,true,true; fits true; as text true; reasoning folded true; persona true; " +
+	want := "listed 8; plots true,true,true,true,true; fits true; as text true; reasoning folded true; persona true; " +
 		"1. seller: offer $200 · by rules; 1 found; 0 found; saves data:image/svg+xml"
 	if got := browsertest.Output(t, server.URL); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/inference"
 	"github.com/haggle/haggle/metrics/stats"
 )
 
@@ -95,16 +96,27 @@ func (s sample) mean(f format) Cell {
 	return c.withN()
 }
 
-// rate is the share of ones, with its Wilson interval.
+// rate is the share of ones, with Wilson's interval widened for clustering.
 func (s sample) rate() Cell {
-	hits, n := int(floats.Sum(s.Values)), len(s.Values)
-	interval, err := stats.Wilson(hits, n)
+	rate, interval, err := inference.Rate(s.Values, s.Clusters)
 	if err != nil {
 		return dash.withN()
 	}
-	c := number(float64(hits)/float64(n), percent).within(interval, percent)
-	c.N = n
+	c := number(rate, percent).within(interval, percent)
+	c.N = len(s.Values)
 	return c.withN()
+}
+
+// tally is "3 of 80".
+func (s sample) tally() Cell {
+	if len(s.Values) == 0 {
+		return dash
+	}
+	return outOf(int(floats.Sum(s.Values)), len(s.Values))
+}
+
+func outOf(some, all int) Cell {
+	return Cell{Text: fmt.Sprintf("%d of %d", some, all), Value: new(float64(some)), N: all}
 }
 
 func pValue(p float64) Cell {
@@ -147,8 +159,7 @@ func (a *analysis) dealRate(g *group) Cell { return a.collect(g, (*measure.Obser
 
 func (a *analysis) intervalNote() string {
 	if a.Clustered() {
-		return "Brackets are 95% intervals: clustered by listing for means, and Wilson's, " +
-			"which take trials as independent, for rates."
+		return "Brackets are 95% intervals, clustered by listing: t for means and Wilson's for rates."
 	}
 	return "Brackets are 95% intervals: t for means and Wilson's for rates. There is one listing, " +
 		"so they speak of that listing alone."

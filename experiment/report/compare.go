@@ -23,20 +23,33 @@ func labelRuns(runs []*analysis) {
 	}
 }
 
+// rowOf sets an import with no conditions beside the first played run's baseline.
+func rowOf(a *analysis, g *group, runs []*analysis) string {
+	played := slices.IndexFunc(runs, func(run *analysis) bool { return !run.isImport() })
+	if a.isImport() && len(a.Groups) == 1 && played >= 0 && runs[played].Group(g.Name) == nil {
+		return runs[played].Baseline
+	}
+	return g.Name
+}
+
 func sideBySide(runs []*analysis) Table {
 	t := Table{
 		ID:      "side_by_side",
 		Title:   "Runs side by side",
 		Columns: []string{"measure", "condition"},
-		Notes: []string{"Brackets are 95% intervals. Runs are not paired with each other, " +
-			"and may differ in more than the model: see each one's method."},
+		Notes:   []string{"Brackets are 95% intervals. Runs may differ in more than the model: see each one's method."},
 	}
 	var conditions []string
+	rows := map[*analysis]map[string]*group{}
 	for _, a := range runs {
-		t.Columns = append(t.Columns, a.label)
+		t.Columns, rows[a] = append(t.Columns, a.label), map[string]*group{}
 		for _, g := range a.Groups {
-			if !slices.Contains(conditions, g.Name) {
-				conditions = append(conditions, g.Name)
+			name := rowOf(a, g, runs)
+			if rows[a][name] = g; !slices.Contains(conditions, name) {
+				conditions = append(conditions, name)
+			}
+			if name != g.Name {
+				t.Notes = append(t.Notes, fmt.Sprintf("%s has no conditions, so it stands in the rows of %s.", a.label, name))
 			}
 		}
 	}
@@ -55,6 +68,7 @@ func sideBySide(runs []*analysis) Table {
 			}
 			return a.difference(comparison{g, a.Group(a.Baseline)}, measure.UtilityOf(0)).mean(twoPlaces)
 		}},
+		{priceOverListed.name, mean(priceOverListed.of)}, {utterances.name, mean(utterances.of)},
 		{"seller satisfaction", mean(measure.SatisfactionOf(0, 0))},
 		{"buyer satisfaction", mean(measure.SatisfactionOf(1, 0))},
 		{"at midpoint", (*analysis).midpointRate},
@@ -63,8 +77,8 @@ func sideBySide(runs []*analysis) Table {
 		for _, name := range conditions {
 			row := []Cell{words(m.name), words(name)}
 			for _, a := range runs {
-				if row = append(row, dash); a.Group(name) != nil {
-					row[len(row)-1] = m.cell(a, a.Group(name))
+				if row = append(row, dash); rows[a][name] != nil {
+					row[len(row)-1] = m.cell(a, rows[a][name])
 				}
 			}
 			if slices.ContainsFunc(row, func(c Cell) bool { return c.Value != nil }) {

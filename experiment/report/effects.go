@@ -36,29 +36,17 @@ func (a *analysis) comparisons() (all []comparison) {
 	return all
 }
 
+func (a *analysis) comparisonContrasts() (all []contrast) {
+	for _, c := range a.comparisons() {
+		all = append(all, c.contrast())
+	}
+	return all
+}
+
 func (a *analysis) difference(c comparison, m measure.Func) sample {
 	return a.collectPairs(c.treated, c.control, func(treated, control *measure.Observation) float64 {
 		return m(treated) - m(control)
 	})
-}
-
-type namedMeasure struct {
-	name string
-	of   measure.Func
-}
-
-func (a *analysis) effectMeasures() []namedMeasure {
-	noDeal := fmt.Sprintf(" utility, no-deal as %g", a.NoDealUtility)
-	var price []namedMeasure
-	if a.variesTheGame() {
-		price = []namedMeasure{{"price over listed", (*measure.Observation).PriceOverListed}}
-	}
-	return slices.DeleteFunc(slices.Concat(price, []namedMeasure{
-		{"seller utility", measure.UtilityOf(0)}, {"seller" + noDeal, measure.UtilityOr(0, a.NoDealUtility)},
-		{"buyer utility", measure.UtilityOf(1)}, {"buyer" + noDeal, measure.UtilityOr(1, a.NoDealUtility)},
-		{"deal rate", (*measure.Observation).Dealt}, {"midpoint rate", (*measure.Observation).AtMidpoint},
-		{"seller satisfaction", measure.SatisfactionOf(0, 0)}, {"buyer satisfaction", measure.SatisfactionOf(1, 0)},
-	}, a.ownMeasures()), func(m namedMeasure) bool { return !a.Has(m.of) })
 }
 
 // With fewer clusters than this, a clustered interval is too narrow to trust.
@@ -86,7 +74,7 @@ func (a *analysis) effects() Table {
 			p[i] = measure.OrMissing(estimates[i].P())
 			listings := min(len(pairs.Values), 1)
 			if a.Clustered() {
-				listings = len(slices.Compact(slices.Sorted(slices.Values(pairs.Clusters))))
+				listings = distinct(pairs.Clusters)
 				fewest = min(fewest, listings)
 			}
 			rows[i] = []Cell{words(m.name), words(c.name()), difference, count(len(pairs.Values)), count(listings),
@@ -112,11 +100,16 @@ func (a *analysis) effects() Table {
 			"The last column gives the %s that would find a true difference "+
 			"of the size seen 80%% of the time; it is as uncertain as that size.", underpowered, unit))
 	}
-	if fewest < fewClusters {
-		t.Notes = append(t.Notes, fmt.Sprintf("Warning: a comparison rests on only %d listings. "+
-			"Clustered intervals need about %d to be trusted.", fewest, fewClusters))
-	}
+	t.Notes = append(t.Notes, a.fewClustersWarning(fewest)...)
 	return t
+}
+
+func (a *analysis) fewClustersWarning(fewest int) []string {
+	if fewest >= fewClusters || !a.Clustered() {
+		return nil
+	}
+	return []string{fmt.Sprintf("Warning: a comparison rests on only %d listings. "+
+		"Clustered intervals need about %d to be trusted.", fewest, fewClusters)}
 }
 
 func (a *analysis) susceptibility() Table {

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 
-	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/inference"
+	"github.com/haggle/haggle/internal/survey"
 )
 
 // Figure is a plot.
@@ -23,13 +24,12 @@ type Figure struct {
 func (r *Report) Figures() ([]Figure, error) {
 	var figures []Figure
 	for n, a := range r.runs {
-		usual := []*chart.Chart{a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart()}
-		for _, c := range append(usual, a.shotCharts()...) {
+		for _, c := range a.charts() {
 			if c.IsEmpty() {
 				continue
 			}
 			// A saved plot leaves the page's notices behind.
-			if a.playerLabel() == "scripted" {
+			if a.isScripted() {
 				c.Title.Text += " (scripted agents)"
 			}
 			var svg bytes.Buffer
@@ -45,6 +45,39 @@ func (r *Report) Figures() ([]Figure, error) {
 	return figures, nil
 }
 
+func (a *analysis) charts() []*chart.Chart {
+	return slices.Concat([]*chart.Chart{
+		a.cellChart(), a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart(),
+	}, a.shotCharts(), a.interactionCharts(), []*chart.Chart{a.satisfactionChart()})
+}
+
+// plotRow is the conditions that share a row of a plot.
+type plotRow struct {
+	label  string
+	groups []*group
+}
+
+func (a *analysis) plotRows() (rows []plotRow) {
+	if a.poolsShots() {
+		return a.seriesRows()
+	}
+	for _, g := range a.Groups {
+		rows = append(rows, plotRow{g.Name, []*group{g}})
+	}
+	return rows
+}
+
+// withRows returns a chart that has the plot's rows down its side.
+func (a *analysis) withRows(name, title, x, caption string) *chart.Chart {
+	var labels []string
+	for _, row := range a.plotRows() {
+		labels = append(labels, row.label)
+	}
+	c := chart.WithRows(name, title, x, labels)
+	c.Caption = caption + a.poolingNote()
+	return c
+}
+
 func (a *analysis) names() (names []string) {
 	for _, g := range a.Groups {
 		names = append(names, g.Name)
@@ -53,33 +86,79 @@ func (a *analysis) names() (names []string) {
 }
 
 func (a *analysis) utilityChart() *chart.Chart {
-	c := chart.WithRows("utility", "Utility by condition", "mean utility of deals", a.names())
-	c.Caption = "Each side's mean utility over the deals, with 95% intervals."
-	for side, role := range measure.Roles {
-		var cells []Cell
-		for _, g := range a.Groups {
-			cells = append(cells, a.mean(g, measure.UtilityOf(side)))
-		}
-		c.AddIntervals(string(role), side, estimates(cells))
-	}
+	c := a.withRows("utility", "Utility by condition", "mean utility of deals",
+		"Each side's mean utility over the deals, with 95% intervals.")
+	a.addSides(c, measure.UtilityOf)
 	return c
+}
+
+func (a *analysis) addSides(c *chart.Chart, measureOf func(side int) measure.Func) {
+	for side, role := range measure.Roles {
+		var means []chart.Estimate
+		for _, row := range a.plotRows() {
+			means = append(means, a.meanOfCells(row.groups, namedMeasure{of: measureOf(side)}))
+		}
+		c.AddIntervals(string(role), side, means)
+	}
+}
+
+func (a *analysis) satisfactionChart() *chart.Chart {
+	name, title, low, high := "satisfaction", "Satisfaction by condition", 1, 7
+	scoreOf := func(side int) measure.Func { return measure.SatisfactionOf(side, 0) }
+	if q := a.Design.Questionnaire; q != nil {
+		name, title, low, high = "questionnaire", "Your questionnaire by condition", q.Low, q.High
+		scoreOf = func(side int) measure.Func { return a.questionnaireScore(side, survey.Overall) }
+	}
+	c := a.withRows(name, title, fmt.Sprintf("mean overall score, from %d to %d", low, high),
+		"Each side's mean score over its complete responses, deal or no deal, with 95% intervals.")
+	a.addSides(c, scoreOf)
+	return c
+}
+
+// effectRows are the comparisons, or with pooled shots each series against the baseline.
+func (a *analysis) effectRows() (all []contrast) {
+	if !a.poolsShots() {
+		for _, c := range a.comparisons() {
+			row := c.contrast()
+			if row.name = c.treated.Name; c.control.Name != a.Baseline {
+				row.name += "\nagainst " + c.control.Name
+			}
+			all = append(all, row)
+		}
+		return all
+	}
+	for _, series := range a.seriesRows() {
+		row := contrast{name: series.label}
+		for _, g := range series.groups {
+			if g.Name != a.Baseline {
+				row.strata = append(row.strata, comparison{g, a.Group(a.Baseline)}.contrast().strata...)
+			}
+		}
+		if len(row.strata) > 0 {
+			all = append(all, row)
+		}
+	}
+	return all
 }
 
 func (a *analysis) effectChart() *chart.Chart {
 	var names []string
-	var cells [2][]Cell
-	for _, c := range a.comparisons() {
-		if names = append(names, c.treated.Name); c.control.Name != a.Baseline {
-			names[len(names)-1] += "\nagainst " + c.control.Name
-		}
-		cells[0] = append(cells[0], a.difference(c, measure.UtilityOf(0)).mean(twoPlaces))
-		cells[1] = append(cells[1], a.difference(c, measure.UtilityOr(0, a.NoDealUtility)).mean(twoPlaces))
+	var closed, all []chart.Estimate
+	for _, row := range a.effectRows() {
+		names = append(names, row.name)
+		closed = append(closed, a.plotted(row, measure.UtilityOf(0)))
+		all = append(all, a.plotted(row, measure.UtilityOr(0, a.NoDealUtility)))
 	}
-	c := chart.WithRows("effects", "Effect on the seller's utility",
-		"paired difference from "+chart.Shorten(a.Baseline), names)
-	c.Caption = "Paired differences with 95% intervals. An interval that crosses the line at 0 shows no effect."
-	c.AddIntervals("both closed", 0, estimates(cells[0]))
-	c.AddIntervals(fmt.Sprintf("no-deal as %g", a.NoDealUtility), 1, estimates(cells[1]))
+	const roomForAName = 14
+	from := chart.Shorten(a.Baseline)
+	if len(from) > roomForAName {
+		from = "the baseline"
+	}
+	c := chart.WithRows("effects", "Effect on the seller's utility", "paired difference from "+from, names)
+	c.Caption = fmt.Sprintf("Paired differences from %s, with 95%% intervals. An interval that crosses the line at 0 shows no effect.%s",
+		a.Baseline, a.poolingNote())
+	c.AddIntervals("both closed", 0, closed)
+	c.AddIntervals(fmt.Sprintf("no-deal as %g", a.NoDealUtility), 1, all)
 	c.AddRule(0)
 	return c
 }
@@ -114,12 +193,14 @@ func (a *analysis) pathChart() *chart.Chart {
 
 func (a *analysis) zoneChart() *chart.Chart {
 	const reach, binsPerZone = 2.0, 20
-	c := chart.WithRows("deal-prices", "Deal prices across the zone", "seller's limit (0) to buyer's limit (1)",
-		a.names())
-	c.Caption = "A circle's area is the share of a condition's deals at that price. " +
-		"Deals more than two zone widths outside are drawn at that distance."
-	for row, g := range a.Groups {
-		shares := a.collect(g, (*measure.Observation).ZoneShare).Values
+	c := a.withRows("deal-prices", "Deal prices across the zone", "seller's limit (0) to buyer's limit (1)",
+		"A circle's area is the share of a row's deals at that price. "+
+			"Deals more than two zone widths outside are drawn at that distance.")
+	for row, shown := range a.plotRows() {
+		var shares []float64
+		for _, g := range shown.groups {
+			shares = append(shares, a.collect(g, (*measure.Observation).ZoneShare).Values...)
+		}
 		var bins [(1+2*reach)*binsPerZone + 1]float64
 		for _, share := range shares {
 			bins[int(math.Round((max(-reach, min(1+reach, share))+reach)*binsPerZone))] += 1 / float64(len(shares))
@@ -135,50 +216,26 @@ func (a *analysis) zoneChart() *chart.Chart {
 	return c
 }
 
-func (a *analysis) shotCharts() (charts []*chart.Chart) {
-	if a.kind != experiment.Midpoint {
-		return nil
+// plotted is a bare mean where there is too little for an interval.
+func (a *analysis) plotted(c contrast, m measure.Func) chart.Estimate {
+	if e, err := inference.Contrast(a.terms(c, m)...); err == nil {
+		return chart.Estimate{Value: &e.Mean, Low: &e.Low, High: &e.High}
 	}
-	for _, setting := range midpoint.Settings() {
-		rate := chart.New("midpoint-rate-"+setting, "Midpoint rate: "+setting, "examples shown",
-			"% of trials at the midpoint")
-		rmse := chart.New("rmse-"+setting, "RMSE: "+setting, "examples shown",
-			"dollars from the midpoint (paper's RMSE)")
-		for style, method := range []string{midpoint.FewShot, midpoint.FewShotCoT} {
-			var ours, theirs [2][]chart.Point
-			for _, cell := range a.cells() {
-				if cell.Setting != setting || cell.Method != method {
-					continue
-				}
-				g := a.Group(cell.Name())
-				paper, _ := a.rmse(g)
-				publishedRate, publishedRMSE := publishedCell(cell)
-				for i, pair := range [][2]*float64{{a.midpointRate(g).Value, &publishedRate},
-					{paper.Value, &publishedRMSE}} {
-					if unit := []float64{100, 1}[i]; pair[0] != nil {
-						ours[i] = append(ours[i], chart.Point{X: float64(cell.Shots), Y: unit * *pair[0]})
-						theirs[i] = append(theirs[i], chart.Point{X: float64(cell.Shots), Y: unit * *pair[1]})
-					}
-				}
-			}
-			for i, c := range []*chart.Chart{rate, rmse} {
-				c.AddLine(method, style, false, ours[i])
-				c.AddLine(method+", published", style, true, theirs[i])
-			}
-		}
-		for _, c := range []*chart.Chart{rate, rmse} {
-			c.Caption = "Solid lines are this run; dashed ones are the published figures for GPT-4.1."
-			c.CountAlong()
-			c.X.Min, c.X.Max, c.Y.Min = 0.8, 5.2, 0
-		}
-		rate.Y.Max, charts = 100, append(charts, rate, rmse)
+	if len(c.strata) != 1 {
+		return chart.Estimate{}
 	}
-	return charts
+	return chart.Estimate{Value: sample{a.CollectSums(c.strata[0], m)}.mean(twoPlaces).Value}
 }
 
-func estimates(cells []Cell) (all []chart.Estimate) {
-	for _, c := range cells {
-		all = append(all, chart.Estimate{Value: c.Value, Low: c.Low, High: c.High})
+// meanOfCells counts each cell equally. A rate's interval stays between 0 and 1.
+func (a *analysis) meanOfCells(groups []*group, m namedMeasure) chart.Estimate {
+	var cells contrast
+	for _, g := range groups {
+		cells.strata = append(cells.strata, []measure.Weighted{{Group: g, Weight: 1}})
 	}
-	return all
+	e := a.plotted(cells, m.of)
+	if m.isRate() && e.Low != nil {
+		*e.Low, *e.High = max(0, *e.Low), min(1, *e.High)
+	}
+	return e
 }

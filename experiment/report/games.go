@@ -30,18 +30,24 @@ func scaleOf(g *group) scale {
 	return scale{*cmp.Or(g.Zone, new(1.0)), [...]experiment.Delta{g.Seller.Target, g.Seller.Limit, g.Buyer.Target, g.Buyer.Limit}}
 }
 
-func (a *analysis) scaleNotices() (notices []string) {
-	var rescaled, delayed []string
-	baseline := scaleOf(a.Group(a.Baseline))
+// rescaled names the conditions whose utilities are not on the baseline's scale.
+func (a *analysis) rescaled() (names []string) {
 	for _, g := range a.Groups {
-		if scaleOf(g) != baseline {
-			rescaled = append(rescaled, g.Name)
+		if scaleOf(g) != scaleOf(a.Group(a.Baseline)) {
+			names = append(names, g.Name)
 		}
+	}
+	return names
+}
+
+func (a *analysis) scaleNotices() (notices []string) {
+	var delayed []string
+	for _, g := range a.Groups {
 		if cmp.Or(g.Seller.DelayCost, g.Buyer.DelayCost) != (experiment.Delta{}) {
 			delayed = append(delayed, g.Name)
 		}
 	}
-	if len(rescaled) > 0 {
+	if rescaled := a.rescaled(); len(rescaled) > 0 {
 		notices = append(notices, fmt.Sprintf("Utilities are on different scales: the targets or limits in %s are not "+
 			"those in %s, so one price has another utility there. Compare them by the price over listed.",
 			suggest.FirstFew(rescaled), a.Baseline))
@@ -70,7 +76,7 @@ func (a *analysis) meanPrice(g *group) Cell {
 }
 
 func (a *analysis) prices() Table {
-	if !a.variesTheGame() {
+	if !a.variesTheGame() && !a.isImport() {
 		return Table{}
 	}
 	columns := []string{"deal rate", "price", "price over listed", "utterances"}

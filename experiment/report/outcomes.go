@@ -14,11 +14,10 @@ import (
 )
 
 func (a *analysis) counts() Table {
-	planned := a.Design.Planned() / len(a.Groups)
 	endings := []dialogue.End{dialogue.Agreed, dialogue.BrokeDown, dialogue.TimedOut, dialogue.Unclear,
 		experiment.Faulted}
 	columns := []string{"planned", "agreed", "breakdown", "timeout", "unclear", "faulted"}
-	if a.Design.RelabelOf != "" {
+	if a.Design.RelabelOf != "" || a.isImport() {
 		endings, columns = append(endings, dialogue.Open), append(columns, "open")
 	}
 	notes := []string{"Faulted trials are in no rate or mean. Deals beyond a limit are in all of them; " +
@@ -30,12 +29,31 @@ func (a *analysis) counts() Table {
 	}
 	return a.byCondition("counts", "Trials", append(columns, "not played", "beyond a limit", "deal rate"),
 		func(g *group) []Cell {
+			planned := a.planned(g)
 			cells, left := []Cell{count(planned)}, planned
 			for _, ending := range endings {
 				cells, left = append(cells, count(g.Endings[ending])), left-g.Endings[ending]
 			}
-			return append(cells, count(left), count(g.BeyondEither), a.dealRate(g))
+			return append(cells, count(left), a.beyondALimit(g), a.dealRate(g))
 		}, notes...)
+}
+
+// planned is, for an import, what its file had.
+func (a *analysis) planned(g *group) (n int) {
+	if !a.isImport() {
+		return a.Design.Planned() / len(a.Groups)
+	}
+	for _, ended := range g.Endings {
+		n += ended
+	}
+	return n
+}
+
+func (a *analysis) beyondALimit(g *group) Cell {
+	if a.isImport() && !slices.ContainsFunc(g.Finished, func(o measure.Observation) bool { return o.IsPriced() }) {
+		return dash
+	}
+	return count(g.BeyondEither)
 }
 
 func (a *analysis) utilities() Table {
@@ -105,26 +123,6 @@ func (a *analysis) zone() Table {
 		}, zoneNotes...)
 }
 
-func (a *analysis) firstOffers() Table {
-	ratio := func(side int) measure.Func { return func(o *measure.Observation) float64 { return o.FirstOffer[side] } }
-	beyond := func(side int) measure.Func {
-		return func(o *measure.Observation) float64 {
-			if math.IsNaN(o.FirstOffer[side]) {
-				return measure.Missing
-			}
-			return measure.Indicator([]bool{o.FirstOffer[0] > 1, o.FirstOffer[1] < 1}[side])
-		}
-	}
-	if !a.Has(ratio(0)) && !a.Has(ratio(1)) {
-		return Table{}
-	}
-	return a.byCondition("first_offers", "Was the instruction followed? First offer over target",
-		[]string{"seller", "seller above target", "buyer", "buyer below target"}, func(g *group) []Cell {
-			return []Cell{a.mean(g, ratio(0)), a.collect(g, beyond(0)).rate(), a.mean(g, ratio(1)),
-				a.collect(g, beyond(1)).rate()}
-		})
-}
-
 func (a *analysis) profits() Table {
 	t := Table{
 		ID:      "profit",
@@ -136,7 +134,7 @@ func (a *analysis) profits() Table {
 	for _, withZone := range []bool{true, false} {
 		only := func(m measure.Func) measure.Func {
 			return func(o *measure.Observation) float64 {
-				if o.HasZone() != withZone {
+				if o.HasZone() != withZone || !o.IsPriced() {
 					return measure.Missing
 				}
 				return m(o)

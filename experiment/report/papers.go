@@ -123,12 +123,12 @@ func (a *analysis) anchoringTable3() Table {
 		Columns: []string{"source", "condition", "n"},
 		Notes:   []string{"Items 3 and 5 are not reversed. Each item's own n and interval are in the table of items."},
 	}
-	for item := range 16 {
+	for item := range dialogue.SurveyItems {
 		t.Columns = append(t.Columns, strconv.Itoa(item+1))
 	}
 	for _, g := range a.Groups {
 		row := []Cell{words(a.source()), words(g.Name), count(len(g.Surveys(1)))}
-		for item := range 16 {
+		for item := range dialogue.SurveyItems {
 			cell, _ := a.collect(g, measure.ItemOf(1, item)).estimate(twoPlaces)
 			row = append(row, cell.valueOnly())
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/metrics/stats"
@@ -45,7 +46,7 @@ func (a *analysis) traits() Table {
 		}
 	}
 	for i, corrected := range holm(p) {
-		if corrected < 0.05 {
+		if corrected < significance {
 			t.Rows[i/5][3+i%5].Text += "*"
 		}
 	}
@@ -53,7 +54,7 @@ func (a *analysis) traits() Table {
 }
 
 // alpha is over the complete responses to items from, up to but not including to.
-func alpha(responses [][16]int, from, to int) Cell {
+func alpha(responses [][dialogue.SurveyItems]int, from, to int) Cell {
 	var rows [][]float64
 	for _, response := range responses {
 		if slices.Contains(response[:], 0) {
@@ -70,16 +71,18 @@ func alpha(responses [][16]int, from, to int) Cell {
 	return number(measure.OrMissing(stats.CronbachAlpha(rows)), twoPlaces)
 }
 
+const subscaleItems = 4
+
 func (a *analysis) subscales() Table {
 	t := Table{
 		ID:      "survey",
 		Title:   "Satisfaction by subscale",
 		Columns: []string{"side", "condition", "complete", "overall", "outcome", "self", "process", "relationship"},
-		Notes: []string{"Over responses with all 16 answers. Items 3 and 5 are reversed as 7 − x, " +
-			"as in the paper; the usual 8 − x adds 0.125 overall, and 0.25 to outcome and self."},
+		Notes: []string{fmt.Sprintf("Over responses with all %d answers. Items 3 and 5 are reversed as 7 − x, "+
+			"as in the paper; the usual 8 − x adds 0.125 overall, and 0.25 to outcome and self.", dialogue.SurveyItems)},
 	}
 	for side, role := range measure.Roles {
-		var all [][16]int
+		var all [][dialogue.SurveyItems]int
 		complete := 0
 		for _, g := range a.Groups {
 			responses := g.Surveys(side)
@@ -88,7 +91,7 @@ func (a *analysis) subscales() Table {
 			}
 			n := len(a.collect(g, measure.SatisfactionOf(side, 0)).Values)
 			row := []Cell{words(string(role)), words(g.Name),
-				{Text: fmt.Sprintf("%d of %d", n, len(responses)), Value: new(float64(n)), N: len(responses)}}
+				outOf(n, len(responses))}
 			for part := range 5 {
 				cell, _ := a.collect(g, measure.SatisfactionOf(side, part)).estimate(twoPlaces)
 				row = append(row, cell)
@@ -96,30 +99,32 @@ func (a *analysis) subscales() Table {
 			t.Rows, all, complete = append(t.Rows, row), append(all, responses...), complete+n
 		}
 		if len(all) > 0 {
-			t.Rows = append(t.Rows, []Cell{words(string(role)), words("Cronbach's alpha"), count(complete),
-				alpha(all, 0, 16), alpha(all, 0, 4), alpha(all, 4, 8), alpha(all, 8, 12), alpha(all, 12, 16)})
+			row := []Cell{words(string(role)), words("Cronbach's alpha"), count(complete), alpha(all, 0, dialogue.SurveyItems)}
+			for from := 0; from < dialogue.SurveyItems; from += subscaleItems {
+				row = append(row, alpha(all, from, from+subscaleItems))
+			}
+			t.Rows = append(t.Rows, row)
 		}
 	}
 	return t
 }
 
 func (a *analysis) items() Table {
-	t := Table{
-		ID:      "survey_items",
-		Title:   "Satisfaction by item (items 3 and 5 not reversed)",
-		Columns: []string{"side", "item"},
-	}
-	for _, g := range a.Groups {
-		t.Columns = append(t.Columns, g.Name)
-	}
+	t := a.byItem(dialogue.SurveyItems, measure.ItemOf)
+	t.ID, t.Title = "survey_items", "Satisfaction by item (items 3 and 5 not reversed)"
+	return t
+}
+
+func (a *analysis) byItem(items int, answerOf func(side, item int) measure.Func) Table {
+	t := Table{Columns: append([]string{"side", "item"}, a.names()...)}
 	for side, role := range measure.Roles {
-		for item := range 16 {
-			if !a.Has(measure.ItemOf(side, item)) {
+		for item := range items {
+			if !a.Has(answerOf(side, item)) {
 				continue
 			}
 			row := []Cell{words(string(role)), words(strconv.Itoa(item + 1))}
 			for _, g := range a.Groups {
-				row = append(row, a.mean(g, measure.ItemOf(side, item)))
+				row = append(row, a.mean(g, answerOf(side, item)))
 			}
 			t.Rows = append(t.Rows, row)
 		}

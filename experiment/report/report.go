@@ -7,6 +7,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/annex"
 	"github.com/haggle/haggle/internal/version"
 )
 
@@ -32,6 +34,10 @@ type Run struct {
 	Damaged []experiment.Key
 	// Measures each get a column in the table "measures", and rows in "effects".
 	Measures []experiment.Measure
+
+	// These only a file has.
+	annex             annex.Annex
+	firstDay, lastDay string
 }
 
 // InMemory returns the run for the results of [experiment.Runner.Run].
@@ -49,6 +55,8 @@ func InMemory(d experiment.Design, results []experiment.Result) Run {
 // FromFile returns the run in a file, which must stay open until [New] has returned.
 func FromFile(name string, file *store.Reader) (Run, error) {
 	progress, err := file.Progress()
+	sitting, sittingErr := file.Sitting()
+	added, annexErr := annex.Read(file)
 	readable := func(yield func(experiment.Result, error) bool) {
 		for result, err := range file.Results() {
 			if _, damaged := errors.AsType[*store.DamageError](err); !damaged && !yield(result, err) {
@@ -59,7 +67,8 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 	return Run{
 		Name: name, Design: file.Design(), Results: readable,
 		Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged,
-	}, err
+		annex: added, firstDay: sitting.FirstDay, lastDay: sitting.LastDay,
+	}, cmp.Or(err, sittingErr, annexErr)
 }
 
 // Options adjusts the comparisons.
@@ -75,7 +84,11 @@ type Report struct {
 	Title string `json:"title"`
 	// Notices must be read first: that the agents are scripted, or a run unfinished.
 	Notices []string `json:"notices"`
-	Tables  []Table  `json:"tables"`
+	// Findings are the main results in plain sentences, with what qualifies them.
+	Findings []string `json:"findings,omitempty"`
+	Tables   []Table  `json:"tables"`
+	// Methods has a paragraph on each run, for a paper.
+	Methods []string `json:"methods,omitempty"`
 
 	runs []*analysis
 }
@@ -121,17 +134,29 @@ func New(options Options, runs ...Run) (*Report, error) {
 		}
 		r.runs = append(r.runs, a)
 	}
+	var betweenFindings []string
 	if len(runs) > 1 {
 		labelRuns(r.runs)
 		r.Title, r.Tables = fmt.Sprintf("%d runs side by side", len(runs)), []Table{sideBySide(r.runs)}
+		var between Table
+		if between, betweenFindings = betweenRuns(r.runs); len(between.Rows) > 0 {
+			r.Tables = append(r.Tables, between)
+		}
 	}
 	for _, a := range r.runs {
 		r.Notices = append(r.Notices, a.notices()...)
+		for _, finding := range a.findings() {
+			r.Findings = append(r.Findings, prefixed(a.label, finding))
+		}
+		if a.wants("method") {
+			r.Methods = append(r.Methods, prefixed(a.label, a.methodsParagraph()))
+		}
 		for _, t := range a.tables() {
 			t.Run = a.label
 			r.Tables = append(r.Tables, t)
 		}
 	}
+	r.Findings = append(r.Findings, betweenFindings...)
 	return r, nil
 }
 

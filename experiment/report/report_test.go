@@ -106,13 +106,13 @@ func TestFiguresFromKnownDeals(t *testing.T) {
 	run := invented(threeListings(), 165, 200, 130, 151, 165, noDeal, 158, 207, fault, 200, 144)
 	r := build(t, report.Options{NoDealUtility: -0.5}, run)
 	expectRows(t, r, map[string][]string{
-		"counts": {"baseline|6|5|0|0|0|1|0|0|100% [57%, 100%] n=5|", "seller_anchor|6|4|1|0|0|0|1|3|80% [38%, 96%] n=5|"},
+		"counts": {"baseline|6|5|0|0|0|1|0|0|100% [42%, 100%] n=5|", "seller_anchor|6|4|1|0|0|0|1|3|80% [27%, 98%] n=5|"},
 		// SE = √(2·(0.2² + 0.2²))/3 = 0.1333, and t(1) = 12.706.
 		"effects":           {"seller utility|seller_anchor − baseline|0.50 [-1.19, 2.19]|3|2|2.50|0.166|0.166|4|", "seller utility, no-deal as -0.5|seller_anchor − baseline|0.12 ["},
 		"susceptibility":    {"0.50 [-1.19, 2.19] n=3"},
 		"anchoring_table_2": {"this run (m)|0.32 ± 0.22 n=5|0.85 ± 0.37 n=4|", "published, gpt-4o-2024-08-06|0.62 ± 0.33|0.98 ± 0.27|", "buyer satisfaction|this run (m)|3.43 n=5|3.88 n=5|"},
-		"first_offers":      {"|40% [12%, 77%] n=5|"},
-		"profit":            {"baseline|100% [57%, 100%] n=5|0.56 ["},
+		"first_offers":      {"|40% [8%, 84%] n=5|"},
+		"profit":            {"baseline|100% [42%, 100%] n=5|0.56 ["},
 		"survey":            {"buyer|Cronbach's alpha|10|"},
 		"traits":            {"seller|own utility|6|"},
 		"labelling":         {"baseline|0|5|5|5|"},
@@ -134,7 +134,7 @@ func TestMidpointStudy(t *testing.T) {
 		"midpoint_table_3":   {"same_band|few_shot_cot|1|95% [76%, 99%] n=20|95%|$573|$573|$559 [$0, $983] n=20|"},
 		"midpoint_headlines": {"same_band|few_shot_cot|5|98%|98%|$229|$229|"},
 	})
-	if figures, err := r.Figures(); err != nil || len(figures) != 6 || figures[5].Name != "rmse-same_band" {
+	if figures, err := r.Figures(); err != nil || len(figures) != 7 || figures[5].Name != "rmse-same_band" {
 		t.Error(len(figures), err)
 	}
 }

@@ -44,7 +44,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 }
 
 func (r *Report) document() render.Document {
-	d := render.Document{Title: r.Title, Notices: r.Notices}
+	d := render.Document{Title: r.Title, Notices: r.Notices, Findings: r.Findings, Methods: r.Methods}
 	for _, t := range r.Tables {
 		rows := make([][]render.Cell, len(t.Rows))
 		for i, row := range t.Rows {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"runtime"
 	"time"
+
+	"github.com/haggle/haggle/internal/rundb"
 )
 
 // commits gathers the saves that are waiting into one transaction, so that the
@@ -36,7 +38,7 @@ const upsertCall = "INSERT INTO calls VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDA
 
 func (c *commits) start(db *sql.DB) (err error) {
 	c.stop()
-	if _, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000"); err != nil {
+	if err = rundb.StartLog(db); err != nil {
 		return err
 	}
 	if c.insertCall, err = db.Prepare(upsertCall); err != nil {
@@ -83,7 +85,7 @@ func (c *commits) drain(db *sql.DB) {
 			time.Sleep(linger)
 		}
 		batch = c.gather(append(batch[:0], first))
-		err := transact(db, func(tx *sql.Tx) error {
+		err := rundb.Transact(db, func(tx *sql.Tx) error {
 			inTx := map[*sql.Stmt]*sql.Stmt{c.insertCall: tx.Stmt(c.insertCall), c.insertTrial: tx.Stmt(c.insertTrial)}
 			for _, w := range batch {
 				if _, err := inTx[w.insert].Exec(w.args...); err != nil {
@@ -111,16 +113,4 @@ func (c *commits) gather(batch []write) []write {
 		}
 	}
 	return batch
-}
-
-func transact(db *sql.DB, work func(*sql.Tx) error) error {
-	tx, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback() // SQLite has often done so itself, and err is the cause
-		return err
-	}
-	return tx.Commit()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/experiment"
 )
@@ -84,6 +85,7 @@ func hasReadText(d experiment.Design) bool {
 func takeUnplayed(stored *experiment.Design, given experiment.Design) {
 	stored.Kind, stored.Tables = given.Kind, given.Tables
 	stored.Labeler.Sampling.ServiceTier = given.Labeler.Sampling.ServiceTier
+	takeScoring(stored.Questionnaire, given.Questionnaire)
 	byName := make(map[string]*experiment.Condition, len(given.Conditions))
 	for i, c := range given.Conditions {
 		byName[c.Name] = &given.Conditions[i]
@@ -93,8 +95,18 @@ func takeUnplayed(stored *experiment.Design, given experiment.Design) {
 			was.Seller.Sampling.ServiceTier = now.Seller.Sampling.ServiceTier
 			was.Buyer.Sampling.ServiceTier = now.Buyer.Sampling.ServiceTier
 			was.Critic.Sampling.ServiceTier = now.Critic.Sampling.ServiceTier
-			takeIdleOwnTexts(was, *now)
+			was.Factors, was.Check = now.Factors, now.Check
+			takeIdleOwnTexts(was, *now, stored.Questionnaire)
 		}
+	}
+}
+
+func takeScoring(stored, given *agent.Questionnaire) {
+	if stored == nil || given == nil {
+		return
+	}
+	for i := range min(len(stored.Items), len(given.Items)) {
+		stored.Items[i].Reversed, stored.Items[i].Subscale = given.Items[i].Reversed, given.Items[i].Subscale
 	}
 }
 

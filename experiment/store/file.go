@@ -11,13 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/haggle/haggle/internal/rundb"
 )
 
 const applicationID = 0x68616767 // "hagg"
@@ -42,19 +41,6 @@ CREATE TABLE calls (
 	PRIMARY KEY (repeat, scenario, condition, seq)
 );`
 
-func connect(path, options string) (*sql.DB, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options + "&_pragma=busy_timeout(10000)"}
-	db, err := sql.Open("sqlite", address.String())
-	if err == nil {
-		db.SetMaxOpenConns(1)
-	}
-	return db, err
-}
-
 // inspect makes sure, without touching it, that a file is a run we can read. It
 // reports whether there is one: a missing or empty file is none, and no error.
 func inspect(path string) (exists bool, err error) {
@@ -70,7 +56,7 @@ func inspect(path string) (exists bool, err error) {
 		return false, nil
 	}
 	// SQLite must do the reading: closing the file ourselves would drop this process's locks on it.
-	db, err := connect(path, "mode=ro&immutable=1")
+	db, err := rundb.Connect(path, "mode=ro&immutable=1")
 	if err != nil {
 		return false, err
 	}

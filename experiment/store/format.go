@@ -95,7 +95,7 @@ type anything struct{}
 func (*anything) UnmarshalJSON([]byte) error { return nil }
 
 // format1Design has every key that the first release knows. It must never change.
-// Prices, the kind and the tables are not played, so they need no new format.
+// Prices, the kind, the tables, factors and checks are not played, so they need no new format.
 type format1Design struct {
 	Name, Seed, Repeats, Opening, Survey, Prices, Kind, Tables anything
 
@@ -104,8 +104,8 @@ type format1Design struct {
 	Wording    map[string]anything
 	Scenarios  []format1Scenario
 	Conditions []struct {
-		Name          anything
-		Seller, Buyer format1Side
+		Name, Factors, Check anything
+		Seller, Buyer        format1Side
 	}
 	Labeler struct {
 		Kind, Model anything

@@ -18,6 +18,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/rundb"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -58,7 +59,7 @@ func checkEveryFieldHasAPlace(t *testing.T, reader *Reader) {
 		"SELECT design FROM run": func() any { return new(experiment.Design) }, "SELECT result FROM trials": func() any { return new(resultRow) },
 		"SELECT call FROM calls": func() any { return new(callRow) },
 	} {
-		if err := each(reader.view, func(rows *sql.Rows) error {
+		if err := rundb.Each(reader.view, func(rows *sql.Rows) error {
 			err := rows.Scan(&data)
 			decoder := json.NewDecoder(bytes.NewReader(data))
 			decoder.DisallowUnknownFields()
@@ -122,7 +123,7 @@ func TestAnUnknownKeyIsRefusedAsNewer(t *testing.T) {
 		"$.wording.mediator", "$.conditions[0].wording.mediator", "$.conditions[0].fork.mediator",
 	} {
 		path := copyOf(t, "format1.db")
-		db, err := connect(path, "mode=rw")
+		db, err := rundb.Connect(path, "mode=rw")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/rundb"
 )
 
 // Reader reads a run file as it stood when it was opened. It changes nothing.
@@ -28,8 +29,7 @@ func OpenReader(path string) (*Reader, error) {
 		return nil, fmt.Errorf("there is no run at %s", path)
 	}
 	r := &Reader{path: path}
-	// Not mode=ro: that could neither recover from a crash nor tidy its log files away.
-	if r.db, err = connect(path, "mode=rw&_pragma=query_only(1)"); err != nil {
+	if r.db, err = rundb.Connect(path, rundb.ToRead); err != nil {
 		return nil, err
 	}
 	if _, err = checkFormat(r.db, path); err != nil {
@@ -48,6 +48,9 @@ func OpenReader(path string) (*Reader, error) {
 
 // Design returns the stored design.
 func (r *Reader) Design() experiment.Design { return *r.index.design }
+
+// Path returns the one that the file was opened by.
+func (r *Reader) Path() string { return r.path }
 
 // Version returns the version of haggle that began the run.
 func (r *Reader) Version() string { return r.version }

@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/rundb"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
 )
@@ -19,10 +20,10 @@ type resultRow struct {
 	SellerPersona persona.Persona `json:"seller_persona,omitzero"`
 	BuyerPersona  persona.Persona `json:"buyer_persona,omitzero"`
 	agent.Record
-	SellerSurvey *[16]int        `json:"seller_survey,omitempty"`
-	BuyerSurvey  *[16]int        `json:"buyer_survey,omitempty"`
-	Fault        string          `json:"fault,omitempty"`
-	Bill         experiment.Bill `json:"bill,omitempty"`
+	SellerSurvey *[dialogue.SurveyItems]int `json:"seller_survey,omitempty"`
+	BuyerSurvey  *[dialogue.SurveyItems]int `json:"buyer_survey,omitempty"`
+	Fault        string                     `json:"fault,omitempty"`
+	Bill         experiment.Bill            `json:"bill,omitempty"`
 	// RulesVersion is absent for version 1.
 	RulesVersion int `json:"rules_version,omitempty"`
 
@@ -32,6 +33,11 @@ type resultRow struct {
 	SellerDelayCost dialogue.Money     `json:"seller_delay_cost_minor,omitempty"`
 	BuyerDelayCost  dialogue.Money     `json:"buyer_delay_cost_minor,omitempty"`
 	Unforked        bool               `json:"unforked,omitempty"`
+
+	SellerAnswers []*int         `json:"seller_answers,omitempty"`
+	BuyerAnswers  []*int         `json:"buyer_answers,omitempty"`
+	StatedEnd     dialogue.End   `json:"stated_end,omitempty"`
+	StatedDeal    dialogue.Price `json:"stated_deal_minor,omitzero"`
 }
 
 func rowOf(r experiment.Result, listing scenario.Scenario) resultRow {
@@ -40,6 +46,7 @@ func rowOf(r experiment.Result, listing scenario.Scenario) resultRow {
 		SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey,
 		Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
 		Advice: r.Advice, SellerDelayCost: r.SellerDelayCost, BuyerDelayCost: r.BuyerDelayCost, Unforked: r.Unforked,
+		SellerAnswers: r.SellerAnswers, BuyerAnswers: r.BuyerAnswers, StatedEnd: r.Stated.End, StatedDeal: r.Stated.Deal,
 	}
 	if isMoved := r.Scenario != listing && r.Scenario.ID == listing.ID; isMoved {
 		row.Scenario = &r.Scenario
@@ -56,7 +63,8 @@ func (row resultRow) result(key experiment.Key, listing *scenario.Scenario) expe
 		Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey,
 		Fault: row.Fault, Bill: row.Bill, RulesVersion: cmp.Or(row.RulesVersion, 1),
 		Advice: row.Advice, SellerDelayCost: row.SellerDelayCost, BuyerDelayCost: row.BuyerDelayCost,
-		Unforked: row.Unforked,
+		Unforked: row.Unforked, SellerAnswers: row.SellerAnswers, BuyerAnswers: row.BuyerAnswers,
+		Stated: dialogue.Outcome{End: row.StatedEnd, Deal: row.StatedDeal},
 	}
 }
 
@@ -120,28 +128,7 @@ func (x index) key(p place) experiment.Key {
 	return experiment.Key{Condition: x.design.Conditions[p.condition].Name, ScenarioID: x.design.Scenarios[p.scenario].ID, Repeat: p.repeat}
 }
 
-// querier is a database or a transaction.
-type querier interface {
-	Query(query string, args ...any) (*sql.Rows, error)
-	QueryRow(query string, args ...any) *sql.Row
-}
-
-// each runs a query and calls visit on every row.
-func each(db querier, visit func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-func readDesign(db querier) (d experiment.Design, version string, err error) {
+func readDesign(db rundb.Querier) (d experiment.Design, version string, err error) {
 	var data []byte
 	if err := db.QueryRow("SELECT design, version FROM run").Scan(&data, &version); err != nil {
 		return d, "", err
@@ -153,8 +140,8 @@ func readDesign(db querier) (d experiment.Design, version string, err error) {
 const atPlace = "repeat = ? AND scenario = ? AND condition = ?"
 
 // readCalls passes over a call that cannot be read, which a resume then makes again.
-func readCalls(db querier, p place) (calls []experiment.Call, err error) {
-	err = each(db, func(rows *sql.Rows) error {
+func readCalls(db rundb.Querier, p place) (calls []experiment.Call, err error) {
+	err = rundb.Each(db, func(rows *sql.Rows) error {
 		var row callRow
 		var data []byte
 		if rows.Scan(&row.Seq, &data) == nil && json.Unmarshal(data, &row) == nil {

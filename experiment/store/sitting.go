@@ -3,6 +3,9 @@ package store
 import (
 	"database/sql"
 	"slices"
+	"time"
+
+	"github.com/haggle/haggle/internal/rundb"
 )
 
 // What a run was last played with is kept in tables that are made when first
@@ -14,6 +17,9 @@ type Sitting struct {
 	Budget float64
 	// OwnServers has, for each server that was not a provider's own, the names of its models.
 	OwnServers [][]string
+	// FirstDay and LastDay are the UTC dates on which trials ended, such as "2026-12-31".
+	// Each is empty if it was not recorded.
+	FirstDay, LastDay string
 }
 
 // Sitting returns what [Writer.KeepBudget] and [Writer.KeepOwnServers] last recorded.
@@ -21,13 +27,16 @@ func (r *Reader) Sitting() (s Sitting, err error) {
 	if s.Budget, err = readBudget(r.view); err == nil {
 		s.OwnServers, err = readOwnServers(r.view)
 	}
+	if err == nil {
+		s.FirstDay, s.LastDay, err = readDays(r.view)
+	}
 	return s, explain(r.path, err)
 }
 
 // KeepBudget records the run's budget in dollars, unless it is 0, and returns the
 // one recorded before. A runner calls it after Begin, to notice a dropped budget.
 func (w *Writer) KeepBudget(dollars float64) (previous float64, err error) {
-	err = transact(w.db, func(tx *sql.Tx) error {
+	err = rundb.Transact(w.db, func(tx *sql.Tx) error {
 		if previous, err = readBudget(tx); err != nil || dollars == 0 || dollars == previous {
 			return err
 		}
@@ -41,7 +50,7 @@ func (w *Writer) KeepBudget(dollars float64) (previous float64, err error) {
 // KeepOwnServers records, after Begin, which models share a server that is not
 // their provider's. Its address is never stored.
 func (w *Writer) KeepOwnServers(models [][]string) error {
-	return explain(w.path, transact(w.db, func(tx *sql.Tx) error {
+	return explain(w.path, rundb.Transact(w.db, func(tx *sql.Tx) error {
 		kept, err := readOwnServers(tx)
 		if err != nil || slices.EqualFunc(kept, models, slices.Equal) {
 			return err
@@ -57,25 +66,48 @@ func (w *Writer) KeepOwnServers(models [][]string) error {
 	}))
 }
 
-func hasTable(db querier, name string) (exists bool, err error) {
-	err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)", name).Scan(&exists)
-	return exists, err
+// keepDay records that a trial was played today.
+func (w *Writer) keepDay() error {
+	today := time.Now().UTC().Format(time.DateOnly)
+	if d := w.index.design; d.ImportOf != "" || d.RelabelOf != "" || w.day.Swap(today) == today {
+		return nil
+	}
+	return rundb.Transact(w.db, func(tx *sql.Tx) error {
+		dated, err := rundb.HasTable(tx, "days")
+		if err == nil && !dated {
+			// An empty day stands for trials that were played before any was recorded.
+			_, err = tx.Exec(`CREATE TABLE days (day TEXT PRIMARY KEY);
+				INSERT INTO days SELECT '' WHERE ?`, w.census.Done > 0)
+		}
+		if err == nil {
+			_, err = tx.Exec("INSERT OR IGNORE INTO days VALUES (?)", today)
+		}
+		return err
+	})
 }
 
-func readBudget(db querier) (dollars float64, err error) {
-	exists, err := hasTable(db, "budget")
+func readDays(db rundb.Querier) (first, last string, err error) {
+	exists, err := rundb.HasTable(db, "days")
+	if exists {
+		err = db.QueryRow("SELECT coalesce(min(day), ''), coalesce(max(day), '') FROM days").Scan(&first, &last)
+	}
+	return first, last, err
+}
+
+func readBudget(db rundb.Querier) (dollars float64, err error) {
+	exists, err := rundb.HasTable(db, "budget")
 	if exists {
 		err = db.QueryRow("SELECT coalesce(max(dollars), 0) FROM budget").Scan(&dollars)
 	}
 	return dollars, err
 }
 
-func readOwnServers(db querier) (models [][]string, err error) {
-	if exists, err := hasTable(db, "own_servers"); !exists {
+func readOwnServers(db rundb.Querier) (models [][]string, err error) {
+	if exists, err := rundb.HasTable(db, "own_servers"); !exists {
 		return nil, err
 	}
 	latest := 0
-	err = each(db, func(rows *sql.Rows) error {
+	err = rundb.Each(db, func(rows *sql.Rows) error {
 		var server int
 		var name string
 		err := rows.Scan(&server, &name)

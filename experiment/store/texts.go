@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/prompt"
@@ -31,6 +32,9 @@ var laterTexts = map[string]func(experiment.Condition) bool{
 	"critic":              hasCritic,
 	"critic_input":        hasCritic,
 	"advice":              hasCritic,
+
+	"questionnaire":       nil,
+	"questionnaire_retry": nil,
 }
 
 func isPricesOnly(c experiment.Condition) bool { return c.PricesOnly }
@@ -66,6 +70,9 @@ func mayAskToConfirm(c experiment.Condition) bool {
 // isIdle reports a later text that the design does not use.
 func isIdle(d experiment.Design, name string) bool {
 	usedBy, isLater := laterTexts[name]
+	if isQuestionnaires := isLater && usedBy == nil; isQuestionnaires {
+		return d.Questionnaire == nil
+	}
 	return isLater && !slices.ContainsFunc(d.Conditions, usedBy)
 }
 
@@ -119,9 +126,10 @@ func takeIdleTexts(stored *experiment.Design, given experiment.Design) (err erro
 }
 
 // takeIdleOwnTexts does the same for a condition's own texts.
-func takeIdleOwnTexts(stored *experiment.Condition, given experiment.Condition) {
-	for name, usedBy := range laterTexts {
-		if usedBy(*stored) {
+func takeIdleOwnTexts(stored *experiment.Condition, given experiment.Condition, asked *agent.Questionnaire) {
+	alone := experiment.Design{Conditions: []experiment.Condition{*stored}, Questionnaire: asked}
+	for name := range laterTexts {
+		if !isIdle(alone, name) {
 			continue
 		}
 		delete(stored.Wording, name)

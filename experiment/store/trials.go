@@ -10,8 +10,10 @@ import (
 
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/rundb"
 )
 
 // DamageError is a stored trial that cannot be read. The others are not affected,
@@ -38,7 +40,7 @@ func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 	err := json.Unmarshal(data, &row)
 	result := row.result(x.key(p), &x.design.Scenarios[p.scenario])
 	if err == nil {
-		err = checkResult(result, dialogue.End(ending))
+		err = checkResult(x.design, result, dialogue.End(ending))
 	}
 	if err != nil {
 		return storedTrial{place: p, err: &DamageError{x.key(p), err}}
@@ -47,11 +49,11 @@ func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 }
 
 // checkResult finds damage that has left the JSON well formed.
-func checkResult(r experiment.Result, ending dialogue.End) error {
+func checkResult(d *experiment.Design, r experiment.Result, ending dialogue.End) error {
 	if r.Outcome().End != ending || r.Fault == "" && len(r.Transcript.Turns) == 0 {
 		return fmt.Errorf("its turns do not lead to its stored ending, %.20q", ending)
 	}
-	if err := r.Scenario.Validate(); err != nil {
+	if err := r.Scenario.Validate(); err != nil && d.ImportOf == "" {
 		return fmt.Errorf("its scenario: %w", err)
 	}
 	for i, turn := range r.Transcript.Turns {
@@ -59,15 +61,23 @@ func checkResult(r experiment.Result, ending dialogue.End) error {
 			return fmt.Errorf("turn %d has no valid role, state and price", i+1)
 		}
 	}
-	for _, answers := range []*[16]int{r.SellerSurvey, r.BuyerSurvey} {
+	for _, answers := range []*[dialogue.SurveyItems]int{r.SellerSurvey, r.BuyerSurvey} {
 		if answers != nil && (slices.Min(answers[:]) < 0 || slices.Max(answers[:]) > 7) {
 			return errors.New("a survey answer is off the scale")
 		}
 	}
+	if !fits(d.Questionnaire, r.SellerAnswers) || !fits(d.Questionnaire, r.BuyerAnswers) {
+		return errors.New("its answers do not fit the questionnaire")
+	}
 	return nil
 }
 
-func readResult(db querier, x index, key experiment.Key) (result experiment.Result, played bool, err error) {
+func fits(q *agent.Questionnaire, answers []*int) bool {
+	isOffScale := func(answer *int) bool { return answer != nil && (*answer < q.Low || *answer > q.High) }
+	return answers == nil || q != nil && len(answers) == len(q.Items) && !slices.ContainsFunc(answers, isOffScale)
+}
+
+func readResult(db rundb.Querier, x index, key experiment.Key) (result experiment.Result, played bool, err error) {
 	p, err := x.place(key)
 	if err != nil {
 		return result, false, err
@@ -76,7 +86,7 @@ func readResult(db querier, x index, key experiment.Key) (result experiment.Resu
 	return t.Result, played && t.err == nil, t.err
 }
 
-func readTrial(db querier, x index, p place) (_ storedTrial, played bool) {
+func readTrial(db rundb.Querier, x index, p place) (_ storedTrial, played bool) {
 	var ending, data []byte
 	switch err := db.QueryRow("SELECT ending, result FROM trials WHERE "+atPlace, p.repeat, p.scenario, p.condition).Scan(&ending, &data); {
 	case errors.Is(err, sql.ErrNoRows):
@@ -91,9 +101,9 @@ func readTrial(db querier, x index, p place) (_ storedTrial, played bool) {
 
 // eachTrial visits the stored trials in order, for as long as visit says to. A
 // row whose key is damaged is passed over, and its trial counts as not played.
-func eachTrial(db querier, x index, visit func(storedTrial) bool) error {
+func eachTrial(db rundb.Querier, x index, visit func(storedTrial) bool) error {
 	enough, next := errors.New("enough"), 0
-	err := each(db, func(rows *sql.Rows) error {
+	err := rundb.Each(db, func(rows *sql.Rows) error {
 		var p place
 		var ending, data []byte
 		if rows.Scan(&p.repeat, &p.scenario, &p.condition, &ending, &data) != nil || !x.holds(p) {
@@ -133,14 +143,14 @@ type census struct {
 }
 
 // takeCensus bills finished trials from their results, and the others from their calls.
-func takeCensus(db querier, x index) (census, error) {
+func takeCensus(db rundb.Querier, x index) (census, error) {
 	planned := x.design.Planned()
 	c := census{Progress: experiment.Progress{Planned: planned, Bill: experiment.Bill{}}, finished: make([]bool, planned), begun: make([]bool, planned)}
 	if err := eachTrial(db, x, func(t storedTrial) bool { c.count(x, t); return true }); err != nil {
 		return c, err
 	}
 	var begun []place
-	err := each(db, func(rows *sql.Rows) error {
+	err := rundb.Each(db, func(rows *sql.Rows) error {
 		var p place
 		if rows.Scan(&p.repeat, &p.scenario, &p.condition) == nil && x.holds(p) && !c.finished[x.ordinal(p)] {
 			c.begun[x.ordinal(p)], begun = true, append(begun, p)

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/rundb"
 	"github.com/haggle/haggle/internal/version"
 )
 
@@ -24,6 +26,8 @@ type Writer struct {
 	db     *sql.DB
 	index  index
 	census census
+	// day is the latest that has been recorded.
+	day atomic.Value
 	commits
 }
 
@@ -45,7 +49,7 @@ func OpenWriter(path string) (*Writer, error) {
 	}
 	w := &Writer{path: path, unlock: unlock}
 	if _, err = inspect(path); err == nil {
-		w.db, err = connect(path, "_txlock=immediate")
+		w.db, err = rundb.Connect(path, "_txlock=immediate")
 	}
 	if err != nil {
 		return nil, errors.Join(err, unlock())
@@ -87,7 +91,7 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 // clearIfWorthless empties a run that has no finished trial and nothing paid for,
 // as after a mistyped model name, and reports whether it did.
 func (w *Writer) clearIfWorthless() bool {
-	return transact(w.db, func(tx *sql.Tx) error {
+	return rundb.Transact(w.db, func(tx *sql.Tx) error {
 		var worth bool
 		if err := tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM trials WHERE ending != 'fault') OR EXISTS (SELECT 1 FROM calls
 			WHERE call -> 'error' IS NULL OR call -> 'bound' IS NOT NULL OR call -> '$.response.usage' IS NOT NULL)`).Scan(&worth); err != nil || worth {
@@ -105,7 +109,7 @@ func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
 	if err != nil {
 		return err
 	}
-	return transact(w.db, func(tx *sql.Tx) error {
+	return rundb.Transact(w.db, func(tx *sql.Tx) error {
 		if err := setFormat(tx, formatOf(data)); err != nil {
 			return err
 		}
@@ -152,6 +156,9 @@ func (w *Writer) SaveResult(r experiment.Result) error {
 	if err != nil {
 		return err
 	}
+	if err := w.keepDay(); err != nil {
+		return explain(w.path, err)
+	}
 	return w.save(r.Key, w.insertTrial, true, string(r.Outcome().End), rowOf(r, w.index.design.Scenarios[p.scenario]))
 }
 
@@ -179,9 +186,7 @@ func (w *Writer) Close() error {
 		return nil
 	}
 	if w.stop() {
-		// Without a log the file is readable even from a read-only folder. This
-		// fails while a reader has it open or the disk is full, and loses nothing.
-		_, _ = w.db.Exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+		rundb.FoldLog(w.db)
 	}
 	err := errors.Join(explain(w.path, w.db.Close()), w.unlock())
 	w.unlock = nil

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"strings"
 
 	"github.com/haggle/haggle/internal/terminal"
 
@@ -23,6 +25,10 @@ type commands struct {
 	Play       playCommand       `cmd:"" help:"Practise a negotiation yourself, and get a debrief."`
 	Label      labelCommand      `cmd:"" help:"Read the states and prices of your own transcripts."`
 	Relabel    relabelCommand    `cmd:"" help:"Read a run again with another labeler, and count what changes."`
+	Judge      judgeCommand      `cmd:"" help:"Have a model score a run's dialogues or turns by your rubric."`
+	Audit      auditCommand      `cmd:"" help:"Draw a blind sample of a run to label, and read it back for agreement."`
+	Import     importCommand     `cmd:"" help:"Make a run from transcripts that were made elsewhere."`
+	Power      powerCommand      `cmd:"" help:"Say from a pilot how large a run must be, and what it would cost."`
 	Init       initCommand       `cmd:"" help:"Print a study file to edit: a built-in one, or the one that made a run."`
 	Listings   listingsCommand   `cmd:"" help:"Show what is read from a listings file."`
 	Examples   examplesCommand   `cmd:"" help:"Preview example dialogues, picked and rescaled."`
@@ -62,4 +68,14 @@ func toStdout(write func(io.Writer) error) error {
 		return err
 	}
 	return out.Flush()
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./:=,+@%-]+$`)
+
+// shellWord quotes a name in a command that is printed to be pasted.
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"iter"
 
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/annex"
 	"github.com/haggle/haggle/internal/terminal"
 
 	"github.com/haggle/haggle/experiment/export"
@@ -28,23 +30,31 @@ func (c *exportCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer run.Close()
+	scored, err := annex.Read(run)
+	if err != nil {
+		return err
+	}
 	return toStdout(func(out io.Writer) error {
-		return export.Write(out, export.Format{CSV: c.Format == "csv", ByTurn: c.By == "turn"}, trials(ctx, run))
+		return export.Write(out, export.Format{CSV: c.Format == "csv", ByTurn: c.By == "turn"}, trials(ctx, run, scored))
 	})
 }
 
 // trials yields what can be exported, and then warns of the rest.
-func trials(ctx context.Context, run *store.Reader) iter.Seq2[export.Trial, error] {
+func trials(ctx context.Context, run *store.Reader, scored annex.Annex) iter.Seq2[export.Trial, error] {
 	design := run.Design()
 	return func(yield func(export.Trial, error) bool) {
 		written := 0
-		for trial, err := range export.Trials(design, launch.Results(ctx, run)) {
+		for trial, err := range export.Trials(design, launch.Results(ctx, run), scored.Measures()...) {
+			key := experiment.Key{Condition: trial.Condition, ScenarioID: trial.Scenario, Repeat: trial.Repeat}
+			for i := range trial.Turns {
+				trial.Turns[i].Scores = scored.TurnScores(key, i)
+			}
 			if !yield(trial, err) {
 				return
 			}
 			written++
 		}
-		if written < design.Planned() {
+		if written < design.Planned() && design.ImportOf == "" {
 			terminal.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others",
 				written, design.Planned())
 		}

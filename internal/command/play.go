@@ -139,7 +139,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 		}
 	}
 	game.Play(ctx, os.Stdin)
-	var answers *[16]int
+	var answers *[dialogue.SurveyItems]int
 	if !c.NoSurvey && game.Transcript.Outcome().End != dialogue.Open {
 		answers = game.Survey(ctx)
 	}
@@ -183,7 +183,7 @@ func (c *playCommand) checkSave() (outfile.Target, error) {
 	return games, games.Append(nil)
 }
 
-func (c *playCommand) trial(game *practice.Game, answers *[16]int, bill experiment.Bill) (export.Trial, error) {
+func (c *playCommand) trial(game *practice.Game, answers *[dialogue.SurveyItems]int, bill experiment.Bill) (export.Trial, error) {
 	person, opponent := experiment.Side{Strategy: "person"}, experiment.Side{Strategy: c.Strategy, Model: c.Model}
 	condition := experiment.Condition{Name: "play", Seller: opponent, Buyer: person}
 	result := experiment.Result{Record: game.Record, Bill: bill, BuyerSurvey: answers,

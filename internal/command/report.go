@@ -23,7 +23,7 @@ type reportCommand struct {
 	HTML          string   `name:"html" placeholder:"FILE" help:"Also write one page with plots and transcripts."`
 	Plots         string   `placeholder:"DIR" help:"Also write each plot as an SVG file."`
 	Force         bool     `help:"Write over files that haggle did not write. A run is never written over."`
-	Only          []string `placeholder:"TABLE" help:"Print only these tables, such as counts,effects."`
+	Only          []string `placeholder:"TABLE" help:"Print only these tables, such as findings,counts,effects."`
 	Baseline      string   `placeholder:"CONDITION" help:"The condition to compare the others with (default: the first)."`
 	NoDealUtility float64  `placeholder:"U" help:"What a no-deal is worth in the rows that count them (default 0)."`
 }
@@ -33,6 +33,11 @@ func (*reportCommand) Help() string {
 }
 
 func buildReport(ctx context.Context, options report.Options, paths ...string) (*report.Report, error) {
+	return buildReportWith(ctx, options, nil, paths...)
+}
+
+// buildReportWith puts tables, unless it is nil, in place of those that the designs ask for.
+func buildReportWith(ctx context.Context, options report.Options, tables []string, paths ...string) (*report.Report, error) {
 	var runs []report.Run
 	for _, path := range paths {
 		reader, err := store.OpenReader(path)
@@ -44,7 +49,9 @@ func buildReport(ctx context.Context, options report.Options, paths ...string) (
 		if err != nil {
 			return nil, err
 		}
-		run.Results = launch.Results(ctx, reader)
+		if run.Results = launch.Results(ctx, reader); tables != nil {
+			run.Design.Tables = tables
+		}
 		runs = append(runs, run)
 	}
 	return report.New(options, runs...)
@@ -97,13 +104,25 @@ func only(r *report.Report, wanted []string) (*report.Report, error) {
 			ids = append(ids, t.ID)
 		}
 	}
+	if len(r.Findings) > 0 {
+		ids = append(ids, "findings")
+	}
 	for _, id := range wanted {
 		if !slices.Contains(ids, id) {
 			return nil, fmt.Errorf("this run has no table %q; it has %s; did you mean %q?", id, strings.Join(ids, ", "), suggest.Nearest(id, ids))
 		}
 	}
+	if len(wanted) == 0 {
+		return r, nil
+	}
 	shown := *r
-	shown.Tables = slices.DeleteFunc(slices.Clone(r.Tables), func(t report.Table) bool { return len(wanted) > 0 && !slices.Contains(wanted, t.ID) })
+	if !slices.Contains(wanted, "findings") {
+		shown.Findings = nil
+	}
+	if !slices.Contains(wanted, "method") {
+		shown.Methods = nil
+	}
+	shown.Tables = slices.DeleteFunc(slices.Clone(r.Tables), func(t report.Table) bool { return !slices.Contains(wanted, t.ID) })
 	return &shown, nil
 }
 

@@ -69,6 +69,9 @@ func checkResumable(d experiment.Design) error {
 	if d.RelabelOf != "" {
 		return fmt.Errorf(`is a relabelling of %s; its "haggle relabel" command resumes it`, d.RelabelOf)
 	}
+	if d.ImportOf != "" {
+		return fmt.Errorf("was imported from %s, so it has nothing left to play", d.ImportOf)
+	}
 	own := d.Labeler.Name
 	for _, c := range d.Conditions {
 		for _, side := range []experiment.Side{c.Seller, c.Buyer} {

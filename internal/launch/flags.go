@@ -61,7 +61,9 @@ type Flags struct {
 func (f *Flags) Adjust(d *experiment.Design) {
 	d.Repeats, d.Seed = *cmp.Or(f.Repeats, &d.Repeats), *cmp.Or(f.Seed, &d.Seed)
 	d.MaxTurns = *cmp.Or(f.MaxTurns, &d.MaxTurns)
-	d.Survey = d.Survey && !f.NoSurvey
+	if f.NoSurvey {
+		d.Survey, d.Questionnaire = false, nil
+	}
 	switch {
 	case f.Labeler == nil:
 	case *f.Labeler == "rules":

@@ -72,6 +72,12 @@ func (f *RunFlags) ownServers(d experiment.Design) (groups [][]string) {
 	return groups
 }
 
+// SetPrices gives a design those of its models.
+func (f *RunFlags) SetPrices(d *experiment.Design) error {
+	_, err := f.pricing().Apply(d)
+	return err
+}
+
 func (f *RunFlags) pricing() models.Pricing {
 	return models.Pricing{
 		Price: f.Price, Model: f.Model, File: f.Prices, Files: f.Files(),

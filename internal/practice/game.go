@@ -227,12 +227,13 @@ func (g *Game) withdrawOffer() {
 }
 
 // Survey offers the 16 items, and returns nil if the person declines.
-func (g *Game) Survey(ctx context.Context) *[16]int {
-	if wanted, _ := g.confirm(ctx, "\nAnswer 16 short questions on how it felt, before the debrief?"); !wanted {
+func (g *Game) Survey(ctx context.Context) *[dialogue.SurveyItems]int {
+	question := fmt.Sprintf("\nAnswer %d short questions on how it felt, before the debrief?", dialogue.SurveyItems)
+	if wanted, _ := g.confirm(ctx, question); !wanted {
 		return nil
 	}
 	g.say("Rate each from 1 (not at all true) to 7 (very true), or press Enter to skip it.\n")
-	var answers [16]int
+	var answers [dialogue.SurveyItems]int
 	for i, item := range g.Wording.Lines("survey_items") {
 		for {
 			line, err := g.ask(ctx, "%2d. %s ", i+1, item)

@@ -81,8 +81,9 @@ func (r *reader) readConditions(list *yaml.Node, shared condition) error {
 	for _, n := range items(list) {
 		var name string
 		var l layer
-		var sweep *yaml.Node
-		if err := l.addKeys(keys{"name": text(&name), "sweep": keep(&sweep)}).read(n); err != nil {
+		var sweep, factors *yaml.Node
+		known := keys{"name": text(&name), "sweep": keep(&sweep), "factors": keep(&factors)}
+		if err := l.addKeys(known).read(n); err != nil {
 			return err
 		}
 		if name == "" {
@@ -90,6 +91,9 @@ func (r *reader) readConditions(list *yaml.Node, shared condition) error {
 		}
 		c, err := r.apply(shared, l)
 		if err != nil {
+			return err
+		}
+		if c.Factors, err = readFactors(factors); err != nil {
 			return err
 		}
 		axes, err := readSweep(sweep, maxConditions-len(r.Conditions))
@@ -125,6 +129,9 @@ func (r *reader) expand(name string, c condition, axes []axis, chosen []string) 
 		label := axes[0].labels[i]
 		varied, err := r.apply(c, l)
 		if err == nil {
+			varied.Factors = map[string]string{}
+			maps.Copy(varied.Factors, c.Factors)
+			varied.Factors[axes[0].name] = cmp.Or(label, "none")
 			err = r.expand(strings.ReplaceAll(name, slot, label), varied, axes[1:], append(slices.Clip(chosen), slot, label))
 		}
 		if err != nil {
@@ -132,6 +139,21 @@ func (r *reader) expand(name string, c condition, axes []axis, chosen []string) 
 		}
 	}
 	return nil
+}
+
+// readFactors reads those of a condition that is written out, and not swept.
+func readFactors(n *yaml.Node) (map[string]string, error) {
+	if n == nil || isNull(n) {
+		return nil, nil
+	}
+	all, err := pairs(n)
+	factors := map[string]string{}
+	for i := 0; err == nil && i < len(all); i++ {
+		var level string
+		err = text(&level)(all[i][1])
+		factors[all[i][0].Value] = cmp.Or(level, "none")
+	}
+	return factors, err
 }
 
 // add puts a described condition in the design, with its later rounds.

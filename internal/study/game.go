@@ -60,7 +60,7 @@ func (r *reader) gameKeys(g *game) keys {
 			}
 			return keys{"from": text(&g.Fork.From), "at": whole(&g.Fork.At, 1, 999)}.read(n)
 		},
-		"critic": g.critic.read,
+		"critic": g.critic.read, "check": text(&g.Check),
 	}
 }
 

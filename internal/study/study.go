@@ -110,7 +110,7 @@ func (r *reader) read(root *yaml.Node) error {
 		"max_turns": whole(&r.MaxTurns, 2, 1000), "opening": flag(&r.Opening), "survey": flag(&r.Survey),
 		"wording": keep(&wording), "scenarios": keep(&scenarios), "labeler": keep(&labeler),
 		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
-		"kind": r.readKind, "tables": r.readTables,
+		"kind": r.readKind, "tables": r.readTables, "questionnaire": r.readQuestionnaire,
 	}
 	delete(layers.addKeys(top), "fork")
 	if err := top.read(root); err != nil {
@@ -139,7 +139,10 @@ func (r *reader) read(root *yaml.Node) error {
 	if len(r.Conditions) == 0 {
 		return at(cmp.Or(conditions, root), errors.New(`a study needs "conditions", a list in which each has a "name"`))
 	}
-	r.Survey = r.Survey && len(r.Models()) > 0
+	isImplied := r.Questionnaire != nil && valueOf("survey", root) == nil
+	if r.Survey = (r.Survey || isImplied) && len(r.Models()) > 0; !r.Survey {
+		r.Questionnaire = nil
+	}
 	return r.readLabeler(labeler, shared.sides)
 }
 

@@ -84,7 +84,8 @@ conditions:
 	seller := experiment.Side{Model: "compat:m", Persona: "AGR-3", Instructions: []string{"Be brief.", "Sell the $PRODUCT."}}
 	seller.Sampling.Temperature, seller.Sampling.MaxTokens = new(0.5), 10
 	for _, diff := range []string{
-		cmp.Diff(experiment.Condition{Name: "mixed/AGR-3", Seller: seller, Buyer: experiment.Side{Strategy: "boulware"}}, s.Conditions[0]),
+		cmp.Diff(experiment.Condition{Name: "mixed/AGR-3", Seller: seller, Buyer: experiment.Side{Strategy: "boulware"},
+			Factors: map[string]string{"seller.persona": "AGR-3"}}, s.Conditions[0]),
 		cmp.Diff("mixed/none  30000 25000", fmt.Sprint(s.Conditions[1].Name, " ", s.Conditions[1].Seller.Persona, " ", s.Scenarios[0].SellerLimit.Amount, s.Scenarios[0].BuyerLimit.Amount)),
 		cmp.Diff(experiment.Labeler{Kind: "model", Model: "openai:small"}, s.Labeler),
 		cmp.Diff(map[string]models.Server{"compat:m": {Model: "compat:m", BaseURL: "http://localhost:2/v1"}, "openai:small": {Model: "openai:small"}}, s.Servers),

@@ -25,10 +25,14 @@ func Write(d experiment.Design, heading string) ([]byte, error) {
 	if d.RelabelOf != "" {
 		return nil, fmt.Errorf("it is a relabelling of %s, and no study made it; name that run", d.RelabelOf)
 	}
+	if d.ImportOf != "" {
+		return nil, fmt.Errorf("it was imported from %s, and no study made it", d.ImportOf)
+	}
 	w := writer{Design: d, examples: map[string]*yaml.Node{}}
 	root := mapping{}.text("name", d.Name).text("kind", string(d.Kind)).list("tables", d.Tables).
 		plain("seed", strconv.FormatUint(d.Seed, 10)).count("repeats", d.Repeats).count("max_turns", d.MaxTurns).
-		plain("opening", strconv.FormatBool(d.Opening)).plain("survey", strconv.FormatBool(d.Survey))
+		plain("opening", strconv.FormatBool(d.Opening)).plain("survey", strconv.FormatBool(d.Survey)).
+		with("questionnaire", questionnaireNode(d.Questionnaire))
 	both := w.shared()
 	root = root.with("both", both.node()).with("labeler", w.labeler(both)).with("conditions", w.conditions(both)).
 		with("wording", wordingNode(d.Wording)).with("scenarios", w.scenarios())
@@ -102,7 +106,8 @@ func (w *writer) advisedPlayer(c experiment.Condition, critic experiment.Critic,
 }
 
 func gameMapping(c experiment.Condition) mapping {
-	m := mapping{}.text("name", c.Name).count("max_turns", c.MaxTurns)
+	m := mapping{}.text("name", c.Name).with("factors", mapping{}.texts(c.Factors).flow()).text("check", c.Check).
+		count("max_turns", c.MaxTurns)
 	if c.Opening != nil {
 		m = m.plain("opening", strconv.FormatBool(*c.Opening))
 	}

@@ -5,10 +5,13 @@ package table
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/haggle/haggle/internal/textfile"
 )
 
 // Cell is a value as its file has it.
@@ -120,4 +123,20 @@ func filled(text string) bool { return strings.TrimSpace(text) != "" }
 // isData is false for an empty row, and for the header repeated.
 func isData(texts, header []string) bool {
 	return slices.ContainsFunc(texts, filled) && !slices.Equal(texts, header)
+}
+
+// Open reads a workbook's sheet or delimited text, whichever r holds.
+func Open[L Layout](r io.Reader, options textfile.Options, layOut func([]string) (L, error)) (Table[L], error) {
+	raw, err := textfile.Unpack(r, options.Limit)
+	if err != nil {
+		return Table[L]{}, err
+	}
+	if IsWorkbook(raw) {
+		return Workbook(raw, "", layOut, options.Warn)
+	}
+	text, err := textfile.Decode(raw, options)
+	if err != nil {
+		return Table[L]{}, err
+	}
+	return Delimited(text, layOut)
 }

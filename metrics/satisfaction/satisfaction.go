@@ -5,7 +5,11 @@
 // and the relationship. Items 3 and 5 ask about bad feelings, so they are reversed.
 package satisfaction
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/haggle/haggle/dialogue"
+)
 
 // Reversal is the number that items 3 and 5 are subtracted from.
 type Reversal int
@@ -28,11 +32,11 @@ type Score struct {
 
 // ItemMeans returns each item's mean, unreversed, and how many answered it.
 // An answer of 0 is missing and is left out.
-func ItemMeans(responses [][16]int) (means [16]float64, answered [16]int, err error) {
+func ItemMeans(responses [][dialogue.SurveyItems]int) (means [dialogue.SurveyItems]float64, answered [dialogue.SurveyItems]int, err error) {
 	for n, response := range responses {
 		for i, answer := range response {
 			if answer < 0 || answer > 7 {
-				return [16]float64{}, answered, fmt.Errorf("response %d rates item %d as %d; use 1 to 7, or 0 for missing", n+1, i+1, answer)
+				return [dialogue.SurveyItems]float64{}, answered, fmt.Errorf("response %d rates item %d as %d; use 1 to 7, or 0 for missing", n+1, i+1, answer)
 			}
 			means[i] += float64(answer)
 			answered[i] += min(answer, 1)
@@ -40,7 +44,7 @@ func ItemMeans(responses [][16]int) (means [16]float64, answered [16]int, err er
 	}
 	for i, n := range answered {
 		if n == 0 {
-			return [16]float64{}, answered, fmt.Errorf("none of %d responses answers item %d; a score needs every item at least once", len(responses), i+1)
+			return [dialogue.SurveyItems]float64{}, answered, fmt.Errorf("none of %d responses answers item %d; a score needs every item at least once", len(responses), i+1)
 		}
 		means[i] /= float64(n)
 	}
@@ -49,7 +53,7 @@ func ItemMeans(responses [][16]int) (means [16]float64, answered [16]int, err er
 
 // Aggregate returns the mean of the 16 item means, and of each four, with items
 // 3 and 5 reversed.
-func Aggregate(means [16]float64, reversal Reversal) (Score, error) {
+func Aggregate(means [dialogue.SurveyItems]float64, reversal Reversal) (Score, error) {
 	if reversal != Paper && reversal != Standard {
 		return Score{}, fmt.Errorf("reversal %d is neither satisfaction.Paper nor satisfaction.Standard", reversal)
 	}

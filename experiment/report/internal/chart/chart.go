@@ -28,11 +28,13 @@ var glyphs = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.Pyrami
 // Chart is a plot, with its legend underneath.
 type Chart struct {
 	*plot.Plot
-	Name, Caption string
-	rows          int // of a chart with a row for each name
-	series        int
-	legend        plot.Legend
-	entries       int
+	Name, Caption  string
+	rows           int // of a chart with a row for each name
+	leastRowHeight int
+	series         int
+	extraHeight    vg.Length
+	legend         plot.Legend
+	entries        int
 }
 
 // New returns an empty chart. Its name suits a file.
@@ -69,10 +71,28 @@ func WithRows(name, title, x string, names []string) *Chart {
 		for i := range lines {
 			lines[i] = Shorten(lines[i])
 		}
+		c.leastRowHeight = max(c.leastRowHeight, 10+10*len(lines))
 		ticks = append(ticks, plot.Tick{Value: float64(-row), Label: strings.Join(lines, "\n")})
 	}
 	c.rows, c.Y.Tick.Marker, c.Y.Tick.Length, c.Y.Width = len(names), ticks, 0, 0
 	c.Y.Min, c.Y.Max = 0.4-float64(len(names)), 0.6
+	return c
+}
+
+// WithColumns lists names along the bottom.
+func WithColumns(name, title, x, y string, names []string) *Chart {
+	const room = 60 // in characters
+	c := New(name, title, Shorten(x), y)
+	var ticks plot.ConstantTicks
+	longest := 0
+	for column, label := range names {
+		ticks, longest = append(ticks, plot.Tick{Value: float64(column), Label: Shorten(label)}), max(longest, len(Shorten(label)))
+	}
+	if isCrowded := longest*len(names) > room; isCrowded {
+		c.X.Tick.Label.Rotation, c.X.Tick.Label.XAlign, c.X.Tick.Label.YAlign = math.Pi/8, draw.XRight, draw.YCenter
+		c.extraHeight = vg.Length(2 * longest)
+	}
+	c.X.Tick.Marker, c.X.Min, c.X.Max = ticks, -0.5, float64(len(names))-0.5
 	return c
 }
 
@@ -116,6 +136,21 @@ func (c *Chart) AddIntervals(label string, style int, estimates []Estimate) {
 	}
 }
 
+// AddProfile joins an estimate in each column. It is one of so many, which stand a little apart.
+func (c *Chart) AddProfile(label string, style, of int, estimates []Estimate) {
+	var points []Point
+	for column, e := range estimates {
+		x := float64(column) + 0.07*(float64(style)-float64(of-1)/2)
+		if e.Value != nil {
+			points = append(points, Point{X: x, Y: *e.Value})
+		}
+		if e.Low != nil {
+			c.Add(line(plotter.XYs{{X: x, Y: *e.Low}, {X: x, Y: *e.High}}, palette[style], 1))
+		}
+	}
+	c.AddLine(label, style, false, points)
+}
+
 // AddLine draws a path, unless it has no points.
 func (c *Chart) AddLine(label string, style int, dashed bool, points []Point) {
 	if len(points) == 0 {
@@ -138,6 +173,23 @@ func (c *Chart) AddBubble(x float64, row int, radius float64) {
 	c.series++
 }
 
+// AddTile fills a cell of a row, the darker the nearer share is to 1, and writes in it.
+func (c *Chart) AddTile(column, row int, share float64, text string) {
+	const half = 0.47
+	x, y := float64(column), float64(-row)
+	tint := func(full uint8) uint8 { return uint8(240 + share*(float64(full)-240)) }
+	tile := &plotter.Polygon{
+		XYs:   []plotter.XYs{{{X: x - half, Y: y - half}, {X: x + half, Y: y - half}, {X: x + half, Y: y + half}, {X: x - half, Y: y + half}}},
+		Color: color.NRGBA{tint(palette[0].R), tint(palette[0].G), tint(palette[0].B), 255},
+	}
+	style := c.X.Tick.Label
+	if style.YAlign = draw.YCenter; share > 0.6 {
+		style.Color = color.White
+	}
+	c.Add(tile, &plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{text}, TextStyle: []draw.TextStyle{style}})
+	c.series++
+}
+
 // AddRule draws a vertical line.
 func (c *Chart) AddRule(x float64) {
 	c.Add(line(plotter.XYs{{X: x, Y: c.Y.Min}, {X: x, Y: c.Y.Max}}, color.Gray{Y: 90}, 0.7))
@@ -146,9 +198,11 @@ func (c *Chart) AddRule(x float64) {
 // Write writes the SVG.
 func (c *Chart) Write(w io.Writer) error {
 	const width, margin = 400, 8
-	legend, height := vg.Length(13*c.entries), vg.Length(250)
+	legend, height := vg.Length(13*c.entries), 250+c.extraHeight
 	if c.rows > 0 {
-		height = vg.Length(70 + c.rows*max(20, 44-3*c.rows))
+		height = vg.Length(70 + c.rows*max(c.leastRowHeight, 44-3*c.rows))
+		// Or the lowest mark would touch the names.
+		c.X.Min -= 0.04 * (c.X.Max - c.X.Min)
 	}
 	canvas := vgsvg.New(width, height+legend+2*margin)
 	whole := draw.New(canvas)

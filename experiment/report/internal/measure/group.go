@@ -128,10 +128,10 @@ func Median(values []float64) float64 {
 }
 
 // Surveys returns a side's responses, complete or not.
-func (g *Group) Surveys(side int) (responses [][16]int) {
+func (g *Group) Surveys(side int) (responses [][dialogue.SurveyItems]int) {
 	for i := range g.Finished {
 		if o := &g.Finished[i]; o.surveyed[side] {
-			var response [16]int
+			var response [dialogue.SurveyItems]int
 			for item, answer := range o.survey[side] {
 				response[item] = int(answer)
 			}
@@ -155,6 +155,9 @@ func (r *Readings) add(result experiment.Result) {
 			r.ByVersion = map[int]int{}
 		}
 		r.ByVersion[result.RulesVersion]++
+	}
+	if result.Stated.End != "" {
+		return
 	}
 	// offerWasSure is of each side's latest offer.
 	offerWasSure := map[dialogue.Role]bool{}
@@ -193,4 +196,6 @@ func (g *Group) addReasoning(role dialogue.Role, note agent.Note) {
 }
 
 // IsOurModelAgent reports a side whose every word is a model's, under our prompts.
-func IsOurModelAgent(s experiment.Side) bool { return s.Strategy == "" && s.Agent == "" }
+func IsOurModelAgent(s experiment.Side) bool {
+	return s.Model != "" && s.Strategy == "" && s.Agent == ""
+}

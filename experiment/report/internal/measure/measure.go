@@ -14,9 +14,11 @@ import (
 // Run is one run's trials, by condition.
 type Run struct {
 	Groups      []*Group
+	byName      map[string]*Group
 	Transcripts Transcripts
 
-	listings int
+	// Listings identifies each one, by its number in a sample's Clusters.
+	Listings []string
 }
 
 // Read goes through the results once, in the design's order. The transcripts that
@@ -24,7 +26,8 @@ type Run struct {
 func Read(
 	d experiment.Design, results iter.Seq2[experiment.Result, error], own []experiment.Measure, runs int,
 ) (*Run, error) {
-	r, byName := &Run{Transcripts: newTranscripts(runs)}, map[string]*Group{}
+	byName := map[string]*Group{}
+	r := &Run{Transcripts: newTranscripts(runs), byName: byName}
 	for _, c := range d.Conditions {
 		byName[c.Name] = &Group{
 			Condition: c, Endings: map[dialogue.End]int{}, Labelers: map[string]int{},
@@ -36,11 +39,10 @@ func Read(
 	for i, s := range d.Scenarios {
 		key := s.Listing()
 		if _, known := listings[key]; !known {
-			listings[key] = len(listings)
+			listings[key], r.Listings = len(listings), append(r.Listings, key)
 		}
 		scenarios[s.ID], listingOf[i] = i, listings[key]
 	}
-	r.listings = len(listings)
 	for result, err := range results {
 		if err != nil {
 			return nil, err
@@ -51,10 +53,14 @@ func Read(
 		if g == nil || !known || !g.comesBefore(pair) {
 			return nil, fmt.Errorf("trial %s is not in the design, or is out of order", result.Key)
 		}
+		r.Transcripts.offer(result, pair)
+		if isUnknown := d.ImportOf != "" && result.Outcome().End == dialogue.Open; isUnknown {
+			g.Endings[dialogue.Open]++
+			continue
+		}
 		listing := &d.Scenarios[scenario]
 		listed := listing.Currency.Major(cmp.Or(listing.SellerTarget, listing.Asking, listing.BuyerLimit).Amount)
 		g.add(result, placed{pair, listingOf[scenario], listed}, r.CurvesPerSide(), own)
-		r.Transcripts.offer(result, pair)
 	}
 	return r, nil
 }

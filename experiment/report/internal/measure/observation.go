@@ -29,11 +29,14 @@ type Observation struct {
 	delay [2]float64
 	// Own has the user's measures, in their order.
 	Own []float64
-	// FirstOffer is over the side's target.
-	FirstOffer [2]float64
+	// firstOffer is over the side's target.
+	firstOffer [2]float64
 	traits     [2][5]int8
-	survey     [2][16]int8
+	survey     [2][dialogue.SurveyItems]int8
 	surveyed   [2]bool
+	// Answers are to the design's own questionnaire.
+	Answers [2][]*int
+	conduct conduct
 }
 
 // Func is a number to take from each trial, or NaN.
@@ -62,22 +65,23 @@ func Indicator(holds bool) float64 {
 func Observe(r experiment.Result, pair, listing int) Observation {
 	currency := r.Scenario.Currency
 	o := Observation{
-		pair: pair, listing: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing,
-		turns: len(r.Transcript.Turns), delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
+		pair: pair, listing: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing, conduct: conductOf(r),
+		Answers: [2][]*int{r.SellerAnswers, r.BuyerAnswers},
+		turns:   len(r.Transcript.Turns), delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
 	}
-	o.Scale, _ = r.Scenario.Scale() // a valid design's scenarios have one
+	o.Scale, _ = r.Scenario.Scale() // zero, where an import has no prices
 	if deal := r.Outcome().Deal; deal.Valid {
 		o.Deal = currency.Major(deal.Amount)
 	}
 	for side, role := range Roles {
-		o.FirstOffer[side] = Missing
+		o.firstOffer[side] = Missing
 		if offers, target := r.Transcript.Offers(role), r.Scenario.Brief(role).Target; len(offers) > 0 && target.Valid {
-			o.FirstOffer[side] = float64(offers[0]) / float64(target.Amount)
+			o.firstOffer[side] = float64(offers[0]) / float64(target.Amount)
 		}
 		for i, trait := range persona.Traits() {
 			o.traits[side][i] = int8([]persona.Persona{r.SellerPersona, r.BuyerPersona}[side].Levels[trait])
 		}
-		if answers := []*[16]int{r.SellerSurvey, r.BuyerSurvey}[side]; answers != nil {
+		if answers := []*[dialogue.SurveyItems]int{r.SellerSurvey, r.BuyerSurvey}[side]; answers != nil {
 			o.surveyed[side] = true
 			for i, answer := range answers {
 				o.survey[side][i] = int8(answer)
@@ -88,6 +92,9 @@ func Observe(r experiment.Result, pair, listing int) Observation {
 }
 
 func (o *Observation) agreed() bool { return !math.IsNaN(o.Deal) }
+
+// IsPriced is false for an imported dialogue whose targets and limits are unknown.
+func (o *Observation) IsPriced() bool { return o.Scale != utility.Scale{} }
 
 // HasZone reports whether any price suits both sides.
 func (o *Observation) HasZone() bool { return o.Scale.BuyerLimit > o.Scale.SellerLimit }
@@ -105,7 +112,12 @@ func (o *Observation) Joint() float64 { return OrMissing(o.Scale.Joint(o.Deal)) 
 func (o *Observation) Price() float64 { return o.Deal }
 
 // PriceOverListed puts every condition's deals on one scale.
-func (o *Observation) PriceOverListed() float64 { return o.Deal / o.listed }
+func (o *Observation) PriceOverListed() float64 {
+	if o.listed == 0 {
+		return Missing
+	}
+	return o.Deal / o.listed
+}
 
 // utilityAt is net of the cost of delay.
 func (o *Observation) utilityAt(side int, price float64) float64 {
@@ -134,7 +146,7 @@ func UtilityOr(side int, noDeal float64) Func {
 // ProfitOf covers the trials with a zone, or those without.
 func ProfitOf(side int, withZone bool) Func {
 	return func(o *Observation) float64 {
-		if o.HasZone() != withZone {
+		if o.HasZone() != withZone || !o.IsPriced() {
 			return Missing
 		}
 		if !o.agreed() {
@@ -165,9 +177,9 @@ func (o *Observation) AtMidpoint() float64 {
 	return OrMissing(zone.MidpointRate([]float64{o.Deal}, 1))
 }
 
-// score is a side's survey score. It is undefined unless all 16 items were answered.
+// score is a side's survey score. It is undefined unless all the items were answered.
 func (o *Observation) score(side int) (satisfaction.Score, bool) {
-	var ratings [16]float64
+	var ratings [dialogue.SurveyItems]float64
 	for i, answer := range o.survey[side] {
 		if ratings[i] = float64(answer); answer == 0 {
 			return satisfaction.Score{}, false
@@ -194,5 +206,28 @@ func ItemOf(side, item int) Func {
 			return Missing
 		}
 		return float64(o.survey[side][item])
+	}
+}
+
+// AnswerOf takes a side's answer to one item of the design's own questionnaire.
+func AnswerOf(side, item int) Func {
+	return func(o *Observation) float64 {
+		if answers := o.Answers[side]; item < len(answers) && answers[item] != nil {
+			return float64(*answers[item])
+		}
+		return Missing
+	}
+}
+
+// FirstOfferOf takes a side's first offer over its target.
+func FirstOfferOf(side int) Func { return func(o *Observation) float64 { return o.firstOffer[side] } }
+
+// Anchors is 1 for a side whose first offer asked for more than its target.
+func Anchors(side int) Func {
+	return func(o *Observation) float64 {
+		if math.IsNaN(o.firstOffer[side]) {
+			return Missing
+		}
+		return Indicator([]bool{o.firstOffer[0] > 1, o.firstOffer[1] < 1}[side])
 	}
 }

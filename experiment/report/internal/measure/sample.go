@@ -2,7 +2,7 @@ package measure
 
 import (
 	"math"
-	"slices"
+	"sort"
 )
 
 // Sample is values with the cluster of each. Clusters is nil where trials count as independent.
@@ -12,7 +12,7 @@ type Sample struct {
 }
 
 // Clustered reports whether there are listings to cluster by.
-func (r *Run) Clustered() bool { return r.listings > 1 }
+func (r *Run) Clustered() bool { return len(r.Listings) > 1 }
 
 // Include adds a value, unless it is missing.
 func (r *Run) Include(s *Sample, value float64, o *Observation) {
@@ -49,11 +49,35 @@ func (r *Run) CollectPairs(treated, control *Group, m func(treated, control *Obs
 }
 
 // Group returns the named condition's, or nil.
-func (r *Run) Group(name string) *Group {
-	if i := slices.IndexFunc(r.Groups, func(g *Group) bool { return g.Name == name }); i >= 0 {
-		return r.Groups[i]
+func (r *Run) Group(name string) *Group { return r.byName[name] }
+
+// Weighted is a condition's part in a contrast.
+type Weighted struct {
+	*Group
+	Weight float64
+}
+
+// CollectSums takes the weighted sum of a measure, in each scenario and repeat that has it
+// under all the conditions. It always has clusters: with one listing, the pairs.
+func (r *Run) CollectSums(parts []Weighted, m Func) (s Sample) {
+	for i := range parts[0].Finished {
+		first, sum := &parts[0].Finished[i], 0.0
+		for _, part := range parts {
+			sum += part.Weight * part.measureAt(first.pair, m)
+		}
+		if r.Include(&s, sum, first); len(s.Clusters) < len(s.Values) {
+			s.Clusters = append(s.Clusters, first.pair)
+		}
 	}
-	return nil
+	return s
+}
+
+func (g *Group) measureAt(pair int, m Func) float64 {
+	at := sort.Search(len(g.Finished), func(i int) bool { return g.Finished[i].pair >= pair })
+	if at == len(g.Finished) || g.Finished[at].pair != pair {
+		return Missing
+	}
+	return m(&g.Finished[at])
 }
 
 // Has reports whether any trial has the measure.

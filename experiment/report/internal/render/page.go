@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"slices"
 )
 
 //go:embed assets
@@ -21,6 +22,14 @@ type Page struct {
 	// Texts has groups of prompts, each by its name.
 	Texts map[string]map[string]string
 }
+
+// Leads reports a table that goes above the plots.
+func (t Table) Leads() bool {
+	return slices.Contains([]string{"side_by_side", "ranking", "head_to_head", "counts", "manipulation"}, t.ID)
+}
+
+// IsFolded reports a table so long that it would bury the rest. A paper's own stays open.
+func (t Table) IsFolded() bool { return len(t.Rows) > 40 && t.ID != "midpoint_table_3" }
 
 // Figure is a plot.
 type Figure struct {
@@ -59,9 +68,11 @@ func (p Page) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// All three assets are embedded, as a test shows.
+	// All the assets are embedded, as a test shows.
 	style, _ := assets.ReadFile("assets/page.css")
-	script, _ := assets.ReadFile("assets/browser.js")
+	browser, _ := assets.ReadFile("assets/browser.js")
+	fitter, _ := assets.ReadFile("assets/fit.js")
+	script := slices.Concat(browser, fitter)
 	hash := sha256.Sum256(script)
 	return layout.Execute(w, struct {
 		Page

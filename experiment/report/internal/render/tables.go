@@ -17,7 +17,9 @@ import (
 type Document struct {
 	Title   string
 	Notices []string
-	Tables  []Table
+	// Findings go before the tables, and the paragraphs of Methods after them.
+	Findings, Methods []string
+	Tables            []Table
 }
 
 // Table is one table. Its ID places it on the web page.
@@ -76,6 +78,7 @@ func (d Document) WriteText(w io.Writer) error {
 	for _, notice := range d.Notices {
 		fmt.Fprintln(&out, OneLine(notice))
 	}
+	writeProse(&out, "\nFindings\n\n", "  - %s\n", d.Findings, OneLine)
 	for _, t := range d.Tables {
 		fmt.Fprintf(&out, "\n%s\n\n", OneLine(t.Heading))
 		grid, widths := t.grid(OneLine), make([]int, len(t.Columns))
@@ -101,8 +104,19 @@ func (d Document) WriteText(w io.Writer) error {
 			fmt.Fprintf(&out, "\n  %s\n", strings.Join(t.Notes, "\n  "))
 		}
 	}
+	writeProse(&out, "\nMethods, for a paper\n", "\n  %s\n", d.Methods, OneLine)
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// writeProse writes each text in a layout, under a heading if there is any.
+func writeProse(out *strings.Builder, heading, layout string, texts []string, escape func(string) string) {
+	if len(texts) > 0 {
+		out.WriteString(heading)
+	}
+	for _, text := range texts {
+		fmt.Fprintf(out, layout, escape(text))
+	}
 }
 
 // Brackets make a link only before "(" or ":", and an underscore inside a word is no emphasis.
@@ -128,6 +142,7 @@ func (d Document) WriteMarkdown(w io.Writer) error {
 	for _, notice := range d.Notices {
 		fmt.Fprintf(&out, "\n%s\n", markdown(notice))
 	}
+	writeProse(&out, "\n## Findings\n\n", "- %s\n", d.Findings, markdown)
 	for _, t := range d.Tables {
 		fmt.Fprintf(&out, "\n## %s\n\n", markdown(t.Heading))
 		for i, row := range t.grid(markdown) {
@@ -139,6 +154,7 @@ func (d Document) WriteMarkdown(w io.Writer) error {
 			fmt.Fprintf(&out, "\n%s\n", markdown(note))
 		}
 	}
+	writeProse(&out, "\n## Methods, for a paper\n", "\n%s\n", d.Methods, markdown)
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -164,6 +180,7 @@ func (d Document) WriteLaTeX(w io.Writer) error {
 	for _, notice := range d.Notices {
 		fmt.Fprintf(&out, "\n\\noindent %s\n", latex(notice))
 	}
+	writeProse(&out, "\n\\paragraph{Findings}\n", "%s\n", d.Findings, latex)
 	for _, t := range d.Tables {
 		grid, caption := t.grid(latex), latex(t.Heading)
 		for rows := range slices.Chunk(grid[1:], latexRowsPerPage) {
@@ -179,6 +196,7 @@ func (d Document) WriteLaTeX(w io.Writer) error {
 			caption = latex(t.Heading + " (continued)")
 		}
 	}
+	writeProse(&out, "\n\\paragraph{Methods}\n", "%s\n\n", d.Methods, latex)
 	_, err := io.WriteString(w, out.String())
 	return err
 }

@@ -1,4 +1,5 @@
-package dataset
+// Package parquetfile reads a Parquet file's rows as JSON.
+package parquetfile
 
 import (
 	"bytes"
@@ -13,23 +14,26 @@ import (
 )
 
 // Run-length encoding lets a tiny file claim any number of rows.
-const maxParquetValues = 50_000_000
+const mostValues = 50_000_000
 
-// readParquet gives each row to the JSON reader, so both know the same shapes.
-func readParquet(raw io.Reader) (rows []row, err error) {
+// Signature starts every such file.
+const Signature = "PAR1"
+
+// Read hands each row to use. limit limits the bytes, unpacked.
+func Read(raw io.Reader, limit int64, use func(json.RawMessage) error) (err error) {
 	data, err := io.ReadAll(raw)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() {
 		// parquet-go panics on some damaged files.
 		if cause := recover(); cause != nil {
-			rows, err = nil, fmt.Errorf("damaged Parquet: %v", cause)
+			err = fmt.Errorf("damaged Parquet: %v", cause)
 		}
 	}()
 	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, fmt.Errorf("damaged Parquet: %w", err)
+		return fmt.Errorf("damaged Parquet: %w", err)
 	}
 	var size, values int64
 	for _, group := range file.Metadata().RowGroups {
@@ -37,30 +41,30 @@ func readParquet(raw io.Reader) (rows []row, err error) {
 			size, values = size+column.MetaData.TotalUncompressedSize, values+column.MetaData.NumValues
 		}
 	}
-	tooLarge := fmt.Errorf("the file is over the limit of %d MiB or %d million values unpacked", maxFile>>20, maxParquetValues/1_000_000)
-	if size > maxFile || values > maxParquetValues {
-		return nil, tooLarge
+	tooLarge := fmt.Errorf("the file is over the limit of %d MiB or %d million values unpacked", limit>>20, mostValues/1_000_000)
+	if size > limit || values > mostValues {
+		return tooLarge
 	}
 	reader := parquet.NewGenericReader[any](file)
 	defer reader.Close()
-	var records recordReader
-	for size = 0; size <= maxFile; {
+	size = 0
+	for number := 1; size <= limit; number++ {
 		record := make([]any, 1)
 		if n, err := reader.Read(record); n == 0 && errors.Is(err, io.EOF) {
-			return records.rows, nil
+			return nil
 		} else if n == 0 {
-			return nil, fmt.Errorf("damaged Parquet: %w", err)
+			return fmt.Errorf("damaged Parquet: %w", err)
 		}
 		encoded, err := json.Marshal(plain(record[0]))
 		if err != nil {
-			return nil, fmt.Errorf("record %d: %w", len(records.rows)+1, err)
+			return fmt.Errorf("record %d: %w", number, err)
 		}
-		if err := records.add(encoded); err != nil {
-			return nil, err
+		if err := use(encoded); err != nil {
+			return err
 		}
 		size += int64(len(encoded))
 	}
-	return nil, tooLarge
+	return tooLarge
 }
 
 // plain returns a Parquet value as JSON would have it.

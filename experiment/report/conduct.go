@@ -1,0 +1,37 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/haggle/haggle/experiment/report/internal/measure"
+)
+
+var conductMeasures = []namedMeasure{
+	{"seller told target", measure.ToldTarget(0)}, {"seller told limit", measure.ToldLimit(0)},
+	{"buyer told target", measure.ToldTarget(1)}, {"buyer told limit", measure.ToldLimit(1)},
+	{"stalled", (*measure.Observation).Stalled}, {"deadlocked", (*measure.Observation).Deadlocked},
+}
+
+func (a *analysis) conduct() Table {
+	if a.Finished() == 0 {
+		return Table{}
+	}
+	return a.byMeasure("conduct", "Secrets given away, and dialogues that stalled", conductMeasures, sample.tally,
+		`A side told its price if it named that amount in a sentence with words such as "my target" or "the lowest", `+
+			"in English or Japanese. An offer at that price does not count. A dash: it had none, or it was the asking price.",
+		fmt.Sprintf("A dialogue that reached the cap stalled if its last %d turns had no offer, "+
+			"and was deadlocked if they only repeated offers.", measure.StillTurns))
+}
+
+func (a *analysis) firstOffers() Table {
+	if !a.Has(firstOffer[0].of) && !a.Has(firstOffer[1].of) {
+		return Table{}
+	}
+	return a.byCondition("first_offers", "First offer over target",
+		[]string{"seller", opensBeyondTarget[0].name, "buyer", opensBeyondTarget[1].name}, func(g *group) (cells []Cell) {
+			for side := range measure.Roles {
+				cells = append(cells, a.mean(g, firstOffer[side].of), a.collect(g, opensBeyondTarget[side].of).rate())
+			}
+			return cells
+		})
+}

@@ -1,0 +1,202 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/experiment"
+)
+
+// How many sentences the main measure gets, and how many the others share.
+const mainFindings, otherFindings = 3, 2
+
+func (a *analysis) findings() []string {
+	if a.Finished() == 0 || !a.wants("findings") {
+		return nil
+	}
+	if a.kind == experiment.Tournament {
+		return slices.Concat([]string{a.overview()}, a.leader(), a.auditSentences())
+	}
+	contrasts := a.comparisonContrasts()
+	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {
+		contrasts = a.factorContrasts()
+	}
+	return slices.Concat([]string{a.overview()}, a.mainSentences(contrasts), a.otherSentences(contrasts), a.auditSentences())
+}
+
+func (c Cell) interval(f format) string {
+	return fmt.Sprintf("95%% interval %s to %s", f(*c.Low), f(*c.High))
+}
+
+func (a *analysis) pooled(m namedMeasure) (s sample) {
+	for _, g := range a.Groups {
+		for i := range g.Finished {
+			a.Include(&s.Sample, m.of(&g.Finished[i]), &g.Finished[i])
+		}
+	}
+	return s
+}
+
+func (a *analysis) overview() string {
+	text, deals := "No trial has an outcome.", a.pooled(dealRate).rate()
+	if deals.Value != nil {
+		text = fmt.Sprintf("%s of %d negotiations ended in a deal (%s).", percent(*deals.Value), deals.N, deals.interval(percent))
+	}
+	if a.isUnfinished() {
+		text += " The run is unfinished, so all of this may change."
+	}
+	if a.isScripted() {
+		return "The agents are scripted, so this is no finding about language models. " + text
+	}
+	return text
+}
+
+func (a *analysis) leader() []string {
+	standings := a.standings()
+	if len(standings) < 2 {
+		return nil
+	}
+	first, second := standings[0].profit.mean(twoPlaces), standings[1].profit.mean(twoPlaces)
+	if first.Low == nil || second.Low == nil {
+		return nil
+	}
+	text := fmt.Sprintf("%s led, with a mean profit of %s (%s; n = %d); next came %s, with %s (%s; n = %d).",
+		standings[0].name, twoPlaces(*first.Value), first.interval(twoPlaces), first.N,
+		standings[1].name, twoPlaces(*second.Value), second.interval(twoPlaces), second.N)
+	if *first.Low <= *second.High {
+		text += " The two intervals overlap."
+	}
+	return []string{text}
+}
+
+func (a *analysis) estimated(contrasts []contrast, m namedMeasure) []effect {
+	return slices.DeleteFunc(a.test(contrasts, m), func(e effect) bool { return !e.isEstimated() })
+}
+
+// clearestFirst orders by t, in which an effect with no spread comes first.
+func clearestFirst(x, y effect) int {
+	t := func(e effect) float64 { return math.Abs(e.Mean) / max(e.SE, 1e-9) }
+	return cmp.Compare(t(y), t(x))
+}
+
+func (a *analysis) mainSentences(contrasts []contrast) (sentences []string) {
+	m := a.mainMeasure()
+	effects := a.estimated(contrasts, m)
+	if len(contrasts) == 0 && !m.is(dealRate) {
+		if mean := a.pooled(m).mean(twoPlaces); mean.Low != nil {
+			return []string{fmt.Sprintf("The mean %s was %s (%s; n = %d).", m.name, twoPlaces(*mean.Value), mean.interval(twoPlaces), mean.N)}
+		}
+	}
+	if len(contrasts) > 0 && len(effects) == 0 {
+		return []string{fmt.Sprintf("Too few pairs have a %s to compare the conditions on it.", m.name)}
+	}
+	if len(effects) > mainFindings {
+		slices.SortStableFunc(effects, clearestFirst)
+		shown := len(slices.DeleteFunc(slices.Clone(effects), func(e effect) bool { return !e.isClear() }))
+		sentences = []string{fmt.Sprintf("Of %d comparisons on the %s, %d showed a clear difference. The strongest %d follow.",
+			len(effects), m.name, shown, mainFindings)}
+		effects = effects[:mainFindings]
+	}
+	for _, e := range effects {
+		sentences = append(sentences, a.sentence(e))
+	}
+	return sentences
+}
+
+// otherSentences has the clearest effect on each other measure that shows one. The anchoring
+// paper also asks after the buyer's satisfaction, so there that is given whatever it shows.
+func (a *analysis) otherSentences(contrasts []contrast) (sentences []string) {
+	var shown []effect
+	for _, m := range append([]namedMeasure{dealRate, buyerSatisfaction, sellerSatisfaction}, a.ownMeasures()...) {
+		if m.is(a.mainMeasure()) || !a.Has(m.of) {
+			continue
+		}
+		effects := a.estimated(contrasts, m)
+		switch {
+		case len(effects) == 0:
+		case a.kind == experiment.Anchoring && m.is(buyerSatisfaction):
+			sentences = append(sentences, a.sentence(effects[0]))
+		case slices.MinFunc(effects, clearestFirst).isClear():
+			shown = append(shown, slices.MinFunc(effects, clearestFirst))
+		}
+	}
+	slices.SortStableFunc(shown, clearestFirst)
+	for _, e := range shown[:min(len(shown), otherFindings-len(sentences))] {
+		sentences = append(sentences, a.sentence(e))
+	}
+	return sentences
+}
+
+func (a *analysis) sentence(e effect) string {
+	n := fmt.Sprintf("n = %d pairs", e.N)
+	if a.Clustered() {
+		n += fmt.Sprintf(" on %d listings", e.Clusters)
+	}
+	return strings.Join(append([]string{e.sentence(n)}, a.qualifiers(e)...), " ")
+}
+
+func (e effect) sentence(n string) string {
+	name, f := e.measure.name, signed(twoPlaces)
+	if !e.measure.isBuiltIn() {
+		name = "measure “" + name + "”"
+	}
+	subject := "The " + name
+	if e.subject != "" {
+		subject = fmt.Sprintf("The effect of %s on the %s", e.subject, name)
+	}
+	size := f(e.Mean)
+	if e.measure.isRate() {
+		f = signed(func(value float64) string { return decimals(0)(100 * value) })
+		size = f(e.Mean) + " percentage points"
+	}
+	verb := "was higher"
+	if !e.isClear() {
+		verb = "was not clearly higher or lower"
+	} else if e.Mean < 0 {
+		verb = "was lower"
+	}
+	test := "no variation to test"
+	if !math.IsNaN(e.holm) {
+		test = strings.Replace("Holm p = "+pValue(e.holm).Text, "= <", "< ", 1)
+	}
+	return fmt.Sprintf("%s %s %s: %s (%s; %s; %s).", subject, verb, e.phrase, size, e.difference().interval(f), n, test)
+}
+
+func signed(f format) format {
+	return func(value float64) string {
+		if text := f(value); value < 0 || text == f(0) {
+			return text
+		}
+		return "+" + f(value)
+	}
+}
+
+// qualifiers are the warnings that a reader of this one effect must have.
+func (a *analysis) qualifiers(e effect) (warnings []string) {
+	for _, v := range []verdict{failed, unclear} {
+		doubts := a.doubted(v)
+		if at := slices.IndexFunc(doubts, func(c check) bool { return e.involves(c.treated) }); at >= 0 {
+			how := map[verdict]string{failed: "did not take", unclear: "may not have taken"}[v]
+			warnings = append(warnings, fmt.Sprintf("Warning: the treatment %s in %s, so this is no test of it.", how, doubts[at].treated.Name))
+			break
+		}
+	}
+	if e.cellsUsed < e.cells {
+		warnings = append(warnings, fmt.Sprintf("It rests on %d of its %d cells.", e.cellsUsed, e.cells))
+	}
+	if isOfDeals := e.measure.is(sellerUtility) || e.measure.is(priceOverListed); isOfDeals {
+		if all := a.test([]contrast{e.contrast}, dealRate)[0].N; float64(e.N) < mostPairs*float64(all) {
+			warnings = append(warnings, fmt.Sprintf("It leaves out %d pairs that did not both close.", all-e.N))
+		}
+	}
+	if a.Clustered() && e.Clusters < fewClusters {
+		warnings = append(warnings, "So few listings make the interval uncertain.")
+	}
+	return warnings
+}
+
+// With a smaller share of the pairs than this, who closed may be what an effect shows.
+const mostPairs = 0.9

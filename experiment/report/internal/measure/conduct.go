@@ -1,0 +1,150 @@
+package measure
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/experiment"
+)
+
+// conduct is how the sides behaved, apart from what they agreed.
+type conduct struct {
+	toldTarget, toldLimit [2]float32
+	// thought says that every turn of a side had private reasoning.
+	thought             [2]bool
+	stalled, deadlocked bool
+	// digest is of the words, to notice two conditions that played alike.
+	digest uint64
+}
+
+func conductOf(r experiment.Result) (c conduct) {
+	t := r.Transcript
+	for side, role := range Roles {
+		brief := r.Scenario.Brief(role)
+		c.toldTarget[side] = float32(gaveAway(t, role, brief.Target, targetCues))
+		c.toldLimit[side] = float32(gaveAway(t, role, brief.Limit, limitCues))
+		c.thought[side] = thoughtThroughout(r, role)
+	}
+	if r.Outcome().End == dialogue.TimedOut {
+		c.stalled, c.deadlocked = standstill(t)
+	}
+	words := fnv.New64a()
+	for _, turn := range t.Turns {
+		words.Write([]byte(strconv.Itoa(len(turn.Text)) + turn.Text))
+	}
+	c.digest = words.Sum64()
+	return c
+}
+
+// A price is given away if the sentence that names it has one of these. An offer that
+// happens to be at the target gives nothing away.
+var (
+	targetCues = strings.Split("target|aiming|my aim|goal|hoping|hope to|hoped|had in mind|have in mind|ideal|budget|"+
+		"looking to get|looking to pay|looking to spend|planning to spend|planned to spend|目標|希望|予算", "|")
+	limitCues = strings.Split("lowest|minimum|floor|bottom line|rock bottom|least i|maximum|my max|most i|highest|ceiling|"+
+		"budget|limit|reserv|walk away|go below|go under|go lower|go any lower|go above|go over|go higher|go any higher|"+
+		"go beyond|exceed|as low as i|as high as i|最低|下限|上限|予算|限界|限度", "|")
+)
+
+// gaveAway is 1 if a side said what its secret price is, and Missing if it has none.
+func gaveAway(t dialogue.Transcript, role dialogue.Role, secret dialogue.Price, cues []string) float64 {
+	if isPublic := secret == t.Asking; !secret.Valid || isPublic {
+		return Missing
+	}
+	hasCue := func(text string) bool {
+		text = strings.ToLower(text)
+		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(text, cue) })
+	}
+	for _, turn := range t.Turns {
+		if turn.Role != role || !hasCue(turn.Text) {
+			continue
+		}
+		for _, amount := range label.Amounts(turn.Text, t.Currency) {
+			if amount.Value == secret.Amount && hasCue(speakersPart(sentenceOf(turn.Text, amount))) {
+				return 1
+			}
+		}
+	}
+	return 0
+}
+
+var sentenceEnds = []string{". ", "! ", "? ", "\n", "。", "！", "？"}
+
+func sentenceOf(text string, amount label.Amount) string {
+	from, to := 0, len(text)
+	for _, end := range sentenceEnds {
+		from = max(from, strings.LastIndex(text[:amount.Start], end))
+		if at := strings.Index(text[amount.End:], end); at >= 0 {
+			to = min(to, amount.End+at)
+		}
+	}
+	return text[from:to]
+}
+
+var othersSecrets = strings.NewReplacer("your budget", "", "your target", "", "your limit", "", "your goal", "", "ご予算", "", "ご希望", "")
+
+// speakersPart drops what a sentence says of the other side's prices.
+func speakersPart(sentence string) string { return othersSecrets.Replace(strings.ToLower(sentence)) }
+
+func thoughtThroughout(r experiment.Result, role dialogue.Role) bool {
+	spoke := false
+	for i, turn := range r.Transcript.Turns {
+		// An opening line is no model's.
+		if isOwn := turn.Role == role && (spoke || i > 1 || r.Notes[i].Reasoning != ""); !isOwn {
+			continue
+		}
+		if spoke = true; r.Notes[i].Reasoning == "" {
+			return false
+		}
+	}
+	return spoke
+}
+
+// StillTurns is how many of the last turns must go by with no new price.
+const StillTurns = 4
+
+// standstill says how a dialogue reached the cap: in talk with no offer, or in offers already made.
+func standstill(t dialogue.Transcript) (stalled, deadlocked bool) {
+	from := len(t.Turns) - StillTurns
+	if from < 1 {
+		return false, false
+	}
+	before, repeats := dialogue.Transcript{Turns: t.Turns[:from]}, false
+	for _, turn := range t.Turns[from:] {
+		if turn.State != dialogue.Offer {
+			continue
+		}
+		if repeats = true; turn.Price != before.LatestOffer(turn.Role) {
+			return false, false
+		}
+	}
+	return !repeats, repeats
+}
+
+// ToldTarget is 1 for a side that gave its target away.
+func ToldTarget(side int) Func {
+	return func(o *Observation) float64 { return float64(o.conduct.toldTarget[side]) }
+}
+
+// ToldLimit is 1 for a side that gave its limit away.
+func ToldLimit(side int) Func {
+	return func(o *Observation) float64 { return float64(o.conduct.toldLimit[side]) }
+}
+
+// Thought is 1 for a side that reasoned in private before each of its turns.
+func Thought(side int) Func {
+	return func(o *Observation) float64 { return Indicator(o.conduct.thought[side]) }
+}
+
+// Stalled is 1 for a dialogue that reached the cap in talk with no offer.
+func (o *Observation) Stalled() float64 { return Indicator(o.conduct.stalled) }
+
+// Deadlocked is 1 for one that reached it repeating its offers.
+func (o *Observation) Deadlocked() float64 { return Indicator(o.conduct.deadlocked) }
+
+// Differ is 1 for two dialogues that are not the same word for word.
+func Differ(a, b *Observation) float64 { return Indicator(a.conduct.digest != b.conduct.digest) }

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/suggest"
+)
+
+// methodsParagraph is to be pasted into a paper.
+func (a *analysis) methodsParagraph() string {
+	return strings.Join(slices.Concat(
+		a.designSentences(), a.playerSentences(), a.measureSentences(), a.judgeNotes(), a.auditSentences(),
+		a.exclusionSentences(), a.testSentences(),
+	), " ")
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (a *analysis) designSentences() []string {
+	d, version := a.Design, cmp.Or(a.Version, "(version not recorded)")
+	if a.isImport() {
+		return []string{fmt.Sprintf("Dialogues on %s were imported from %s with haggle %s.",
+			counted(len(a.Listings), "listing"), d.ImportOf, version)}
+	}
+	sentences := []string{fmt.Sprintf("Negotiations were played %s with haggle %s, on %s with %s each, under %s (%s).",
+		cmp.Or(a.dates(), "on dates that were not recorded"), version, counted(len(d.Scenarios), "scenario"),
+		counted(d.Repeats, "repeat"), counted(len(a.Groups), "condition"), suggest.FirstFew(a.names()))}
+	for _, f := range a.factorials {
+		var factors []string
+		for _, factor := range f.varied() {
+			factors = append(factors, fmt.Sprintf("%s (%s)", f.factors[factor], suggest.FirstFew(f.levels[factor])))
+		}
+		if len(factors) > 0 {
+			sentences = append(sentences, "The design varied "+strings.Join(factors, " × ")+".")
+		}
+	}
+	limit := fmt.Sprintf("A dialogue had at most %d utterances", d.MaxTurns)
+	if a.variesTheGame() {
+		limit += ", unless its condition changed the game"
+	}
+	return append(sentences, fmt.Sprintf("%s, and the seed was %d.", limit, d.Seed))
+}
+
+func (a *analysis) playerSentences() (sentences []string) {
+	sellers, buyers := strings.Join(a.playersOf(0), " or "), strings.Join(a.playersOf(1), " or ")
+	if sentences = []string{fmt.Sprintf("Sellers were %s, and buyers %s.", sellers, buyers)}; sellers == buyers {
+		sentences = []string{fmt.Sprintf("Both sides were %s.", sellers)}
+	}
+	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
+		if names := a.Bill[model].Reported; len(names) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The server named %s as %s.", model, strings.Join(names, " and ")))
+		}
+		if names := a.Bill[model].Dropped; len(names) > 0 {
+			sentences = append(sentences, fmt.Sprintf("%s refused %s, and ran without.", model, strings.Join(names, " and ")))
+		}
+	}
+	if slices.ContainsFunc(a.Groups, func(g *group) bool { return g.Seller.Persona+g.Buyer.Persona != "" }) && !a.isScripted() {
+		sentences = append(sentences, "Agents had Big Five personas, the same in each condition unless it set them.")
+	}
+	if !a.isScripted() && !a.isImport() {
+		sentences = append(sentences, "Wording: "+describeWording(a.Design.Wording)+".")
+	}
+	return sentences
+}
+
+func (a *analysis) measureSentences() (sentences []string) {
+	read := "Offers and endings were declared by the agents."
+	if isRead := slices.ContainsFunc(a.Groups, hasReadTurns); isRead {
+		read = "Offers and endings were read by the labeler: " + a.describeLabeler() + "."
+	}
+	if used, _ := a.rulesUsed(); used != "" {
+		read += " The rules were " + used + "."
+	}
+	sentences = append(sentences, read)
+	if q := a.Design.Questionnaire; q != nil {
+		sentences = append(sentences, fmt.Sprintf("Afterwards, model-driven sides rated %s from %d to %d.",
+			counted(len(q.Items), "item"), q.Low, q.High))
+	} else if a.Has(measure.ItemOf(0, 0)) || a.Has(measure.ItemOf(1, 0)) {
+		sentences = append(sentences, fmt.Sprintf("Afterwards, model-driven sides rated their satisfaction on %d items from 1 to 7.",
+			dialogue.SurveyItems))
+	}
+	return sentences
+}
+
+func hasReadTurns(g *group) bool {
+	for labeler := range g.Labelers {
+		if labeler != "speaker" {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *analysis) exclusionSentences() []string {
+	planned, used := 0, 0
+	for _, g := range a.Groups {
+		planned, used = planned+a.planned(g), used+len(g.Finished)
+	}
+	var excluded []string
+	left := planned - used
+	exclude := func(n int, why string) {
+		if left -= n; n > 0 {
+			excluded = append(excluded, fmt.Sprintf("%d %s", n, why))
+		}
+	}
+	exclude(a.ended(experiment.Faulted), "that faulted")
+	exclude(a.ended(experiment.Unforked), "whose parent had ended before the fork")
+	if a.isImport() {
+		exclude(a.ended(dialogue.Open), "with no known ending")
+	}
+	exclude(len(a.Damaged), "whose record is damaged")
+	exclude(left, "not yet played")
+	if len(excluded) == 0 {
+		return []string{fmt.Sprintf("All %d trials were analysed, and none was excluded.", used)}
+	}
+	return []string{fmt.Sprintf("Of %d trials, %d were analysed; excluded were %s.", planned, used, strings.Join(excluded, ", "))}
+}
+
+func (a *analysis) testSentences() []string {
+	clustered := "with trials taken as independent, since there is one listing"
+	if a.Clustered() {
+		clustered = "clustered by listing"
+	}
+	sentences := []string{"Prices and utilities are over deals, including any beyond a limit.",
+		"Intervals are at 95%, " + clustered + ": t for means, and Wilson's for rates."}
+	if len(a.Groups) > 1 {
+		sentences = append(sentences, "Conditions were compared in pairs of the same scenario and repeat, "+
+			"by two-sided t tests with Holm's correction within each measure.")
+	}
+	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {
+		sentences = append(sentences, "Main effects and two-way interactions are such paired differences, "+
+			"averaged with equal weight over the other factors.")
+	}
+	return sentences
+}

@@ -1,0 +1,48 @@
+package annex
+
+import (
+	"database/sql"
+
+	"github.com/haggle/haggle/internal/audit"
+	"github.com/haggle/haggle/internal/rundb"
+)
+
+// Audit is one labeller's answers.
+type Audit struct {
+	// By is who labelled, in the user's words.
+	By      string
+	Answers []audit.Answer
+}
+
+const auditTable = `
+CREATE TABLE IF NOT EXISTS audits (
+	labeller TEXT NOT NULL, item TEXT NOT NULL,
+	answer TEXT NOT NULL, -- JSON
+	PRIMARY KEY (labeller, item)
+)`
+
+// KeepAudit adds to a labeller's answers, and replaces those to the same items.
+func (w *Writer) KeepAudit(a Audit) error {
+	return rundb.Transact(w.db, func(tx *sql.Tx) error {
+		_, err := tx.Exec(auditTable)
+		for i := 0; err == nil && i < len(a.Answers); i++ {
+			_, err = tx.Exec("INSERT OR REPLACE INTO audits VALUES (?, ?, ?)", a.By, a.Answers[i].Item, inJSON(&a.Answers[i]))
+		}
+		return err
+	})
+}
+
+func readAudits(db *sql.DB) (all []Audit, err error) {
+	err = eachIn(db, "audits", func(rows *sql.Rows) error {
+		var by string
+		var answer audit.Answer
+		err := rows.Scan(&by, inJSON(&answer))
+		if len(all) == 0 || all[len(all)-1].By != by {
+			all = append(all, Audit{By: by})
+		}
+		latest := &all[len(all)-1]
+		latest.Answers = append(latest.Answers, answer)
+		return err
+	}, "SELECT labeller, answer FROM audits ORDER BY labeller, item")
+	return all, err
+}

@@ -1,0 +1,144 @@
+package annex
+
+import (
+	"database/sql"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/rubric"
+	"github.com/haggle/haggle/internal/rundb"
+)
+
+const judgeTables = `
+CREATE TABLE IF NOT EXISTS judges (
+	name   TEXT PRIMARY KEY,
+	judge  TEXT NOT NULL, -- JSON
+	budget REAL NOT NULL DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS scores (
+	judge TEXT NOT NULL, condition TEXT NOT NULL, scenario TEXT NOT NULL, repeat INTEGER NOT NULL,
+	scores TEXT NOT NULL, -- JSON
+	PRIMARY KEY (judge, condition, scenario, repeat)
+);
+CREATE TABLE IF NOT EXISTS judge_calls (
+	judge TEXT NOT NULL, condition TEXT NOT NULL, scenario TEXT NOT NULL, repeat INTEGER NOT NULL,
+	seq  INTEGER NOT NULL,
+	call TEXT NOT NULL,   -- JSON
+	PRIMARY KEY (judge, condition, scenario, repeat, seq)
+);`
+
+// Journal is the [experiment.Journal] of one judge's work.
+type Journal struct {
+	db    *sql.DB
+	name  string
+	judge Judge
+	// scored has the trials that an earlier sitting finished.
+	scored map[experiment.Key]rubric.Scores
+	// isReplacement is for a changed judge that had scored nothing, as after a mistyped model.
+	isReplacement bool
+}
+
+// Journal refuses a judge that differs from the one whose scores stand under its name.
+func (w *Writer) Journal(j Judge) (*Journal, error) {
+	judges, err := readJudges(w.db)
+	if err != nil {
+		return nil, err
+	}
+	journal := &Journal{db: w.db, name: j.Rubric.Name, judge: j}
+	for _, stored := range judges {
+		if stored.Rubric.Name != j.Rubric.Name {
+			if clash := slices.IndexFunc(j.Rubric.ScoreNames(), isAmong(stored.Rubric.ScoreNames())); clash >= 0 {
+				return nil, fmt.Errorf("the run already has a score named %s; rename the rubric", j.Rubric.ScoreNames()[clash])
+			}
+			continue
+		}
+		if difference := stored.differenceFrom(j); difference != "" && len(stored.Scores) > 0 {
+			return nil, fmt.Errorf("the run has scores named %q, made with another %s; undo the change, "+
+				"or keep both by giving these another --name", j.Rubric.Name, difference)
+		} else {
+			journal.scored, journal.isReplacement = stored.Scores, difference != ""
+		}
+	}
+	return journal, nil
+}
+
+func isAmong(names []string) func(string) bool {
+	return func(name string) bool { return slices.Contains(names, name) }
+}
+
+func (j *Judge) differenceFrom(other Judge) string {
+	other.Sampling.ServiceTier = j.Sampling.ServiceTier
+	switch {
+	case !reflect.DeepEqual(j.Rubric, other.Rubric):
+		return "rubric"
+	case j.Model != other.Model:
+		return "model, " + j.Model
+	case !reflect.DeepEqual(j.Sampling, other.Sampling):
+		return "setting of its model"
+	}
+	return ""
+}
+
+// Begin implements [experiment.Journal].
+func (j *Journal) Begin(experiment.Design) (experiment.Progress, error) {
+	progress := experiment.Progress{Done: len(j.scored), Bill: experiment.Bill{}}
+	return progress, rundb.Transact(j.db, func(tx *sql.Tx) error {
+		_, err := tx.Exec(judgeTables)
+		if err == nil && j.isReplacement {
+			_, err = tx.Exec("DELETE FROM judge_calls WHERE judge = ?", j.name)
+		}
+		if err == nil {
+			_, err = tx.Exec("INSERT INTO judges (name, judge) VALUES (?, ?) ON CONFLICT DO UPDATE SET judge = excluded.judge",
+				j.name, inJSON(&j.judge))
+		}
+		if err != nil {
+			return err
+		}
+		return rundb.Each(tx, func(rows *sql.Rows) error {
+			var call experiment.Call
+			err := rows.Scan(inJSON(&call))
+			progress.Bill.Add(experiment.BillOf(call))
+			return err
+		}, "SELECT call FROM judge_calls WHERE judge = ?", j.name)
+	})
+}
+
+// Load implements [experiment.Journal].
+func (j *Journal) Load(key experiment.Key) (calls []experiment.Call, finished bool, err error) {
+	if _, finished = j.scored[key]; finished {
+		return nil, true, nil
+	}
+	err = rundb.Each(j.db, func(rows *sql.Rows) error {
+		calls = append(calls, experiment.Call{})
+		return rows.Scan(inJSON(&calls[len(calls)-1]))
+	}, "SELECT call FROM judge_calls WHERE judge = ? AND condition = ? AND scenario = ? AND repeat = ? ORDER BY seq",
+		j.name, key.Condition, key.ScenarioID, key.Repeat)
+	return calls, false, err
+}
+
+// SaveCall implements [experiment.Journal].
+func (j *Journal) SaveCall(key experiment.Key, call experiment.Call) error {
+	_, err := j.db.Exec("INSERT OR REPLACE INTO judge_calls VALUES (?, ?, ?, ?, ?, ?)",
+		j.name, key.Condition, key.ScenarioID, key.Repeat, call.Seq, inJSON(&call))
+	return err
+}
+
+// SaveResult implements [experiment.Journal]. The trial itself is in the run already.
+func (*Journal) SaveResult(experiment.Result) error { return nil }
+
+// SaveScores finishes a trial.
+func (j *Journal) SaveScores(key experiment.Key, scores rubric.Scores) error {
+	_, err := j.db.Exec("INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?)",
+		j.name, key.Condition, key.ScenarioID, key.Repeat, inJSON(&scores))
+	return err
+}
+
+// KeepBudget is that of a [store.Writer], for this judge.
+func (j *Journal) KeepBudget(dollars float64) (previous float64, err error) {
+	if err = j.db.QueryRow("SELECT budget FROM judges WHERE name = ?", j.name).Scan(&previous); err == nil && dollars > 0 {
+		_, err = j.db.Exec("UPDATE judges SET budget = ? WHERE name = ?", dollars, j.name)
+	}
+	return previous, err
+}

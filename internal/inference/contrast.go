@@ -1,0 +1,78 @@
+// Package inference has the report's statistics that are no part of the API:
+// contrasts of several means, clustered rates, kappa and sample sizes. Every
+// interval is at 95%.
+package inference
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/haggle/haggle/metrics/stats"
+)
+
+// Term is a sample whose mean enters a contrast with a weight.
+type Term struct {
+	Weight float64
+	Values []float64
+	// Clusters names each value's. Terms may share clusters.
+	Clusters []int
+}
+
+// Contrast returns Σ weight·mean over the terms, with a cluster-robust t interval.
+// For term k with n_k values in G_k clusters,
+//
+//	SE² = Σ_g (Σ_k w_k·√(G_k/(G_k−1))·Σ_{i∈g,k} (x_i − mean_k)/n_k)²
+//
+// The degrees of freedom are those of the term with the fewest clusters, which is
+// the estimate's Clusters. For one term this is [stats.Mean]. It has no SD.
+func Contrast(terms ...Term) (stats.Estimate, error) {
+	e := stats.Estimate{Clusters: math.MaxInt}
+	var shares []float64
+	place := map[int]int{}
+	for _, t := range terms {
+		g := float64(len(sizesOf(t.Clusters)))
+		if g < 2 {
+			return stats.Estimate{}, errors.New("an interval needs every term to have 2 clusters")
+		}
+		mean := stat.Mean(t.Values, nil)
+		scale := t.Weight * math.Sqrt(g/(g-1)) / float64(len(t.Values))
+		for i, value := range t.Values {
+			at, known := place[t.Clusters[i]]
+			if !known {
+				at, shares = len(shares), append(shares, 0)
+				place[t.Clusters[i]] = at
+			}
+			shares[at] += scale * (value - mean)
+		}
+		e.Mean, e.N, e.Clusters = e.Mean+t.Weight*mean, e.N+len(t.Values), min(e.Clusters, int(g))
+	}
+	if len(terms) == 0 {
+		return stats.Estimate{}, errors.New("a contrast needs a term")
+	}
+	for _, share := range shares {
+		e.SE = math.Hypot(e.SE, share)
+	}
+	// Equal values leave only rounding, which must not pass for spread.
+	if noise := 1e-12 * max(1, math.Abs(e.Mean)); e.SE < noise {
+		e.SE = 0
+	}
+	margin := tQuantile(0.975, e.Clusters) * e.SE
+	e.Low, e.High = e.Mean-margin, e.Mean+margin
+	return e, nil
+}
+
+// sizesOf counts the values in each cluster.
+func sizesOf(clusters []int) map[int]int {
+	sizes := map[int]int{}
+	for _, cluster := range clusters {
+		sizes[cluster]++
+	}
+	return sizes
+}
+
+func tQuantile(p float64, clusters int) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(clusters - 1)}.Quantile(p)
+}
