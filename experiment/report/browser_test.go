@@ -5,10 +5,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
+	"github.com/haggle/haggle/dataset"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/experiment/report"
 	"github.com/haggle/haggle/internal/browsertest"
+	"github.com/haggle/haggle/prompt"
 )
 
 // driver uses the report in a frame of a phone's width, and writes down what it finds.
@@ -31,9 +36,11 @@ found.push('saves ' + all('a.save')[0].href.slice(0, 18));
 document.querySelector('output').textContent = found.join('; ');
 "></iframe><output></output>`
 
-func TestPageInChromium(t *testing.T) {
+// inBrowser returns the output of a driver, which finds the report's page at /report.
+func inBrowser(t *testing.T, r *report.Report, driver string) string {
+	t.Helper()
 	var page bytes.Buffer
-	if err := build(t, report.Options{}, hostileRun()).WriteHTML(&page); err != nil {
+	if err := r.WriteHTML(&page); err != nil {
 		t.Fatal(err)
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -48,9 +55,38 @@ func TestPageInChromium(t *testing.T) {
 		}
 	}))
 	defer server.Close()
+	return browsertest.Output(t, server.URL)
+}
+
+func TestPageInChromium(t *testing.T) {
 	want := "listed 8; plots true,true,true,true,true; fits true; as text true; reasoning folded true; persona true; " +
 		"1. seller: offer $200 · by rules; 1 found; 0 found; saves data:image/svg+xml"
-	if got := browsertest.Output(t, server.URL); got != want {
+	if got := inBrowser(t, build(t, report.Options{}, hostileRun()), driver); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// measurer opens every table at two widths, and names those that are cut off.
+const measurer = `<output></output><script>
+const found = [];
+function measure(frame) {
+  const page = frame.contentDocument, width = frame.clientWidth;
+  for (const folded of page.querySelectorAll('details')) { folded.open = true; folded.dispatchEvent(new Event('toggle')); }
+  const cut = [...page.querySelectorAll('table')].filter((table) =>
+    [...table.querySelectorAll('td')].some((cell) => cell.getBoundingClientRect().right > width));
+  found.push(width + ': ' + page.querySelectorAll('table').length + ' tables, cut off [' + cut.map((t) => t.className) + '], first ' +
+    page.querySelector('h2').textContent);
+  document.querySelector('output').textContent = found.sort().join('; ');
+}
+</script><iframe src="/report" style="width:1280px;border:0" onload="measure(this)"></iframe>
+<iframe src="/report" style="width:390px;border:0" onload="measure(this)"></iframe>`
+
+func TestNoTableIsCutOff(t *testing.T) {
+	cells, _ := midpoint.Design("m", midpoint.Cells(), dataset.Examples(), prompt.Wording{})
+	cells.Repeats = 2
+	r := build(t, report.Options{}, hostileRun(), invented(cells, slices.Repeat([]dialogue.Money{230_000, 226_000}, 51)...))
+	want := fmt.Sprintf("1280: %d tables, cut off [], first Findings; 390: %[1]d tables, cut off [], first Findings", len(r.Tables))
+	if got := inBrowser(t, r, measurer); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

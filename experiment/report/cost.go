@@ -45,6 +45,9 @@ func (a *analysis) cost() Table {
 			count(tally.Reasoning)})
 		t.Notes = append(t.Notes, a.billingNotes(model, tally)...)
 	}
+	if len(a.annex.Judges) > 0 {
+		t.Notes = append(t.Notes, `A judge's calls are not here; "haggle judge" prints their cost.`)
+	}
 	if a.Bill.Total().Uncounted > 0 {
 		t.Notes = append(t.Notes, "The cost is certain. A call with no count, "+
 			"such as a timeout or one in flight at a crash, "+

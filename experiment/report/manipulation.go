@@ -43,10 +43,12 @@ func (a *analysis) checkTreatments() (all []check) {
 		return nil
 	}
 	anchorText := a.Design.Wording.Texts()["seller_anchor"]
+	var alike []check
 	for _, g := range a.Groups {
 		if len(g.Finished) == 0 {
 			continue
 		}
+		first := len(all)
 		for side := range measure.Roles {
 			if anchors := func(g *group) bool { return isToldToAnchor(g, side, anchorText) }; anchors(g) {
 				all = append(all, a.checkAnchor(g, a.controlFor(g, anchors), side)...)
@@ -55,9 +57,12 @@ func (a *analysis) checkTreatments() (all []check) {
 				all = append(all, a.checkRate(g, nil, reasons[side]))
 			}
 		}
-		all = append(append(all, a.checkNamed(g)...), a.checkDiffers(g)...)
+		all = append(all, a.checkNamed(g)...)
+		if hasFailed := slices.ContainsFunc(all[first:], func(c check) bool { return c.verdict == failed }); !hasFailed {
+			alike = append(alike, a.checkDiffers(g)...)
+		}
 	}
-	return all
+	return append(all, alike...)
 }
 
 var (

@@ -34,9 +34,13 @@ func (a *analysis) designSentences() []string {
 		return []string{fmt.Sprintf("Dialogues on %s were imported from %s with haggle %s.",
 			counted(len(a.Listings), "listing"), d.ImportOf, version)}
 	}
-	sentences := []string{fmt.Sprintf("Negotiations were played %s with haggle %s, on %s with %s each, under %s (%s).",
+	conditions := counted(len(a.Groups), "condition")
+	if len(a.factorials) == 0 {
+		conditions += " (" + suggest.FirstFew(a.names()) + ")"
+	}
+	sentences := []string{fmt.Sprintf("Negotiations were played %s with haggle %s, on %s with %s each, under %s.",
 		cmp.Or(a.dates(), "on dates that were not recorded"), version, counted(len(d.Scenarios), "scenario"),
-		counted(d.Repeats, "repeat"), counted(len(a.Groups), "condition"), suggest.FirstFew(a.names()))}
+		counted(d.Repeats, "repeat"), conditions)}
 	for _, f := range a.factorials {
 		var factors []string
 		for _, factor := range f.varied() {

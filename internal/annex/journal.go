@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/rubric"
 	"github.com/haggle/haggle/internal/rundb"
 )
@@ -32,6 +33,7 @@ CREATE TABLE IF NOT EXISTS judge_calls (
 // Journal is the [experiment.Journal] of one judge's work.
 type Journal struct {
 	db    *sql.DB
+	run   *store.Reader
 	name  string
 	judge Judge
 	// scored has the trials that an earlier sitting finished.
@@ -46,7 +48,7 @@ func (w *Writer) Journal(j Judge) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	journal := &Journal{db: w.db, name: j.Rubric.Name, judge: j}
+	journal := &Journal{db: w.db, run: w.Run, name: j.Rubric.Name, judge: j}
 	for _, stored := range judges {
 		if stored.Rubric.Name != j.Rubric.Name {
 			if clash := slices.IndexFunc(j.Rubric.ScoreNames(), isAmong(stored.Rubric.ScoreNames())); clash >= 0 {
@@ -54,12 +56,12 @@ func (w *Writer) Journal(j Judge) (*Journal, error) {
 			}
 			continue
 		}
-		if difference := stored.differenceFrom(j); difference != "" && len(stored.Scores) > 0 {
+		difference := stored.differenceFrom(j)
+		if difference != "" && len(stored.Scores) > 0 {
 			return nil, fmt.Errorf("the run has scores named %q, made with another %s; undo the change, "+
 				"or keep both by giving these another --name", j.Rubric.Name, difference)
-		} else {
-			journal.scored, journal.isReplacement = stored.Scores, difference != ""
 		}
+		journal.scored, journal.isReplacement = stored.Scores, difference != ""
 	}
 	return journal, nil
 }
@@ -84,6 +86,11 @@ func (j *Judge) differenceFrom(other Judge) string {
 // Begin implements [experiment.Journal].
 func (j *Journal) Begin(experiment.Design) (experiment.Progress, error) {
 	progress := experiment.Progress{Done: len(j.scored), Bill: experiment.Bill{}}
+	for key := range j.scored {
+		if r, _, err := j.run.Result(key); err == nil && r.Outcome().Deal.Valid {
+			progress.Deals++
+		}
+	}
 	return progress, rundb.Transact(j.db, func(tx *sql.Tx) error {
 		_, err := tx.Exec(judgeTables)
 		if err == nil && j.isReplacement {

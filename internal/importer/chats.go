@@ -11,12 +11,36 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/chats"
+	"github.com/haggle/haggle/internal/table"
+	"github.com/haggle/haggle/internal/textfile"
 )
 
 // fromFile is the labeler of a turn whose label came with it.
 const fromFile = "file"
 
+// exportLayout is a table's header, as far as it shows an export.
+type exportLayout []string
+
+func asExport(header []string) (exportLayout, error) { return header, nil }
+
+// Missing implements [table.Layout].
+func (l exportLayout) Missing() []string {
+	return slices.DeleteFunc([]string{"condition", "scenario", "seller_target"}, func(column string) bool {
+		return slices.ContainsFunc(l, func(heading string) bool { return table.Simplify(heading) == table.Simplify(column) })
+	})
+}
+
+// Uses implements [table.Layout].
+func (exportLayout) Uses(int) bool { return false }
+
 func (b *builder) readChats(ctx context.Context, source io.ReadSeeker) error {
+	if _, err := table.Open(source, textfile.Options{Limit: MaxFile, Encoding: b.Encoding, Warn: func(string) {}}, asExport); err == nil {
+		b.Warn("this looks like an export that another program has saved again, so only its dialogues are read; " +
+			"for its conditions and targets too, import it as haggle wrote it")
+	}
+	if _, err := source.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
 	file, err := chats.Open(ctx, source, b.Options.Options)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ type Pilot struct {
 type Question struct {
 	// Measure is empty for the first that the report compares on.
 	Measure string
-	// Compare, if set, is in the name of each comparison to plan for.
+	// Compare, if set, is the name of the comparison to plan for, or part of the names of several.
 	Compare       string
 	Effect, Power float64
 }
@@ -76,11 +76,16 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	if err != nil {
 		return plan, err
 	}
+	isWanted := func(r row) bool { return strings.Contains(r["comparison"].Text, q.Compare) }
+	isNamed := func(r row) bool { return r["comparison"].Text == q.Compare }
+	if slices.ContainsFunc(append(p.rows("factors"), p.rows("effects")...), isNamed) {
+		isWanted = isNamed
+	}
 	var names []string
 	for _, id := range []string{"factors", "effects"} {
 		family := slices.DeleteFunc(p.rows(id), func(r row) bool { return r["measure"].Text != q.Measure })
 		for _, r := range family {
-			if names = append(names, r["comparison"].Text); strings.Contains(r["comparison"].Text, q.Compare) {
+			if names = append(names, r["comparison"].Text); isWanted(r) {
 				plan.add(r, inference.Goal{Effect: q.Effect, Power: q.Power, Alpha: 0.05 / float64(len(family))})
 			}
 		}
@@ -91,8 +96,8 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	case plan.Needed == 0:
 		return plan, fmt.Errorf("no size can be worked out for the %s: %s", q.Measure, plan.Table.Rows[0][4].Text)
 	}
-	plan.Table.Title = fmt.Sprintf("%s needed for a chance of %.0f%% to find a difference of %g in the %s",
-		map[bool]string{true: "Listings", false: "Pairs"}[plan.ByListing], 100*q.Power, math.Abs(q.Effect), q.Measure)
+	plan.Table.Title = fmt.Sprintf("The %s needed to find a difference of %g in the %s, %.0f%% of the time",
+		plan.unit(), math.Abs(q.Effect), q.Measure, 100*q.Power)
 	return plan, nil
 }
 
@@ -156,7 +161,7 @@ func (plan *Plan) add(r row, goal inference.Goal) {
 		giveUp("nothing varied in the pilot")
 		return
 	}
-	usable := r.count(map[bool]string{true: "listings", false: "pairs"}[plan.ByListing])
+	usable := r.count(plan.unit())
 	if strata := strataOf(r); !plan.ByListing {
 		usable = max(2, usable/strata)
 	}

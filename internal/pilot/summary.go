@@ -7,6 +7,13 @@ import (
 	"github.com/haggle/haggle/internal/terminal"
 )
 
+func (plan Plan) unit() string {
+	if plan.ByListing {
+		return "listings"
+	}
+	return "pairs"
+}
+
 // IsMet reports a design that is large enough as it is.
 func (plan Plan) IsMet() bool { return plan.Needed <= plan.has }
 
@@ -30,11 +37,7 @@ func (plan Plan) Budget() float64 {
 
 // Summary gives the size and the cost in sentences.
 func (plan Plan) Summary() []string {
-	unit := "pairs"
-	if plan.ByListing {
-		unit = "listings"
-	}
-	size := fmt.Sprintf("The study needs %d %s (%d to %d), and has %d.", plan.Needed, unit, plan.Low, plan.High, plan.has)
+	size := fmt.Sprintf("The study needs %d %s (%d to %d), and has %d.", plan.Needed, plan.unit(), plan.Low, plan.High, plan.has)
 	if plan.IsMet() {
 		return []string{size + " That is enough."}
 	}
@@ -46,7 +49,7 @@ func (plan Plan) Summary() []string {
 	case plan.spent == 0:
 		cost = ", at no cost"
 	default:
-		cost = fmt.Sprintf(", for about %s more, or %s with the pilot", terminal.Dollars(plan.cost()-plan.spent), terminal.Dollars(plan.cost()))
+		cost = fmt.Sprintf(", for about %s more, and %s in all", terminal.Dollars(plan.cost()-plan.spent), terminal.Dollars(plan.cost()))
 	}
 	return []string{fmt.Sprintf("%s That is %d more trials%s.", size, more, cost),
 		"Fix the size now: adding trials until a result is significant makes its p-value too small.", ""}

@@ -226,7 +226,7 @@ func (g *Game) withdrawOffer() {
 	}
 }
 
-// Survey offers the 16 items, and returns nil if the person declines.
+// Survey offers the satisfaction survey, and returns nil if the person declines.
 func (g *Game) Survey(ctx context.Context) *[dialogue.SurveyItems]int {
 	question := fmt.Sprintf("\nAnswer %d short questions on how it felt, before the debrief?", dialogue.SurveyItems)
 	if wanted, _ := g.confirm(ctx, question); !wanted {

@@ -34,7 +34,7 @@ func conductOf(r experiment.Result) (c conduct) {
 	}
 	words := fnv.New64a()
 	for _, turn := range t.Turns {
-		words.Write([]byte(strconv.Itoa(len(turn.Text)) + turn.Text))
+		words.Write([]byte(strconv.FormatInt(int64(turn.Price.Amount), 10) + "\x00" + turn.Text + "\x00"))
 	}
 	c.digest = words.Sum64()
 	return c
