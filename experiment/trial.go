@@ -91,6 +91,7 @@ type Result struct {
 	// Bill covers every call made for the trial, in any sitting.
 	Bill Bill
 	// RulesVersion is that of the rule labeler when the trial was finished. See label.RulesVersion.
+	// It is negative where an import does not say.
 	RulesVersion int
 
 	// Advice is what a [Critic] has told its side, after each earlier round.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/inference"
 )
 
@@ -19,6 +20,7 @@ func betweenRuns(runs []*analysis) (_ Table, findings []string) {
 		ID: "between_runs", Title: "Does an effect differ between the runs?",
 		Columns: []string{"measure", "comparison", "runs", "difference", "pairs", "p", "Holm p"},
 		Notes: []string{"The difference is one run's paired effect less the other's, clustered by listing across both. " +
+			"A factor's effect is over the cells that both can estimate. " +
 			"Holm's correction is over the rows of one measure. A dash: too few pairs, or no variation to test."},
 	}
 	var pairs []runPair
@@ -107,9 +109,25 @@ func (p runPair) differences(measureName string) (effects []effect) {
 	}
 	for _, both := range p.contrasts {
 		c := contrast{subject: both[0].name, phrase: "for " + p.runs[0].label + " than for " + p.runs[1].label}
-		effects = append(effects, effectOf(c, measures[0], p.terms(both, measures)))
+		effects = append(effects, effectOf(c, measures[0], p.terms(p.alike(both, measures), measures)))
 	}
 	return effects
+}
+
+// alike keeps the strata that both runs can estimate, so that like is set against like.
+func (p runPair) alike(contrasts [2]contrast, measures [2]namedMeasure) [2]contrast {
+	estimates := map[string]int{}
+	for i, a := range p.runs {
+		for _, parts := range contrasts[i].strata {
+			estimates[parts[0].Name] += len(a.terms(contrast{strata: [][]measure.Weighted{parts}}, measures[i].of))
+		}
+	}
+	for i := range contrasts {
+		contrasts[i].strata = slices.DeleteFunc(slices.Clone(contrasts[i].strata), func(parts []measure.Weighted) bool {
+			return estimates[parts[0].Name] < len(p.runs)
+		})
+	}
+	return contrasts
 }
 
 // terms gives a listing one cluster in both runs. It is nil unless both have an estimate.

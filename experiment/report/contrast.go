@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
@@ -26,12 +27,6 @@ func (c comparison) contrast() contrast {
 	}
 }
 
-func (c contrast) involves(g *group) bool {
-	return slices.ContainsFunc(c.strata, func(parts []measure.Weighted) bool {
-		return slices.ContainsFunc(parts, func(part measure.Weighted) bool { return part.Group == g })
-	})
-}
-
 // terms leaves out a stratum with a single cluster, whose spread is unknown.
 func (a *analysis) terms(c contrast, m measure.Func) (terms []inference.Term) {
 	for _, parts := range c.strata {
@@ -55,12 +50,18 @@ type effect struct {
 	// p and holm are missing where there is nothing to test.
 	p, holm   float64
 	cellsUsed int
+	// clusters counts those of all the strata. The estimate's are the thinnest stratum's.
+	clusters int
 }
 
 func effectOf(c contrast, m namedMeasure, terms []inference.Term) effect {
 	e := effect{contrast: c, measure: m}
 	e.Estimate, _ = inference.Contrast(terms...)
-	e.p = measure.OrMissing(e.P())
+	var clusters []int
+	for _, term := range terms {
+		clusters = append(clusters, term.Clusters...)
+	}
+	e.p, e.clusters = measure.OrMissing(e.P()), distinct(clusters)
 	return e
 }
 
@@ -105,9 +106,17 @@ func (e effect) difference() Cell {
 	return c
 }
 
-func (a *analysis) listingsIn(e effect) int {
-	if a.Clustered() {
-		return e.Clusters
+// isLopsided holds where one stratum rests on far less than the others, and yet counts as much.
+func (e effect) isLopsided() bool { return 2*e.Clusters < e.clusters }
+
+// listingsIn has in N those of the thinnest stratum, which give the degrees of freedom.
+func (a *analysis) listingsIn(e effect) Cell {
+	if !a.Clustered() {
+		return count(min(e.N, 1))
 	}
-	return min(e.N, 1)
+	c := count(e.clusters)
+	if c.N = e.Clusters; e.isLopsided() {
+		c.Text += fmt.Sprintf(" (%d at one setting)", e.Clusters)
+	}
+	return c
 }

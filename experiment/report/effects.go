@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (a *analysis) effects() Table {
 			listings := min(len(pairs.Values), 1)
 			if a.Clustered() {
 				listings = distinct(pairs.Clusters)
-				fewest = min(fewest, listings)
+				fewest = min(fewest, cmp.Or(listings, fewest))
 			}
 			rows[i] = []Cell{words(m.name), words(c.name()), difference, count(len(pairs.Values)), count(listings),
 				number(measure.OrMissing(estimates[i].EffectSize()), twoPlaces), pValue(p[i])}
@@ -108,8 +109,8 @@ func (a *analysis) fewClustersWarning(fewest int) []string {
 	if fewest >= fewClusters || !a.Clustered() {
 		return nil
 	}
-	return []string{fmt.Sprintf("Warning: a comparison rests on only %d listings. "+
-		"Clustered intervals need about %d to be trusted.", fewest, fewClusters)}
+	return []string{fmt.Sprintf("Warning: a comparison rests on only %s. "+
+		"Clustered intervals need about %d to be trusted.", counted(fewest, "listing"), fewClusters)}
 }
 
 func (a *analysis) susceptibility() Table {

@@ -44,11 +44,11 @@ func (a *analysis) factors() Table {
 	for _, m := range a.effectMeasures() {
 		for _, e := range a.test(contrasts, m) {
 			t.Rows = append(t.Rows, []Cell{
-				words(m.name), words(e.name), e.difference(), count(e.N), count(a.listingsIn(e)),
+				words(m.name), words(e.name), e.difference(), count(e.N), a.listingsIn(e),
 				outOf(e.cellsUsed, e.cells), pValue(e.p), pValue(e.holm),
 			})
 			if e.isEstimated() {
-				isPartial, fewest = isPartial || e.cellsUsed < e.cells, min(fewest, e.Clusters)
+				isPartial, fewest = isPartial || e.cellsUsed < e.cells, min(fewest, e.clusters)
 			}
 		}
 	}

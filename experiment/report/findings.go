@@ -131,9 +131,9 @@ func (a *analysis) otherSentences(contrasts []contrast) (sentences []string) {
 }
 
 func (a *analysis) sentence(e effect) string {
-	n := fmt.Sprintf("n = %d pairs", e.N)
+	n := "n = " + counted(e.N, "pair")
 	if a.Clustered() {
-		n += fmt.Sprintf(" on %d listings", e.Clusters)
+		n += " on " + counted(e.clusters, "listing")
 	}
 	return strings.Join(append([]string{e.sentence(n)}, a.qualifiers(e)...), " ")
 }
@@ -176,23 +176,24 @@ func signed(f format) format {
 
 // qualifiers are the warnings that a reader of this one effect must have.
 func (a *analysis) qualifiers(e effect) (warnings []string) {
-	for _, v := range []verdict{failed, unclear} {
-		doubts := a.doubted(v)
-		if at := slices.IndexFunc(doubts, func(c check) bool { return e.involves(c.treated) }); at >= 0 {
-			how := map[verdict]string{failed: "did not take", unclear: "may not have taken"}[v]
-			warnings = append(warnings, fmt.Sprintf("Warning: the treatment %s in %s, so this is no test of it.", how, doubts[at].treated.Name))
-			break
-		}
+	if c, found := a.doubtOf(e.contrast, failed); found {
+		warnings = append(warnings, "Warning: the treatment did not take in "+c.treated.Name+", so this is no test of it.")
+	} else if c, found := a.doubtOf(e.contrast, unclear); found {
+		warnings = append(warnings, "Warning: it is unclear whether the treatment took in "+c.treated.Name+".")
+	}
+	if e.isLopsided() {
+		warnings = append(warnings, fmt.Sprintf("Warning: one setting of the other factors has only %d of the %d, and counts as much as "+
+			"the rest; the table of differences has each setting alone.", e.Clusters, e.clusters))
 	}
 	if e.cellsUsed < e.cells {
 		warnings = append(warnings, fmt.Sprintf("It rests on %d of its %d cells.", e.cellsUsed, e.cells))
 	}
 	if isOfDeals := e.measure.is(sellerUtility) || e.measure.is(priceOverListed); isOfDeals {
 		if all := a.test([]contrast{e.contrast}, dealRate)[0].N; float64(e.N) < mostPairs*float64(all) {
-			warnings = append(warnings, fmt.Sprintf("It leaves out %d pairs that did not both close.", all-e.N))
+			warnings = append(warnings, fmt.Sprintf("It leaves out %s that did not both close.", counted(all-e.N, "pair")))
 		}
 	}
-	if a.Clustered() && e.Clusters < fewClusters {
+	if a.Clustered() && e.clusters < fewClusters {
 		warnings = append(warnings, "So few listings make the interval uncertain.")
 	}
 	return warnings

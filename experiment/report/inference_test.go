@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report"
@@ -88,6 +89,30 @@ func TestFactorsSayWhatIsMissing(t *testing.T) {
 	expectTexts(t, tableOf(t, r, "factors").Notes, "1 of 4 cells are empty, such as style = firm, time = short")
 	expectRows(t, r, map[string][]string{"factors": {"style (firm − plain)|0.33 [-0.05, 0.71]|3|3|2 of 4|", "(short − long)|-|0|0|0 of 4|-|-|"}})
 	expectTexts(t, r.Findings, "It rests on 2 of its 4 cells.")
+}
+
+func TestAThinCellIsNamed(t *testing.T) {
+	d := twoByTwo()
+	d.Scenarios = dataset.Listings()[:6]
+	var deals []dialogue.Money
+	for listing := range dialogue.Money(6) {
+		deals = append(deals, 100, 100+listing, 120+listing, []dialogue.Money{150, 160, noDeal}[min(listing, 2)])
+	}
+	r := build(t, report.Options{}, invented(d, deals...))
+	expectRows(t, r, map[string][]string{"factors": {"|8|6 (2 at one setting)|4 of 4|"}})
+	expectTexts(t, r.Findings, "n = 8 pairs on 6 listings", "one setting of the other factors has only 2 of the 6")
+}
+
+func TestAFailedCheckQualifiesOnlyItsOwnFactor(t *testing.T) {
+	d := twoByTwo()
+	for i := range d.Conditions[2:] {
+		d.Conditions[2+i].Seller.Instructions = []string{"Anchor high."}
+	}
+	for _, finding := range build(t, report.Options{}, invented(d, twoByTwoDeals...)).Findings {
+		if strings.Contains(finding, "did not take") != strings.Contains(finding, "style") {
+			t.Error(finding)
+		}
+	}
 }
 
 func TestAnEffectIsTestedBetweenRuns(t *testing.T) {

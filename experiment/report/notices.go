@@ -55,10 +55,14 @@ func (a *analysis) importNotices() []string {
 	}
 	notices := []string{fmt.Sprintf("These dialogues were imported from %s. What it does not say is a dash, or left out.",
 		a.Design.ImportOf)}
+	if len(a.Groups) > 1 && !a.isScripted() {
+		notices = append(notices, "Warning: the file has no instructions, so nothing checks that a treatment took. "+
+			"The table of first offers shows whether a side anchored.")
+	}
 	if open := a.ended(dialogue.Open); open > 0 {
 		deals, all := float64(a.ended(dialogue.Agreed)), float64(open+a.Finished())
-		notices = append(notices, fmt.Sprintf("%d dialogues stop with no ending to read, and are in no rate or mean. "+
-			"With them, the deal rate is between %s and %s.", open, percent(deals/all), percent((deals+float64(open))/all)))
+		notices = append(notices, fmt.Sprintf("With no ending to read, and so in no rate or mean: %s. "+
+			"Counting those, the deal rate is between %s and %s.", counted(open, "dialogue"), percent(deals/all), percent((deals+float64(open))/all)))
 	}
 	return notices
 }

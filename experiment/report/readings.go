@@ -20,7 +20,11 @@ func (a *analysis) rulesUsed() (text string, mixed bool) {
 	}
 	var parts []string
 	for _, version := range slices.Sorted(maps.Keys(trials)) {
-		parts = append(parts, fmt.Sprintf("version %d in %d trials", version, trials[version]))
+		name := fmt.Sprint("version ", version)
+		if version < 0 {
+			name = "an unknown version"
+		}
+		parts = append(parts, name+" in "+counted(trials[version], "trial"))
 	}
 	if kept > 0 {
 		parts = append(parts, fmt.Sprintf("an earlier one in %d turns", kept))

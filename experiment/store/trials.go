@@ -50,7 +50,8 @@ func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 
 // checkResult finds damage that has left the JSON well formed.
 func checkResult(d *experiment.Design, r experiment.Result, ending dialogue.End) error {
-	if r.Outcome().End != ending || r.Fault == "" && len(r.Transcript.Turns) == 0 {
+	needsTurns := r.Fault == "" && r.Stated.End == ""
+	if r.Outcome().End != ending || needsTurns && len(r.Transcript.Turns) == 0 {
 		return fmt.Errorf("its turns do not lead to its stored ending, %.20q", ending)
 	}
 	if err := r.Scenario.Validate(); err != nil && d.ImportOf == "" {

@@ -6,10 +6,12 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/rubric"
 	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/survey"
 )
 
 const judgeTables = `
@@ -49,11 +51,10 @@ func (w *Writer) Journal(j Judge) (*Journal, error) {
 		return nil, err
 	}
 	journal := &Journal{db: w.db, run: w.Run, name: j.Rubric.Name, judge: j}
+	taken := survey.Measures(w.Run.Design().Questionnaire)
 	for _, stored := range judges {
 		if stored.Rubric.Name != j.Rubric.Name {
-			if clash := slices.IndexFunc(j.Rubric.ScoreNames(), isAmong(stored.Rubric.ScoreNames())); clash >= 0 {
-				return nil, fmt.Errorf("the run already has a score named %s; rename the rubric", j.Rubric.ScoreNames()[clash])
-			}
+			taken = append(taken, stored.measures()...)
 			continue
 		}
 		difference := stored.differenceFrom(j)
@@ -63,11 +64,12 @@ func (w *Writer) Journal(j Judge) (*Journal, error) {
 		}
 		journal.scored, journal.isReplacement = stored.Scores, difference != ""
 	}
+	for _, m := range j.measures() {
+		if slices.ContainsFunc(taken, func(other experiment.Measure) bool { return other.Name == m.Name }) {
+			return nil, fmt.Errorf("the run already has a measure named %s; give these scores another --name", m.Name)
+		}
+	}
 	return journal, nil
-}
-
-func isAmong(names []string) func(string) bool {
-	return func(name string) bool { return slices.Contains(names, name) }
 }
 
 func (j *Judge) differenceFrom(other Judge) string {
@@ -87,7 +89,7 @@ func (j *Judge) differenceFrom(other Judge) string {
 func (j *Journal) Begin(experiment.Design) (experiment.Progress, error) {
 	progress := experiment.Progress{Done: len(j.scored), Bill: experiment.Bill{}}
 	for key := range j.scored {
-		if r, _, err := j.run.Result(key); err == nil && r.Outcome().Deal.Valid {
+		if r, _, err := j.run.Result(key); err == nil && r.Outcome().End == dialogue.Agreed {
 			progress.Deals++
 		}
 	}

@@ -49,14 +49,19 @@ func readJudges(db *sql.DB) (judges []*Judge, err error) {
 // were scored it has each side's mean instead, as in "manner_warmth_buyer".
 func (a Annex) Measures() (all []experiment.Measure) {
 	for _, j := range a.Judges {
-		for c, name := range j.Rubric.ScoreNames() {
-			if !j.Rubric.PerTurn {
-				all = append(all, experiment.Measure{Name: name, Of: j.ofDialogue(c)})
-				continue
-			}
-			for _, role := range []dialogue.Role{dialogue.Seller, dialogue.Buyer} {
-				all = append(all, experiment.Measure{Name: name + "_" + string(role), Of: j.ofTurns(c, role)})
-			}
+		all = append(all, j.measures()...)
+	}
+	return all
+}
+
+func (j *Judge) measures() (all []experiment.Measure) {
+	for c, name := range j.Rubric.ScoreNames() {
+		if !j.Rubric.PerTurn {
+			all = append(all, experiment.Measure{Name: name, Of: j.ofDialogue(c)})
+			continue
+		}
+		for _, role := range []dialogue.Role{dialogue.Seller, dialogue.Buyer} {
+			all = append(all, experiment.Measure{Name: name + "_" + string(role), Of: j.ofTurns(c, role)})
 		}
 	}
 	return all

@@ -12,7 +12,6 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/amount"
-	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/internal/table"
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -171,7 +170,8 @@ func (run Run) Answers(s Sheet) ([]Answer, error) {
 func (row filledRow) reading(item *Item, prices amount.Reader) (Reading, error) {
 	given := Reading{Label: row.label}
 	if !slices.Contains(labels[item.Kind], row.label) {
-		return given, suggest.Unknown("label", row.label, labels[item.Kind])
+		// The nearest label may be the opposite, as "deal" is to "no deal".
+		return given, fmt.Errorf("the label %.40q is none of %s", row.label, strings.Join(labels[item.Kind], ", "))
 	}
 	if hasPrice := row.label == "offer" || row.label == deal; !hasPrice {
 		return given, nil

@@ -61,7 +61,7 @@ func TestWhatAnImportDoesNotSayStaysUnknown(t *testing.T) {
 	s.write("chats.csv", "dialogue_id,role,text\n1,seller,It is $90.\n1,buyer,I accept your offer.\n2,seller,It is $40.\n2,buyer,Hm.\n")
 	s.run("import chats.csv --out run.db")
 	report := oneLine(s.run("report run.db --html run.html"))
-	s.contains(report, "Agents: unknown players.", "1 dialogues stop with no ending", "between 50% and 100%", "chats 2 1 0 0 0 0 1 0 - 100%")
+	s.contains(report, "Agents: unknown players.", "in no rate or mean: 1 dialogue.", "between 50% and 100%", "chats 2 1 0 0 0 0 1 0 - 100%")
 	for _, invented := range []string{"Utility of deals", "Unfinished", "seed", "scripted", "NaN"} {
 		if strings.Contains(report, invented) {
 			t.Errorf("the report has %q", invented)

@@ -115,7 +115,7 @@ func (c *judgeCommand) preview(ctx context.Context, judge annex.Judge) error {
 			continue
 		}
 		requests := judge.Rubric.Requests(r.Transcript, judge.Sampling)
-		if tally.Calls == 0 {
+		if tally.Calls == 0 && len(requests) > 0 {
 			sample = requests[len(requests)-1]
 		}
 		for _, req := range requests {

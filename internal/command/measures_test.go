@@ -45,6 +45,8 @@ func TestFactorsAndAQuestionnaire(t *testing.T) {
 	if s.run(strings.Replace(line, "study.yaml", "again.yaml", 1)); len(server.Requests()) != calls || s.format("run.db") != 2 {
 		t.Error("the study that init wrote is not the run's")
 	}
+	s.write("buyer.yaml", "criteria: {trust: Is there any?}")
+	s.fails("judge run.db --rubric buyer.yaml --model compat:m --base-url "+server.URL, "already has a measure named buyer_trust")
 	s.write("study.yaml", "questionnaire: {scale: [5, 1], meaning: m, items: [a]}\nconditions: [{name: a}]")
 	s.fails("run study.yaml --dry-run", "line 1", "the lower first")
 }
@@ -146,7 +148,7 @@ func TestAudit(t *testing.T) {
 	s.fails("audit other.db --read sheet.csv --by me", "line 2", "drawn from another")
 	rows[1][3] = "ofer"
 	fill()
-	s.fails("audit run.db --read sheet.csv --by me", "line 2", `did you mean "offer"`)
+	s.fails("audit run.db --read sheet.csv --by me", "line 2", `"ofer" is none of offer, accept`)
 }
 
 func TestPowerGivesCommandsThatGrowTheRun(t *testing.T) {
@@ -163,6 +165,7 @@ func TestPowerGivesCommandsThatGrowTheRun(t *testing.T) {
 	s.contains(s.run("report run.db --only method"), "× "+needed[1]+" scenarios")
 	s.contains(s.run("power run.db --effect 2"), "That is enough.")
 	s.fails("power run.db --effect 0", "--effect")
+	s.fails("power run.db --effect 10 --measure deal_rate", "0.1 is ten points")
 	s.fails("power run.db --effect 0.1 --measure deal_rate", "nothing varied")
 	s.fails("power run.db --effect 0.1 --measure utilty", "did you mean")
 	s.fails("power run.db --effect 0.1 --compare nobody", `no comparison has "nobody"`)

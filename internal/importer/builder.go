@@ -35,7 +35,7 @@ func newBuilder(options Options) *builder {
 	}
 }
 
-// note's warning completes "N dialogues".
+// note's warning completes "N of the dialogues".
 func (b *builder) note(warning string) { b.noted[warning]++ }
 
 // soleCondition is for a file that has none.
@@ -62,8 +62,8 @@ func (b *builder) hasScenario(id string) bool {
 
 // add gives a trial the next free repeat, if its own is taken.
 func (b *builder) add(c experiment.Condition, r experiment.Result) {
-	if len(r.Transcript.Turns) == 0 && r.Fault == "" {
-		b.note("have no message, and are left out")
+	if len(r.Transcript.Turns) == 0 && r.Fault == "" && r.Stated.End == "" {
+		b.note("have no message and no outcome, and are left out")
 		return
 	}
 	if _, known := b.conditions[c.Name]; !known {
@@ -93,7 +93,7 @@ func (b *builder) usable(s scenario.Scenario) scenario.Scenario {
 
 func (b *builder) finish() (experiment.Design, []experiment.Result, error) {
 	for _, warning := range slices.Sorted(maps.Keys(b.noted)) {
-		b.Warn(fmt.Sprintf("%d dialogues %s", b.noted[warning], warning))
+		b.Warn(fmt.Sprintf("%d of the dialogues %s", b.noted[warning], warning))
 	}
 	if len(b.results) == 0 {
 		return b.design, nil, errors.New("the file has no dialogue")

@@ -85,10 +85,12 @@ func firstKeys(text *bufio.Reader) (keys []string) {
 		keys, _ = csv.NewReader(text).Read()
 		return keys
 	}
-	for value := range textfile.Values(text, textfile.MaxRow) {
+	for value, err := range textfile.Values(text, textfile.MaxRow) {
 		var record map[string]json.RawMessage
-		_ = json.Unmarshal(value.JSON, &record)
-		return slices.Collect(maps.Keys(record))
+		if err == nil && json.Unmarshal(value.JSON, &record) == nil {
+			keys = slices.Collect(maps.Keys(record))
+		}
+		break
 	}
-	return nil
+	return keys
 }

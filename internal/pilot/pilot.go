@@ -76,6 +76,10 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	if err != nil {
 		return plan, err
 	}
+	if isRate := strings.HasSuffix(q.Measure, " rate"); isRate && math.Abs(q.Effect) > 1 {
+		return plan, fmt.Errorf("the %s cannot differ by %g; 0.1 is ten points", q.Measure, q.Effect)
+	}
+	q.Compare = strings.ReplaceAll(q.Compare, " - ", " − ") // as a keyboard has it
 	isWanted := func(r row) bool { return strings.Contains(r["comparison"].Text, q.Compare) }
 	isNamed := func(r row) bool { return r["comparison"].Text == q.Compare }
 	if slices.ContainsFunc(append(p.rows("factors"), p.rows("effects")...), isNamed) {
@@ -165,7 +169,10 @@ func (plan *Plan) add(r row, goal inference.Goal) {
 	if strata := strataOf(r); !plan.ByListing {
 		usable = max(2, usable/strata)
 	}
-	spread := inference.PilotOf(stats.Interval{Low: *seen.Low, High: *seen.High}, usable)
+	// The interval is as wide as the thinnest cell makes it, and the SD is that of all the listings.
+	thinnest := cmp.Or(r["listings"].N, usable)
+	spread := inference.PilotOf(stats.Interval{Low: *seen.Low, High: *seen.High}, thinnest)
+	spread.SD *= math.Sqrt(float64(usable) / float64(thinnest))
 	low, high := spread.Bounds()
 	// An unfinished pilot has not yet tried all that it has.
 	tried := max(float64(usable), math.Round(float64(plan.has)*plan.share()))

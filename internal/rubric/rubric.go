@@ -69,7 +69,7 @@ func (r Rubric) Requests(t dialogue.Transcript, sampling llm.Sampling) (all []ll
 		}
 		script += line
 	}
-	if !r.PerTurn {
+	if !r.PerTurn && script != "" {
 		ask("The negotiation to score:\n" + script)
 	}
 	return all

@@ -31,7 +31,7 @@ func (r *reader) readQuestionnaire(n *yaml.Node) error {
 		return err
 	}
 	if q.Scale == "" {
-		return errors.New(`a questionnaire needs a "meaning", such as: 1 is "not at all" and 7 is "very much".`)
+		return errors.New(`a questionnaire needs a "meaning", such as: 1 is "not at all" and 7 is "very much"`)
 	}
 	if err := q.Validate(); err != nil {
 		return fmt.Errorf("questionnaire: %w", err)
