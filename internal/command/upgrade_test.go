@@ -82,7 +82,7 @@ func TestAResumeKeepsTheReadingsThatItPaidToFollow(t *testing.T) {
 			if n := len(server.Requests()); n != 1+8 || trials[1].Deal == nil || *trials[1].Deal != *trials[0].Deal || len(trials[1].Turns) != len(trials[0].Turns) {
 				t.Errorf("%d calls, want 9; the resumed trial is %+v", n, trials[1].Dialogue)
 			}
-			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trials, version 2 in", "an earlier one in", "of 3 deals", "rest on an unsure reading")
+			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trial, version 2 in", "an earlier one in", "of 3 deals", "rest on an unsure reading")
 			if s.run("relabel run.db --labeler rules --out again.db"); strings.Contains(s.run("report again.db"), "mixed") {
 				t.Error("a relabelled run is still mixed")
 			}
