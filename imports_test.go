@@ -13,12 +13,12 @@ const module = "github.com/haggle/haggle/"
 var core = []string{
 	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen",
 	"dialogue", "dialogue/label", "persona", "prompt", "llm",
-	"metrics/utility", "metrics/satisfaction", "metrics/zopa",
+	"metrics/utility", "metrics/satisfaction", "metrics/zopa", "terms", "metrics/pareto",
 }
 
 // layers runs from the bottom up. A package may import its own layer and those below.
 var layers = [][]string{
-	{"dialogue", "persona"}, {"llm"}, {"prompt"}, {"dialogue/label"}, {"agent"}, {"metrics"}, {"dataset"}, {"experiment"}, {"cmd", "examples"},
+	{"dialogue", "persona", "terms"}, {"llm"}, {"prompt"}, {"dialogue/label"}, {"agent"}, {"metrics"}, {"dataset"}, {"experiment"}, {"cmd", "examples"},
 }
 
 // layerOf returns -1 for shared plumbing, whose own imports are followed instead.

@@ -82,6 +82,8 @@ type Brief struct {
 	Instructions []string
 	// Examples are earlier negotiations for a model to learn from.
 	Examples []Example
+	// Task, if set, is what an [LLM] is told in place of the item and its prices. No other agent reads it.
+	Task string
 }
 
 // Example is an earlier negotiation as one side saw it.

@@ -72,7 +72,7 @@ func (a LLM) generate(ctx context.Context, req llm.Request) (llm.Response, error
 // request returns the chat so far, from this side's seat. It ends with a user
 // message whenever it is this side's turn.
 func (a LLM) request(view View, thinking bool) (llm.Request, error) {
-	if err := view.Brief.Validate(view.Role); err != nil {
+	if err := view.Brief.Validate(view.Role); err != nil && view.Brief.Task == "" {
 		return llm.Request{}, err
 	}
 	w := writer{wording: a.Wording, values: a.values(view)}

@@ -33,14 +33,8 @@ func (w *writer) textIf(wanted bool, name string) string {
 }
 
 func (w *writer) system(view View, thinking bool) string {
-	brief, role := view.Brief, string(view.Role)
-	parts := append(make([]string, 0, 12),
-		w.textIf(brief.Target.Valid, role),
-		w.textIf(!brief.Target.Valid, role+"_no_target"),
-		w.textIf(strings.TrimSpace(brief.Description) != "", "description"),
-		w.textIf(view.Transcript.Asking.Valid, "asking"),
-		w.textIf(brief.Limit.Valid, role+"_limit"),
-		w.persona(brief.Persona.Adjectives))
+	brief := view.Brief
+	parts := append(w.task(view), w.persona(brief.Persona.Adjectives))
 	for i, instruction := range brief.Instructions {
 		text, err := prompt.Expand(instruction, w.values)
 		if err != nil {
@@ -58,6 +52,19 @@ func (w *writer) system(view View, thinking bool) string {
 		w.textIf(thinking && len(brief.Examples) == 0, "chain_of_thought_no_examples"),
 		w.text("conduct"),
 		w.textIf(thinking, "thought_format"))...)
+}
+
+func (w *writer) task(view View) []string {
+	brief, role, parts := view.Brief, string(view.Role), make([]string, 0, 12)
+	if brief.Task != "" {
+		return append(parts, brief.Task)
+	}
+	return append(parts,
+		w.textIf(brief.Target.Valid, role),
+		w.textIf(!brief.Target.Valid, role+"_no_target"),
+		w.textIf(strings.TrimSpace(brief.Description) != "", "description"),
+		w.textIf(view.Transcript.Asking.Valid, "asking"),
+		w.textIf(brief.Limit.Valid, role+"_limit"))
 }
 
 func (w *writer) changesEachTurn(instruction string) bool {

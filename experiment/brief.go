@@ -15,9 +15,7 @@ import (
 // instructions, so that it reaches a user's own agent too.
 func (s stage) brief(trial Trial, advice []string, role dialogue.Role) (agent.Brief, error) {
 	side, brief := s.condition.side(role), trial.Scenario.Brief(role)
-	if brief.Persona = trial.SellerPersona; role == dialogue.Buyer {
-		brief.Persona = trial.BuyerPersona
-	}
+	brief.Persona = trial.personaOf(role)
 	for _, example := range side.Examples {
 		brief.Examples = append(brief.Examples, example.For(role))
 	}

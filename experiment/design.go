@@ -22,6 +22,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
+	"github.com/haggle/haggle/terms"
 )
 
 // Design is an experiment.
@@ -36,6 +37,8 @@ type Design struct {
 	Seed       uint64              `json:"seed"`
 	Conditions []Condition         `json:"conditions"`
 	Scenarios  []scenario.Scenario `json:"scenarios"`
+	// Games, by scenario ID, are played in place of a price. [Design.WithGames] sets them.
+	Games map[string]*terms.Game `json:"games,omitempty"`
 	// Columns fills further placeholders in the sides' instructions. A run stores only what they use.
 	Columns scenario.Columns `json:"columns,omitempty"`
 	// Repeats is how often each scenario is played in each condition, with new

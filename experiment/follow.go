@@ -39,6 +39,16 @@ func (r *run) parentOf(key Key, c *Condition) (Result, error) {
 	return parent, err
 }
 
+// branch starts a fork from its parent, and reports whether there is anything left to play.
+func (s stage) branch(result *Result) (isOpen bool) {
+	if result.Record, isOpen = s.fork(); isOpen {
+		result.Proposals = proposalsBefore(s.condition.Fork.At, s.parent.Proposals)
+	} else {
+		result.Record, result.Proposals, result.Unforked = s.parent.Record, s.parent.Proposals, true
+	}
+	return isOpen
+}
+
 // fork returns the turns shared with the parent, or false if its dialogue had ended by then.
 func (s stage) fork() (shared agent.Record, isOpen bool) {
 	at, t := s.condition.Fork.At, s.parent.Transcript

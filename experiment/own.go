@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/bargain"
 	"github.com/haggle/haggle/internal/protocol"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
@@ -40,6 +42,8 @@ type Measure struct {
 type ownPlayers interface {
 	agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error)
 	labeler(s stage) (label.Labeler, error)
+	// seated is agent for a game of several issues.
+	seated(s stage, seat *bargain.Seat, side *Side) (bargain.Player, error)
 }
 
 func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string) Kit {
@@ -58,6 +62,10 @@ func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent,
 		return protocol.Agent(s.model(string(role), side.Agent)), nil
 	}
 	return r.Agents[side.Agent](s.kit(string(role), side.Model, side.Sampling, side.Settings))
+}
+
+func (registered) seated(s stage, seat *bargain.Seat, side *Side) (bargain.Player, error) {
+	return seat.Remote(s.model(string(seat.Role), side.Agent)), nil
 }
 
 func (r registered) labeler(s stage) (label.Labeler, error) {
@@ -90,6 +98,12 @@ func (standIns) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, err
 		}
 		return strategy.Agent{Strategy: holdOut}.Respond(ctx, view)
 	}), err
+}
+
+func (standIns) seated(s stage, seat *bargain.Seat, _ *Side) (bargain.Player, error) {
+	_, instructionsErr := seat.FilledInstructions(bargain.Talks{Transcript: dialogue.Transcript{MaxTurns: s.maxTurns}})
+	holdOut, err := bargain.ParseStrategy("boulware")
+	return seat.Scripted(holdOut, s.wording), cmp.Or(instructionsErr, err)
 }
 
 func (standIns) labeler(s stage) (label.Labeler, error) {

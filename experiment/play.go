@@ -33,16 +33,16 @@ type stage struct {
 }
 
 func (s stage) play(ctx context.Context, result *Result) (err error) {
+	if result.Game != nil {
+		return s.playGame(ctx, result)
+	}
 	labeler, err := s.labeler()
 	if err != nil {
 		return err
 	}
 	if s.condition.Fork.From == "" {
 		result.Transcript, err = s.open(ctx, result.Scenario, labeler)
-	} else if shared, isOpen := s.fork(); isOpen {
-		result.Record = shared
-	} else {
-		result.Record, result.Unforked = s.parent.Record, true
+	} else if !s.branch(result) {
 		return nil
 	}
 	if err != nil {
@@ -62,11 +62,27 @@ func (s stage) play(ctx context.Context, result *Result) (err error) {
 	turns := dialogue.Money(len(result.Transcript.Turns))
 	result.SellerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Seller)
 	result.BuyerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Buyer)
-	result.SellerSurvey, result.SellerAnswers, err = s.survey(ctx, dialogue.Seller, seller.Brief, result.Transcript)
-	if err == nil {
-		result.BuyerSurvey, result.BuyerAnswers, err = s.survey(ctx, dialogue.Buyer, buyer.Brief, result.Transcript)
+	if err := s.survey(ctx, result, agent.View{Role: dialogue.Seller, Brief: seller.Brief, Transcript: result.Transcript}); err != nil {
+		return err
 	}
-	return err
+	return s.survey(ctx, result, agent.View{Role: dialogue.Buyer, Brief: buyer.Brief, Transcript: result.Transcript})
+}
+
+func (s stage) nextIn(t dialogue.Transcript) dialogue.Role {
+	if len(t.Turns) == 0 {
+		return s.first
+	}
+	return t.Next()
+}
+
+func keepNote(record *agent.Record, turn int, note agent.Note) {
+	if isEmpty := note.Reasoning == "" && note.ReasoningTokens == 0 && len(note.Flags) == 0; isEmpty {
+		return
+	}
+	if record.Notes == nil {
+		record.Notes = map[int]agent.Note{}
+	}
+	record.Notes[turn] = note
 }
 
 // negotiate plays a record to its end. Unlike [agent.Negotiate], it lets either
@@ -75,10 +91,7 @@ func (s stage) negotiate(
 	ctx context.Context, record *agent.Record, seller, buyer agent.Party, labeler label.Labeler,
 ) error {
 	for t := record.Transcript; t.Outcome().End == dialogue.Open; t = record.Transcript {
-		role, party := t.Next(), &seller
-		if len(t.Turns) == 0 {
-			role = s.first
-		}
+		role, party := s.nextIn(t), &seller
 		if role == dialogue.Buyer {
 			party = &buyer
 		}
@@ -90,12 +103,7 @@ func (s stage) negotiate(
 		if s.condition.PricesOnly {
 			bareWordsOf(s.wording).strip(next, &note)
 		}
-		if isWorthKeeping := note.Reasoning != "" || note.ReasoningTokens > 0 || len(note.Flags) > 0; isWorthKeeping {
-			if record.Notes == nil {
-				record.Notes = map[int]agent.Note{}
-			}
-			record.Notes[len(t.Turns)] = note
-		}
+		keepNote(record, len(t.Turns), note)
 		record.Transcript = next
 	}
 	return nil
@@ -181,25 +189,34 @@ func (s stage) keeping(usual label.Labeler) label.Func {
 	}
 }
 
-// survey returns the answers to the usual survey or to the design's own, or neither.
-func (s stage) survey(
-	ctx context.Context, role dialogue.Role, brief agent.Brief, t dialogue.Transcript,
-) (usual *[dialogue.SurveyItems]int, own []*int, err error) {
-	side, view := s.condition.side(role), agent.View{Role: role, Brief: brief, Transcript: t}
-	if !s.design.Survey || side.Strategy != "" || side.Agent != "" {
-		return nil, nil, nil
+func (s stage) surveys(role dialogue.Role) bool {
+	side := s.condition.side(role)
+	return s.design.Survey && side.Strategy == "" && side.Agent == ""
+}
+
+// survey fills in a side's answers to the usual survey or to the design's own, if it takes one.
+func (s stage) survey(ctx context.Context, result *Result, view agent.View) (err error) {
+	if !s.surveys(view.Role) {
+		return nil
 	}
 	s.beginStep()
+	var usual *[dialogue.SurveyItems]int
+	var own []*int
 	purpose := string(view.Role) + " survey"
-	if asked := s.modelAgent(purpose, role); s.design.Questionnaire != nil {
+	if asked := s.modelAgent(purpose, view.Role); s.design.Questionnaire != nil {
 		own, err = asked.Answer(ctx, view, *s.design.Questionnaire)
 	} else {
 		usual = new([dialogue.SurveyItems]int)
 		*usual, err = asked.Survey(ctx, view)
 	}
 	// Declining to answer leaves the answers missing. The deal still stands.
-	if failure, ok := errors.AsType[*llm.Error](err); err == nil || ok && failure.Kind == llm.Refused {
-		return usual, own, nil
+	if failure, ok := errors.AsType[*llm.Error](err); err != nil && (!ok || failure.Kind != llm.Refused) {
+		return fmt.Errorf("%s: %w", purpose, err)
 	}
-	return nil, nil, fmt.Errorf("%s: %w", purpose, err)
+	if view.Role == dialogue.Seller {
+		result.SellerSurvey, result.SellerAnswers = usual, own
+	} else {
+		result.BuyerSurvey, result.BuyerAnswers = usual, own
+	}
+	return nil
 }

@@ -29,7 +29,7 @@ const turnsInDoubt = 6
 func (s *trialRun) recoverReadings(ctx context.Context, trial Trial) keptReadings {
 	// A user's own code is not run again and again to find out.
 	hasOwnCode := s.design.Labeler.Name != "" || s.mayCallInAnyOrder("seller") || s.mayCallInAnyOrder("buyer")
-	if s.design.Labeler.Kind == "model" || hasOwnCode || !slices.ContainsFunc(s.stored, Call.usable) {
+	if s.design.Labeler.Kind == "model" || hasOwnCode || trial.Game != nil || !slices.ContainsFunc(s.stored, Call.usable) {
 		return nil
 	}
 	best := s.dryReplay(ctx, trial, keptReadings{})

@@ -11,7 +11,9 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/bargain"
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/terms"
 )
 
 // Estimate is what a design would send and use.
@@ -77,17 +79,9 @@ func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
 	if err := r.checkOwn(d); err != nil || d.RelabelOf != "" {
 		return nil, err
 	}
-	strategies := map[string]strategy.Strategy{}
-	for _, c := range d.Conditions {
-		for _, name := range []string{c.Seller.Strategy, c.Buyer.Strategy} {
-			var err error
-			if strategies[name] = r.Strategies[name]; name != "" && strategies[name] == nil {
-				strategies[name], err = strategy.Parse(name)
-			}
-			if err != nil {
-				return nil, &conditionError{name: c.Name, cause: err}
-			}
-		}
+	strategies, err := r.strategiesOf(&d)
+	if err != nil {
+		return nil, err
 	}
 	kinds := map[[4]bool]bool{}
 	for s := range d.Scenarios {
@@ -98,6 +92,26 @@ func (r Runner) check(d Design) (map[string]strategy.Strategy, error) {
 				if err := trial.play(&d, s*len(d.Conditions)+c, strategies); err != nil {
 					return nil, err
 				}
+			}
+		}
+	}
+	return strategies, nil
+}
+
+// strategiesOf finds those that bargain over a price.
+func (r Runner) strategiesOf(d *Design) (map[string]strategy.Strategy, error) {
+	strategies := map[string]strategy.Strategy{}
+	if d.hasGames() {
+		return strategies, nil
+	}
+	for _, c := range d.Conditions {
+		for _, name := range []string{c.Seller.Strategy, c.Buyer.Strategy} {
+			var err error
+			if strategies[name] = r.Strategies[name]; name != "" && strategies[name] == nil {
+				strategies[name], err = strategy.Parse(name)
+			}
+			if err != nil {
+				return nil, &conditionError{name: c.Name, cause: err}
 			}
 		}
 	}
@@ -142,6 +156,9 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 				text, output = ratingsFor(d.Questionnaire)
 			case purpose == "critic":
 				text, output = StandInReply, r.utteranceTokens()
+			case d.hasGames():
+				utterances++
+				text, output = r.gameUtterance(*d.Games[key.ScenarioID], dialogue.Role(role), utterances)
 			case purpose != "labeler":
 				utterances++
 				text, output = r.utterance(item, side, utterances)
@@ -236,4 +253,17 @@ func (r *rehearsal) utterance(item *scenario.Scenario, side *Side, n int) (text 
 		text, tokens = "<message>"+text+"</message>", tokens*(5+len(side.Examples))
 	}
 	return text, tokens
+}
+
+// gameUtterance asks for everything, so that a strategy seldom ends the talks early.
+func (r *rehearsal) gameUtterance(g terms.Game, role dialogue.Role, n int) (text string, tokens int) {
+	state, best := dialogue.Offer, terms.Deal{}
+	if r.brief && n > 2 {
+		state = dialogue.Breakdown
+	}
+	for _, points := range g.Parties[bargain.SideOf(role)].Points {
+		best = append(best, slices.Index(points, slices.Max(points)))
+	}
+	text = bargain.Say(g, StandInReply+".", state, best).Text
+	return text, r.utteranceTokens() + (len(text)-len(StandInReply))/4
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/llm"
@@ -136,7 +137,7 @@ func (r *run) prepare() (err error) {
 	if r.strategies, err = r.check(r.design); err != nil {
 		return err
 	}
-	r.design.Columns, r.schedule = r.design.usedColumns(), newSchedule(&r.design)
+	r.design.Columns, r.design.Games, r.schedule = r.design.usedColumns(), r.design.usedGames(), newSchedule(&r.design)
 	if err := cmp.Or(r.checkJournal(), r.openServers()); err != nil {
 		return err
 	}
@@ -209,7 +210,7 @@ func (r *run) keep(result Result) error {
 	r.update(func(p *Progress) {
 		if result.Fault != "" {
 			p.Faults++
-		} else if p.Done++; result.Outcome().Deal.Valid {
+		} else if p.Done++; result.Outcome().End == dialogue.Agreed {
 			p.Deals++
 		}
 	})

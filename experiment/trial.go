@@ -12,7 +12,10 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/metrics/pareto"
 	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/terms"
 )
 
 // Key identifies a trial for good, however the design grows.
@@ -32,6 +35,15 @@ type Trial struct {
 	// Scenario has the prices that the condition gives it.
 	Scenario                    scenario.Scenario
 	SellerPersona, BuyerPersona persona.Persona
+	// Game is nil where a price is negotiated.
+	Game *terms.Game
+}
+
+func (t Trial) personaOf(role dialogue.Role) persona.Persona {
+	if role == dialogue.Seller {
+		return t.SellerPersona
+	}
+	return t.BuyerPersona
 }
 
 // Trials yields every trial of a valid design. Conditions vary fastest, so that
@@ -54,7 +66,7 @@ func (d Design) place(i int) (Key, *Condition, *scenario.Scenario) {
 
 func (d Design) trial(i int) Trial {
 	key, c, item := d.place(i)
-	t := Trial{Key: key, Scenario: c.priced(*item)}
+	t := Trial{Key: key, Scenario: c.priced(*item), Game: d.Games[key.ScenarioID]}
 	// Validate has shown that both can be drawn.
 	t.SellerPersona, _ = c.Seller.drawPersona(key, d.Seed, dialogue.Seller)
 	t.BuyerPersona, _ = c.Buyer.drawPersona(key, d.Seed, dialogue.Buyer)
@@ -103,6 +115,8 @@ type Result struct {
 	Unforked bool
 	// Stated is the outcome that an imported file gave, which its words may not show.
 	Stated dialogue.Outcome
+	// Proposals has the deal of each offer in a Game, by index into the turns. Those offers have no price.
+	Proposals map[int]terms.Deal
 }
 
 // The endings of a trial with a [Result.Fault], and of one that is [Result.Unforked].
@@ -112,6 +126,7 @@ const (
 )
 
 // Outcome returns the transcript's outcome, or the stated one, [Faulted] or [Unforked].
+// A game that is agreed has [Result.Terms] and no price.
 func (r Result) Outcome() dialogue.Outcome {
 	switch {
 	case r.Fault != "":
@@ -120,13 +135,18 @@ func (r Result) Outcome() dialogue.Outcome {
 		return dialogue.Outcome{End: Unforked}
 	case r.Stated.End != "":
 		return r.Stated
+	case r.Terms() != nil:
+		return dialogue.Outcome{End: dialogue.Agreed}
 	}
 	return r.Transcript.Outcome()
 }
 
 // BeyondLimit reports a deal that is worse for role than its limit: its own, or
-// the 3:4:3 scoring limit where the scenario gives it none.
+// the 3:4:3 scoring limit where the scenario gives it none, or in a game its BATNA.
 func (r Result) BeyondLimit(role dialogue.Role) bool {
+	if r.Game != nil {
+		return pareto.BelowBATNA(r.Game.Score(nil), r.Game.Score(r.Terms()))[bargain.SideOf(role)]
+	}
 	deal := r.Outcome().Deal
 	scale, err := r.Scenario.Scale()
 	if !deal.Valid || err != nil {

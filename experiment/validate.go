@@ -81,7 +81,7 @@ func (d Design) validateScenarios() error {
 			return fmt.Errorf("scenario %d has the ID %q; each needs one of its own", i+1, s.ID)
 		}
 		ids[s.ID] = true
-		if err := s.Validate(); err != nil && d.ImportOf == "" {
+		if err := d.validateScenario(s); err != nil {
 			return fmt.Errorf("scenario %s: %w", s.ID, err)
 		}
 	}
@@ -101,6 +101,9 @@ func (d Design) validateConditions() error {
 			if err := c.side(role).validate(); err != nil {
 				return &conditionError{c.Name, string(role), err}
 			}
+		}
+		if err := d.validateForGames(&c); err != nil {
+			return &conditionError{name: c.Name, cause: err}
 		}
 		if err := cmp.Or(d.validateGame(&c), d.validateColumns(&c)); err != nil {
 			return &conditionError{name: c.Name, cause: err}

@@ -18,6 +18,7 @@ type rule struct {
 const (
 	public = "PRODUCT ASKING_PRICE"
 	brief  = public + " ROLE DESCRIPTION TARGET_PRICE LIMIT_PRICE"
+	seat   = "ROLE OTHER BATNA MAX_TURNS"
 )
 
 var catalog = map[string]rule{
@@ -87,6 +88,13 @@ var catalog = map[string]rule{
 	"say_breakdown": {},
 	"say_pondering": {},
 	"say_chitchat":  {},
+
+	"terms_brief":   {may: seat, must: "TABLE"},
+	"terms_conduct": {may: seat, must: "FORM"},
+	"terms_retry":   {may: seat + " FORM PROBLEM"},
+	"terms_deal":    {may: seat + " TERMS POINTS"},
+	"terms_no_deal": {may: seat + " POINTS"},
+	"terms_say":     {lines: 3},
 }
 
 func (r rule) check(t template) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/bargain"
 	"github.com/haggle/haggle/internal/survey"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/persona"
@@ -28,6 +29,7 @@ func Trials(
 	}
 	measures = append(survey.Measures(d.Questionnaire), measures...)
 	return func(yield func(Trial, error) bool) {
+		frontiers := bargain.Frontiers{}
 		for result, err := range results {
 			if err != nil {
 				if !yield(Trial{}, err) {
@@ -37,6 +39,9 @@ func Trials(
 			}
 			t := trialOf(result, conditions[result.Condition], d.Prices)
 			t.Round = roundOf(conditions, result.Condition)
+			if result.Game != nil {
+				t.settle(result, frontiers)
+			}
 			if len(noLevels) > 0 {
 				t.Factors = maps.Clone(noLevels)
 				maps.Copy(t.Factors, conditions[result.Condition].Factors)

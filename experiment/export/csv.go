@@ -135,6 +135,7 @@ func (r *row) trial(t *Trial) {
 	text(r, "advice", &t.Advice)
 	text(r, "forked_from", &t.ForkedFrom)
 	r.count("forked_at", &t.ForkedAt)
+	r.settlement(&t.Settlement)
 	named(r, factorPrefix, r.factors, &t.Factors, text)
 	r.ratings(sellerAnswerPrefix, r.items, &t.Seller.Answers)
 	r.ratings("buyer_answer_", r.items, &t.Buyer.Answers)
@@ -187,5 +188,8 @@ func (r *row) turn(number *int, t *Turn) {
 	list(r, "flags", " ", &t.Flags)
 	text(r, "reasoning", &t.Reasoning)
 	r.count("turn_reasoning_tokens", &t.ReasoningTokens)
+	if r.hasGames {
+		asJSON(r, "proposal", &t.Proposal)
+	}
 	named(r, scorePrefix, r.scores, &t.Scores, (*row).optionalNumber)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/terms"
 )
 
 // Dialogue is the part of a [Trial] that "haggle label" writes too.
@@ -33,6 +34,8 @@ type Turn struct {
 	Price   *float64       `json:"price"`
 	Sure    bool           `json:"sure"`
 	Labeler string         `json:"labeler,omitempty"`
+	// Proposal has an option for each issue, where an offer is in a game of several.
+	Proposal map[string]string `json:"proposal,omitempty"`
 	agent.Note
 	// Scores are those of "haggle judge", by name.
 	Scores map[string]*float64 `json:"scores,omitempty"`
@@ -50,6 +53,8 @@ type Trial struct {
 	Ceiling float64 `json:"ceiling,omitzero"`
 	Seller  Side    `json:"seller"`
 	Buyer   Side    `json:"buyer"`
+	// Settlement is nil where a price was negotiated.
+	*Settlement
 
 	Calls        int      `json:"calls"`
 	InputTokens  int      `json:"input_tokens"`
@@ -73,6 +78,16 @@ type Trial struct {
 	Factors map[string]string `json:"factors,omitempty"`
 	// Measures has the values of those given to [Trials] and of a questionnaire's scales, by name.
 	Measures map[string]*float64 `json:"measures,omitempty"`
+}
+
+// Settlement is how a game of several issues ended. The seller's side played its first party.
+type Settlement struct {
+	// Terms has the option agreed for each issue.
+	Terms map[string]string `json:"terms"`
+	// Points are the BATNAs where no deal was made, and nil where there is no outcome.
+	Points        *[2]float64 `json:"points"`
+	ParetoOptimal *bool       `json:"pareto_optimal"`
+	Game          *terms.Game `json:"game"`
 }
 
 // Side is one party to a [Trial].

@@ -11,7 +11,8 @@ import (
 type extras struct {
 	factors, measures, scores []string
 	// items counts those of the design's own questionnaire.
-	items int
+	items    int
+	hasGames bool
 }
 
 const (
@@ -25,7 +26,7 @@ const (
 func extrasOf(t Trial) extras {
 	e := extras{
 		factors: slices.Sorted(maps.Keys(t.Factors)), measures: slices.Sorted(maps.Keys(t.Measures)),
-		items: len(t.Seller.Answers),
+		items: len(t.Seller.Answers), hasGames: t.Settlement != nil,
 	}
 	if len(t.Turns) > 0 {
 		e.scores = slices.Sorted(maps.Keys(t.Turns[0].Scores))
@@ -42,7 +43,10 @@ func extrasIn(header []string) extras {
 		}
 		return names
 	}
-	return extras{after(factorPrefix), after(measurePrefix), after(scorePrefix), len(after(sellerAnswerPrefix))}
+	return extras{
+		factors: after(factorPrefix), measures: after(measurePrefix), scores: after(scorePrefix),
+		items: len(after(sellerAnswerPrefix)), hasGames: slices.Contains(header, "pareto_optimal"),
+	}
 }
 
 // named has a column for each name in a map.

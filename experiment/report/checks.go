@@ -180,7 +180,7 @@ func (a *analysis) checkNamed(g *group) []check {
 }
 
 func (a *analysis) checkable() []namedMeasure {
-	return slices.Concat(opensBeyondTarget[:], firstOffer[:], conductMeasures, a.ownMeasures(), outcomeMeasures)
+	return slices.Concat(opensBeyondTarget[:], firstOffer[:], conductMeasures, a.ownMeasures(), a.gameMeasures(), outcomeMeasures)
 }
 
 const differs = "dialogues that differ"

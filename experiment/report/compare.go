@@ -68,6 +68,9 @@ func sideBySide(runs []*analysis) Table {
 			}
 			return a.difference(comparison{g, a.Group(a.Baseline)}, measure.UtilityOf(0)).mean(twoPlaces)
 		}},
+		{"seller points", mean(measure.PointsOf(0))}, {"buyer points", mean(measure.PointsOf(1))},
+		{jointGain.name, mean(jointGain.of)}, {paretoRate.name, func(a *analysis, g *group) Cell { return a.summary(g, paretoRate) }},
+		{nashDistance.name, mean(nashDistance.of)},
 		{priceOverListed.name, mean(priceOverListed.of)}, {utterances.name, mean(utterances.of)},
 		{"seller satisfaction", mean(measure.SatisfactionOf(0, 0))},
 		{"buyer satisfaction", mean(measure.SatisfactionOf(1, 0))},

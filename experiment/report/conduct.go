@@ -13,7 +13,7 @@ var conductMeasures = []namedMeasure{
 }
 
 func (a *analysis) conduct() Table {
-	if a.Finished() == 0 {
+	if a.Finished() == 0 || a.hasGames() {
 		return Table{}
 	}
 	return a.byMeasure("conduct", "Secrets given away, and dialogues that stalled", conductMeasures, sample.tally,

@@ -90,9 +90,12 @@ func (a *analysis) effects() Table {
 			t.Rows = append(t.Rows, append(rows[i], pValue(corrected), needed))
 		}
 	}
+	whoClosed := "Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters."
+	if a.hasGames() {
+		whoClosed = "A party's points use every pair, and the measures of a deal those in which both closed."
+	}
 	t.Notes = []string{
-		"A pair is one scenario and repeat under both conditions. " +
-			"Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters.",
+		"A pair is one scenario and repeat under both conditions. " + whoClosed,
 		"d_z is the mean difference over its SD. Holm's correction is over the comparisons of one measure. A dash: " +
 			"too few pairs, or no variation to test.",
 	}

@@ -48,7 +48,7 @@ func (r *Report) Figures() ([]Figure, error) {
 func (a *analysis) charts() []*chart.Chart {
 	return slices.Concat([]*chart.Chart{
 		a.cellChart(), a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart(),
-	}, a.shotCharts(), a.interactionCharts(), []*chart.Chart{a.satisfactionChart()})
+	}, a.frontierCharts(), a.shotCharts(), a.interactionCharts(), []*chart.Chart{a.satisfactionChart()})
 }
 
 // plotRow is the conditions that share a row of a plot.

@@ -110,7 +110,7 @@ func (a *analysis) mainSentences(contrasts []contrast) (sentences []string) {
 // paper also asks after the buyer's satisfaction, so there that is given whatever it shows.
 func (a *analysis) otherSentences(contrasts []contrast) (sentences []string) {
 	var shown []effect
-	for _, m := range append([]namedMeasure{dealRate, buyerSatisfaction, sellerSatisfaction}, a.ownMeasures()...) {
+	for _, m := range append([]namedMeasure{dealRate, paretoRate, buyerSatisfaction, sellerSatisfaction}, a.ownMeasures()...) {
 		if m.is(a.mainMeasure()) || !a.Has(m.of) {
 			continue
 		}
@@ -188,7 +188,7 @@ func (a *analysis) qualifiers(e effect) (warnings []string) {
 	if e.cellsUsed < e.cells {
 		warnings = append(warnings, fmt.Sprintf("It rests on %d of its %d cells.", e.cellsUsed, e.cells))
 	}
-	if isOfDeals := e.measure.is(sellerUtility) || e.measure.is(priceOverListed); isOfDeals {
+	if isOfDeals := slices.ContainsFunc([]namedMeasure{sellerUtility, priceOverListed, jointGain, paretoRate}, e.measure.is); isOfDeals {
 		if all := a.test([]contrast{e.contrast}, dealRate)[0].N; float64(e.N) < mostPairs*float64(all) {
 			warnings = append(warnings, fmt.Sprintf("It leaves out %s that did not both close.", counted(all-e.N, "pair")))
 		}

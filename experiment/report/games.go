@@ -76,7 +76,7 @@ func (a *analysis) meanPrice(g *group) Cell {
 }
 
 func (a *analysis) prices() Table {
-	if !a.variesTheGame() && !a.isImport() {
+	if a.hasGames() || !a.variesTheGame() && !a.isImport() {
 		return Table{}
 	}
 	columns := []string{"deal rate", "price", "price over listed", "utterances"}

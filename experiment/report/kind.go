@@ -14,6 +14,8 @@ func (a *analysis) kindOf() experiment.Kind {
 	switch said := a.Design.Kind; {
 	case said == experiment.Midpoint && !a.isMidpointStudy(): // the paper's figures would not be comparable
 		return experiment.Plain
+	case a.hasGames():
+		return experiment.Plain
 	case said != "":
 		return said
 	case a.Group(anchoring.Baseline) != nil && a.Group(anchoring.SellerAnchor) != nil:

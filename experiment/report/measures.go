@@ -27,11 +27,12 @@ var (
 
 var outcomeMeasures = []namedMeasure{
 	utterances, sellerUtility, buyerUtility, priceOverListed, dealRate, midpointRate, sellerSatisfaction, buyerSatisfaction,
+	jointGain, jointShare, paretoRate, nashDistance,
 }
 
 func (m namedMeasure) is(other namedMeasure) bool { return m.name == other.name }
 
-func (m namedMeasure) isRate() bool { return m.is(dealRate) || m.is(midpointRate) }
+func (m namedMeasure) isRate() bool { return m.is(dealRate) || m.is(midpointRate) || m.is(paretoRate) }
 
 func (m namedMeasure) isBuiltIn() bool { return slices.ContainsFunc(outcomeMeasures, m.is) }
 
@@ -42,7 +43,7 @@ func (a *analysis) effectMeasures() []namedMeasure {
 	if a.variesTheGame() || a.isImport() {
 		price = []namedMeasure{priceOverListed}
 	}
-	return slices.DeleteFunc(slices.Concat(price, []namedMeasure{
+	return slices.DeleteFunc(slices.Concat(price, a.gameMeasures(), []namedMeasure{
 		sellerUtility, {"seller" + noDeal, measure.UtilityOr(0, a.NoDealUtility)},
 		buyerUtility, {"buyer" + noDeal, measure.UtilityOr(1, a.NoDealUtility)},
 		dealRate, midpointRate, sellerSatisfaction, buyerSatisfaction,
@@ -52,6 +53,8 @@ func (a *analysis) effectMeasures() []namedMeasure {
 // mainMeasure is what the findings lead with. It follows from the design, so no result can choose it.
 func (a *analysis) mainMeasure() namedMeasure {
 	switch {
+	case a.Has(jointGain.of):
+		return jointGain
 	case a.kind == experiment.Midpoint:
 		return midpointRate
 	case len(a.rescaled()) == 0 && a.Has(sellerUtility.of):

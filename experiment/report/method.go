@@ -77,6 +77,8 @@ func (a *analysis) playersOf(side int) (all []string) {
 
 func (a *analysis) describeLabeler() string {
 	switch l := a.Design.Labeler; {
+	case a.hasGames():
+		return "none: proposals are stated exactly"
 	case l.Name != "":
 		return describeOwn(l.Name, l.Settings, l.Model, l.Sampling)
 	case l.Model != "":
@@ -112,7 +114,8 @@ func (a *analysis) method() Table {
 	if a.isImport() {
 		add("study", "imported from "+d.ImportOf)
 	} else {
-		add("study", fmt.Sprintf("%s: %d conditions × %d scenarios × %d repeats", d.Name, len(d.Conditions), len(d.Scenarios), d.Repeats))
+		add("study", fmt.Sprintf("%s: %s × %s × %s", d.Name,
+			counted(len(d.Conditions), "condition"), counted(len(d.Scenarios), "scenario"), counted(d.Repeats, "repeat")))
 	}
 	for side, role := range measure.Roles {
 		add(string(role), a.playersOf(side)...)

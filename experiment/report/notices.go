@@ -31,7 +31,7 @@ func (a *analysis) notices() (notices []string) {
 	if names := a.spoiledControls(); names != "" {
 		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)
 	}
-	for _, notice := range slices.Concat(a.importNotices(), a.checkNotices(), a.wildPriceNotices(), a.scaleNotices(), a.readingNotices()) {
+	for _, notice := range slices.Concat(a.gameNotices(), a.importNotices(), a.checkNotices(), a.wildPriceNotices(), a.scaleNotices(), a.readingNotices()) {
 		add("%s", notice)
 	}
 	if a.Design.RelabelOf != "" {

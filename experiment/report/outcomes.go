@@ -22,12 +22,16 @@ func (a *analysis) counts() Table {
 	}
 	notes := []string{"Faulted trials are in no rate or mean. Deals beyond a limit are in all of them; " +
 		"where agents have no limit, it is the 3:4:3 scoring limit.", a.intervalNote()}
+	beyond := "beyond a limit"
+	if a.hasGames() {
+		beyond, notes[0] = "below a BATNA", "Faulted trials are in no rate or mean. Deals below a BATNA are in all of them."
+	}
 	if slices.ContainsFunc(a.Groups, isFork) {
 		endings, columns = append(endings, experiment.Unforked), append(columns, "unforked")
 		notes = append(notes, "An unforked trial's parent had ended by the turn of the fork. It is in no rate or mean, "+
 			"so set a fork against its parent in pairs, as the differences do.")
 	}
-	return a.byCondition("counts", "Trials", append(columns, "not played", "beyond a limit", "deal rate"),
+	return a.byCondition("counts", "Trials", append(columns, "not played", beyond, "deal rate"),
 		func(g *group) []Cell {
 			planned := a.planned(g)
 			cells, left := []Cell{count(planned)}, planned
@@ -50,7 +54,7 @@ func (a *analysis) planned(g *group) (n int) {
 }
 
 func (a *analysis) beyondALimit(g *group) Cell {
-	if a.isImport() && !slices.ContainsFunc(g.Finished, func(o measure.Observation) bool { return o.IsPriced() }) {
+	if a.isImport() && !a.hasGames() && !slices.ContainsFunc(g.Finished, func(o measure.Observation) bool { return o.IsPriced() }) {
 		return dash
 	}
 	return count(g.BeyondEither)

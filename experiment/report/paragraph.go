@@ -59,7 +59,11 @@ func (a *analysis) designSentences() []string {
 
 func (a *analysis) playerSentences() (sentences []string) {
 	sellers, buyers := strings.Join(a.playersOf(0), " or "), strings.Join(a.playersOf(1), " or ")
-	if sentences = []string{fmt.Sprintf("Sellers were %s, and buyers %s.", sellers, buyers)}; sellers == buyers {
+	sentences = []string{fmt.Sprintf("Sellers were %s, and buyers %s.", sellers, buyers)}
+	if names := a.partyNames(); a.hasGames() {
+		sentences = []string{fmt.Sprintf("The %s was %s, and the %s %s.", names[0], sellers, names[1], buyers)}
+	}
+	if sellers == buyers {
 		sentences = []string{fmt.Sprintf("Both sides were %s.", sellers)}
 	}
 	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
@@ -139,6 +143,9 @@ func (a *analysis) testSentences() []string {
 	}
 	sentences := []string{"Prices and utilities are over deals, including any beyond a limit.",
 		"Intervals are at 95%, " + clustered + ": t for means, and Wilson's for rates."}
+	if a.hasGames() {
+		sentences[0] = "Each party's points count a no-deal as its BATNA; joint gain and Pareto-optimality are over deals."
+	}
 	if len(a.Groups) > 1 {
 		sentences = append(sentences, "Conditions were compared in pairs of the same scenario and repeat, "+
 			"by two-sided t tests with Holm's correction within each measure.")

@@ -26,7 +26,7 @@ func (a *analysis) traits() Table {
 	var p []float64
 	for side, role := range measure.Roles {
 		for _, m := range []namedMeasure{{"own utility", measure.UtilityOf(side)},
-			{"joint utility", (*measure.Observation).Joint}, {"deal", (*measure.Observation).Dealt},
+			{"own points", measure.PointsOf(side)}, jointGain, {"joint utility", (*measure.Observation).Joint}, {"deal", (*measure.Observation).Dealt},
 			{"utterances", (*measure.Observation).Length}, {"own satisfaction", measure.SatisfactionOf(side, 0)}} {
 			levels, means := a.ByPersona(side, m.of)
 			if len(means) == 0 {

@@ -19,7 +19,9 @@ func (a *analysis) labelling() Table {
 		flags = slices.AppendSeq(flags, maps.Keys(g.Flags))
 	}
 	slices.Sort(flags)
-	flags = slices.Compact(flags)
+	if flags = slices.Compact(flags); a.hasGames() && len(flags) == 0 {
+		return Table{}
+	}
 	columns := []string{"declared", "by rules", "by model", "unsure", "unsure deals", "unsure breakdowns"}
 	own := a.Design.Labeler.Name
 	if own != "" {

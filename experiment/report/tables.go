@@ -10,7 +10,7 @@ import (
 var tableIDs = []string{
 	"findings", "ranking", "head_to_head", "exploitability", "counts", "manipulation",
 	"anchoring_table_2", "anchoring_table_3", "midpoint_table_3", "midpoint_headlines",
-	"rounds", "price", "utility", "zone", "measures", "factors", "effects", "susceptibility", "first_offers",
+	"points", "rounds", "price", "utility", "zone", "measures", "factors", "effects", "susceptibility", "first_offers",
 	"conduct", "profit", "concession", "traits", "survey", "survey_items", "questionnaire", "questionnaire_items",
 	"labelling", "audit", "audit_differences", "reasoning", "faults", "cost", "method",
 }
@@ -29,7 +29,7 @@ func CheckTables(ids []string) error {
 // tables returns those that the run has data for, and that its design wants.
 func (a *analysis) tables() []Table {
 	all := slices.Concat(a.tournamentTables(), []Table{a.counts(), a.manipulation()}, a.paperTables(), []Table{
-		a.rounds(), a.prices(), a.utilities(), a.zone(), a.measures(), a.factors(), a.effects(), a.susceptibility(),
+		a.points(), a.rounds(), a.prices(), a.utilities(), a.zone(), a.measures(), a.factors(), a.effects(), a.susceptibility(),
 		a.firstOffers(), a.conduct(), a.profits(), a.concessions(), a.traits(), a.subscales(), a.items(),
 		a.questionnaire(), a.questionnaireItems(), a.labelling(), a.audits(), a.auditDifferences(),
 		a.reasoning(), a.faults(), a.cost(), a.method(),

@@ -2,11 +2,15 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/experiment/report/internal/render"
+	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/terms"
 )
 
 func (a *analysis) shownTrials() (shown []render.Trial) {
@@ -19,9 +23,15 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 		}
 		if outcome.Deal.Valid {
 			t.Deal = format(outcome.Deal.Amount)
+		} else if deal := r.Terms(); deal != nil {
+			points := r.Game.Score(deal)
+			t.Deal = fmt.Sprintf("%s and %s points", bargain.Points(points[0]), bargain.Points(points[1]))
 		}
 		for side, role := range measure.Roles {
-			t.Sides[side] = describeSide(r.Result, role)
+			t.Sides[side], t.Names[side] = describeSide(r.Result, role), string(role)
+			if r.Game != nil {
+				t.Names[side] = r.Game.Parties[side].Name
+			}
 			if g.Critic.Advises == role && len(r.Advice) > 0 {
 				t.Sides[side] += " The critic's latest advice: " + r.Advice[len(r.Advice)-1]
 			}
@@ -30,6 +40,10 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 			reading := string(turn.State)
 			if turn.Price.Valid {
 				reading += " " + format(turn.Price.Amount)
+			}
+			if deal := r.Proposals[i]; deal != nil {
+				points := r.Game.Score(deal)
+				reading += fmt.Sprintf(" worth %s and %s", bargain.Points(points[0]), bargain.Points(points[1]))
 			}
 			if turn.Labeler != "speaker" {
 				reading += " · by " + turn.Labeler
@@ -60,13 +74,26 @@ func describeSide(r experiment.Result, role dialogue.Role) string {
 	if brief.Limit.Valid {
 		text += "Limit " + r.Scenario.Currency.Format(brief.Limit.Amount) + ". "
 	}
-	if r.BeyondLimit(role) {
+	if side := bargain.SideOf(role); r.Game != nil {
+		text += fmt.Sprintf("BATNA %s. %s. ", bargain.Points(r.Game.Parties[side].BATNA), describeStakes(*r.Game, side))
+	}
+	if r.BeyondLimit(role) && r.Game != nil {
+		text += "The deal is below its BATNA. "
+	} else if r.BeyondLimit(role) {
 		text += "The deal is beyond its limit. "
 	}
 	if role == dialogue.Buyer {
 		p = r.BuyerPersona
 	}
 	return text + p.String()
+}
+
+func describeStakes(g terms.Game, side int) string {
+	var stakes []string
+	for i, points := range g.Parties[side].Points {
+		stakes = append(stakes, g.Issues[i].Name+" "+bargain.Points(slices.Max(points)-slices.Min(points)))
+	}
+	return "Points at stake: " + strings.Join(stakes, ", ")
 }
 
 func (a *analysis) instructions() map[string]string {

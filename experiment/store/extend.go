@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/terms"
 )
 
 // DesignError refuses a design that is not the stored one or an extension of it.
@@ -42,7 +43,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		return stored, err
 	}
 	settings := func(d experiment.Design) experiment.Design {
-		d.Conditions, d.Scenarios, d.Columns, d.Repeats, d.Prices = nil, nil, nil, 0, nil
+		d.Conditions, d.Scenarios, d.Games, d.Columns, d.Repeats, d.Prices = nil, nil, nil, nil, 0, nil
 		return d
 	}
 	d.compare("", settings(stored), settings(given))
@@ -55,6 +56,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		idOf := func(s scenario.Scenario) string { return s.ID }
 		stored.Scenarios = append(stored.Scenarios, compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, idOf)...)
 		d.compareColumns(stored.Columns, given.Columns)
+		d.compareGames(stored.Games, given.Games)
 	}
 	added := compareByName(&d, "condition", stored.Conditions, given.Conditions, func(c experiment.Condition) string {
 		return c.Name
@@ -63,7 +65,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		return stored, &DesignError{Path: path, Differences: d}
 	}
 	stored.Conditions, stored.Repeats = append(stored.Conditions, added...), given.Repeats
-	stored.Columns = given.Columns
+	stored.Columns, stored.Games = given.Columns, given.Games
 	if stored.Prices == nil {
 		stored.Prices = map[string]experiment.TokenPrice{}
 	}
@@ -96,7 +98,7 @@ func takeUnplayed(stored *experiment.Design, given experiment.Design) {
 			was.Buyer.Sampling.ServiceTier = now.Buyer.Sampling.ServiceTier
 			was.Critic.Sampling.ServiceTier = now.Critic.Sampling.ServiceTier
 			was.Factors, was.Check = now.Factors, now.Check
-			takeIdleOwnTexts(was, *now, stored.Questionnaire)
+			takeIdleOwnTexts(was, *now, *stored)
 		}
 	}
 }
@@ -139,6 +141,17 @@ func (d *diff) compareColumns(stored, given scenario.Columns) {
 		for _, id := range slices.Sorted(maps.Keys(stored[name])) {
 			d.compare(fmt.Sprintf("$%s of scenario %s", name, id), stored[name][id], given[name][id])
 		}
+	}
+}
+
+func (d *diff) compareGames(stored, given map[string]*terms.Game) {
+	for _, id := range slices.Sorted(maps.Keys(stored)) {
+		if now := given[id]; now != nil {
+			d.compare("game "+id, stored[id], now)
+		}
+	}
+	if (len(stored) == 0) != (len(given) == 0) {
+		d.add("games: were %d, now %d", len(stored), len(given))
 	}
 }
 

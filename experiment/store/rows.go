@@ -13,6 +13,7 @@ import (
 	"github.com/haggle/haggle/internal/rundb"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/terms"
 )
 
 // resultRow is the JSON in trials.result.
@@ -38,6 +39,8 @@ type resultRow struct {
 	BuyerAnswers  []*int         `json:"buyer_answers,omitempty"`
 	StatedEnd     dialogue.End   `json:"stated_end,omitempty"`
 	StatedDeal    dialogue.Price `json:"stated_deal_minor,omitzero"`
+
+	Proposals map[int]terms.Deal `json:"proposals,omitempty"`
 }
 
 func rowOf(r experiment.Result, listing scenario.Scenario) resultRow {
@@ -47,6 +50,7 @@ func rowOf(r experiment.Result, listing scenario.Scenario) resultRow {
 		Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
 		Advice: r.Advice, SellerDelayCost: r.SellerDelayCost, BuyerDelayCost: r.BuyerDelayCost, Unforked: r.Unforked,
 		SellerAnswers: r.SellerAnswers, BuyerAnswers: r.BuyerAnswers, StatedEnd: r.Stated.End, StatedDeal: r.Stated.Deal,
+		Proposals: r.Proposals,
 	}
 	if isMoved := r.Scenario != listing && r.Scenario.ID == listing.ID; isMoved {
 		row.Scenario = &r.Scenario
@@ -64,7 +68,7 @@ func (row resultRow) result(key experiment.Key, listing *scenario.Scenario) expe
 		Fault: row.Fault, Bill: row.Bill, RulesVersion: cmp.Or(row.RulesVersion, 1),
 		Advice: row.Advice, SellerDelayCost: row.SellerDelayCost, BuyerDelayCost: row.BuyerDelayCost,
 		Unforked: row.Unforked, SellerAnswers: row.SellerAnswers, BuyerAnswers: row.BuyerAnswers,
-		Stated: dialogue.Outcome{End: row.StatedEnd, Deal: row.StatedDeal},
+		Stated: dialogue.Outcome{End: row.StatedEnd, Deal: row.StatedDeal}, Proposals: row.Proposals,
 	}
 }
 

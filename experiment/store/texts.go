@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/prompt"
@@ -15,17 +14,17 @@ import (
 // laterTexts are the texts that format 1 lacks, each with the conditions that use it.
 // One is stored only if it is used, so that it moves no other run to format 2.
 // A run that would use one and has not stored it began without it, and goes on so.
-var laterTexts = map[string]func(experiment.Condition) bool{
+var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 	"voice_description": hasVoice,
 	"voice_retry":       never,
 	"say_confirm":       mayAskToConfirm,
 	"guard_retry":       never,
 
 	"turn_note":           countsTurns,
-	"seller_knows_limit":  func(c experiment.Condition) bool { return c.Seller.KnowsLimit },
-	"buyer_knows_limit":   func(c experiment.Condition) bool { return c.Buyer.KnowsLimit },
-	"seller_knows_target": func(c experiment.Condition) bool { return c.Seller.KnowsTarget },
-	"buyer_knows_target":  func(c experiment.Condition) bool { return c.Buyer.KnowsTarget },
+	"seller_knows_limit":  func(_ experiment.Design, c experiment.Condition) bool { return c.Seller.KnowsLimit },
+	"buyer_knows_limit":   func(_ experiment.Design, c experiment.Condition) bool { return c.Buyer.KnowsLimit },
+	"seller_knows_target": func(_ experiment.Design, c experiment.Condition) bool { return c.Seller.KnowsTarget },
+	"buyer_knows_target":  func(_ experiment.Design, c experiment.Condition) bool { return c.Buyer.KnowsTarget },
 	"delay_cost":          hasDelayCost,
 	"prices_only":         isPricesOnly,
 	"bare_words":          isPricesOnly,
@@ -33,18 +32,26 @@ var laterTexts = map[string]func(experiment.Condition) bool{
 	"critic_input":        hasCritic,
 	"advice":              hasCritic,
 
-	"questionnaire":       nil,
-	"questionnaire_retry": nil,
+	"questionnaire":       hasQuestionnaire,
+	"questionnaire_retry": hasQuestionnaire,
+
+	"terms_brief": hasGames, "terms_conduct": hasGames, "terms_retry": hasGames,
+	"terms_deal": hasGames, "terms_no_deal": hasGames, "terms_say": hasGames,
 }
 
-func isPricesOnly(c experiment.Condition) bool { return c.PricesOnly }
-func hasCritic(c experiment.Condition) bool    { return c.Critic.After != "" }
+func hasQuestionnaire(d experiment.Design, _ experiment.Condition) bool {
+	return d.Questionnaire != nil
+}
+func hasGames(d experiment.Design, _ experiment.Condition) bool { return len(d.Games) > 0 }
 
-func hasDelayCost(c experiment.Condition) bool {
+func isPricesOnly(_ experiment.Design, c experiment.Condition) bool { return c.PricesOnly }
+func hasCritic(_ experiment.Design, c experiment.Condition) bool    { return c.Critic.After != "" }
+
+func hasDelayCost(_ experiment.Design, c experiment.Condition) bool {
 	return cmp.Or(c.Seller.DelayCost, c.Buyer.DelayCost) != experiment.Delta{}
 }
 
-func countsTurns(c experiment.Condition) (uses bool) {
+func countsTurns(_ experiment.Design, c experiment.Condition) (uses bool) {
 	for _, instruction := range slices.Concat(c.Seller.Instructions, c.Buyer.Instructions) {
 		placeholder.Fill(instruction, func(name string) (string, bool) {
 			uses = uses || name == "TURNS_LEFT"
@@ -54,15 +61,15 @@ func countsTurns(c experiment.Condition) (uses bool) {
 	return uses
 }
 
-func never(experiment.Condition) bool { return false }
+func never(experiment.Design, experiment.Condition) bool { return false }
 
-func hasVoice(c experiment.Condition) bool {
+func hasVoice(_ experiment.Design, c experiment.Condition) bool {
 	isVoiced := func(s experiment.Side) bool { return s.Strategy != "" && s.Model != "" }
 	return isVoiced(c.Seller) || isVoiced(c.Buyer)
 }
 
 // mayAskToConfirm reports a side that declares its acts, facing one whose acts are read.
-func mayAskToConfirm(c experiment.Condition) bool {
+func mayAskToConfirm(_ experiment.Design, c experiment.Condition) bool {
 	declares := func(s experiment.Side) bool { return s.Strategy != "" || s.Guard }
 	return declares(c.Seller) != declares(c.Buyer)
 }
@@ -70,10 +77,7 @@ func mayAskToConfirm(c experiment.Condition) bool {
 // isIdle reports a later text that the design does not use.
 func isIdle(d experiment.Design, name string) bool {
 	usedBy, isLater := laterTexts[name]
-	if isQuestionnaires := isLater && usedBy == nil; isQuestionnaires {
-		return d.Questionnaire == nil
-	}
-	return isLater && !slices.ContainsFunc(d.Conditions, usedBy)
+	return isLater && !slices.ContainsFunc(d.Conditions, func(c experiment.Condition) bool { return usedBy(d, c) })
 }
 
 // storedDesign has its wording as plain texts, in place of the design's own.
@@ -126,8 +130,8 @@ func takeIdleTexts(stored *experiment.Design, given experiment.Design) (err erro
 }
 
 // takeIdleOwnTexts does the same for a condition's own texts.
-func takeIdleOwnTexts(stored *experiment.Condition, given experiment.Condition, asked *agent.Questionnaire) {
-	alone := experiment.Design{Conditions: []experiment.Condition{*stored}, Questionnaire: asked}
+func takeIdleOwnTexts(stored *experiment.Condition, given experiment.Condition, alone experiment.Design) {
+	alone.Conditions = []experiment.Condition{*stored}
 	for name := range laterTexts {
 		if !isIdle(alone, name) {
 			continue

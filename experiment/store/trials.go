@@ -39,7 +39,7 @@ func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 	var row resultRow
 	err := json.Unmarshal(data, &row)
 	result := row.result(x.key(p), &x.design.Scenarios[p.scenario])
-	if err == nil {
+	if result.Game = x.design.Games[result.ScenarioID]; err == nil {
 		err = checkResult(x.design, result, dialogue.End(ending))
 	}
 	if err != nil {
@@ -54,12 +54,16 @@ func checkResult(d *experiment.Design, r experiment.Result, ending dialogue.End)
 	if r.Outcome().End != ending || needsTurns && len(r.Transcript.Turns) == 0 {
 		return fmt.Errorf("its turns do not lead to its stored ending, %.20q", ending)
 	}
-	if err := r.Scenario.Validate(); err != nil && d.ImportOf == "" {
+	if err := r.Scenario.Validate(); err != nil && d.ImportOf == "" && r.Game == nil {
 		return fmt.Errorf("its scenario: %w", err)
 	}
 	for i, turn := range r.Transcript.Turns {
-		if turn.Validate() != nil || turn.Role != dialogue.Seller && turn.Role != dialogue.Buyer {
+		isProposal := r.Game != nil && turn.State == dialogue.Offer
+		switch proposal := r.Proposals[i]; {
+		case !isProposal && turn.Validate() != nil || turn.Role != dialogue.Seller && turn.Role != dialogue.Buyer:
 			return fmt.Errorf("turn %d has no valid role, state and price", i+1)
+		case isProposal != (proposal != nil) || isProposal && !r.Game.Allows(proposal):
+			return fmt.Errorf("turn %d has no proposal that fits its state and the game", i+1)
 		}
 	}
 	for _, answers := range []*[dialogue.SurveyItems]int{r.SellerSurvey, r.BuyerSurvey} {

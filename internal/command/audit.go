@@ -65,6 +65,9 @@ func (c *auditCommand) draw(ctx context.Context) (err error) {
 		return err
 	}
 	defer run.Close()
+	if err := checkIsLabelled(c.File, run.Design()); err != nil {
+		return err
+	}
 	items, err := auditOf(ctx, run).Draw(c.Turns, c.Endings, c.Seed)
 	if err != nil {
 		return err

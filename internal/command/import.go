@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/chats"
@@ -20,7 +21,7 @@ import (
 )
 
 type importCommand struct {
-	File     string `arg:"" name:"FILE" help:"CraigslistBargain, an export, saved games, or whatever \"haggle label\" reads; - for standard input."`
+	File     string `arg:"" name:"FILE" help:"CraigslistBargain, CaSiNo, an export, saved games, or whatever \"haggle label\" reads; - for standard input."`
 	Out      string `required:"" placeholder:"RUN.db" help:"The run to make. It must be a new file."`
 	Players  string `placeholder:"WHO" help:"Who negotiated, such as people or a model's name, where the file does not say."`
 	Currency string `group:"Files" placeholder:"CODE" help:"Currency of dialogues that give none (default: the one that their texts name, or USD)."`
@@ -65,7 +66,7 @@ func (c *importCommand) Run(ctx context.Context) error {
 
 func deals(results []experiment.Result) (n int) {
 	for _, r := range results {
-		if r.Outcome().Deal.Valid {
+		if r.Outcome().End == dialogue.Agreed {
 			n++
 		}
 	}

@@ -79,7 +79,7 @@ func (c *judgeCommand) score(ctx context.Context, file *annex.Writer, judge anne
 		return experiment.Progress{}, fmt.Errorf("%s: %w", c.File, err)
 	}
 	review := func(ctx context.Context, model llm.Model, r experiment.Result) error {
-		scores, err := judge.Rubric.Score(ctx, model, judge.Sampling, r.Transcript)
+		scores, err := judge.Rubric.Score(ctx, model, judge.Sampling, r)
 		if err != nil {
 			return err
 		}
@@ -114,7 +114,7 @@ func (c *judgeCommand) preview(ctx context.Context, judge annex.Judge) error {
 		if r.Fault != "" || r.Unforked {
 			continue
 		}
-		requests := judge.Rubric.Requests(r.Transcript, judge.Sampling)
+		requests := judge.Rubric.Requests(r, judge.Sampling)
 		if tally.Calls == 0 && len(requests) > 0 {
 			sample = requests[len(requests)-1]
 		}

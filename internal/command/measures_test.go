@@ -45,7 +45,7 @@ func TestFactorsAndAQuestionnaire(t *testing.T) {
 	if s.run(strings.Replace(line, "study.yaml", "again.yaml", 1)); len(server.Requests()) != calls || s.format("run.db") != 2 {
 		t.Error("the study that init wrote is not the run's")
 	}
-	s.write("buyer.yaml", "criteria: {trust: Is there any?}")
+	s.write("buyer.yaml", "criteria: {trust: Rate it.}")
 	s.fails("judge run.db --rubric buyer.yaml --model compat:m --base-url "+server.URL, "already has a measure named buyer_trust")
 	s.write("study.yaml", "questionnaire: {scale: [5, 1], meaning: m, items: [a]}\nconditions: [{name: a}]")
 	s.fails("run study.yaml --dry-run", "line 1", "the lower first")

@@ -6,13 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/haggle/haggle/internal/inputs"
 
@@ -21,7 +18,6 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/launch"
 	"github.com/haggle/haggle/internal/load"
 	"github.com/haggle/haggle/internal/outfile"
@@ -34,10 +30,11 @@ import (
 )
 
 type playCommand struct {
-	Role     dialogue.Role `enum:"buyer,seller" default:"buyer" help:"Your side: buyer or seller."`
-	Strategy string        `placeholder:"NAME" help:"The opponent's strategy (default fair-share), such as shopkeeper or closer. With --model as well, the model words it."`
+	Game     string        `arg:"" optional:"" name:"GAME" help:"campsite or rental, which have several issues (default: a price)."`
+	Role     dialogue.Role `enum:"buyer,seller" default:"buyer" help:"Your side: buyer or seller. In a game, the seller is the north camper or the landlord."`
+	Strategy string        `placeholder:"NAME" help:"The opponent's strategy (default fair-share, or in a game trader), such as shopkeeper or closer. With --model as well, the model words it."`
 	Persona  string        `placeholder:"LEVELS" help:"Traits to fix in a model's persona, such as \"AGR-3 EXT+2\". The rest are drawn."`
-	Listing  string        `placeholder:"ID" help:"What to bargain over: house (the default), random, or a listing's id such as road-bike."`
+	Listing  string        `placeholder:"ID" help:"What to bargain over: house (the default), random, or a listing's id such as road-bike. In a game, one of its set (default random)."`
 	Listings string        `placeholder:"FILE" help:"Take the listing from this file."`
 	Seed     *uint64       `placeholder:"N" help:"Seed for the persona and a random listing."`
 	MaxTurns int           `default:"20" help:"Messages in all."`
@@ -53,7 +50,7 @@ type playCommand struct {
 
 func (*playCommand) Help() string {
 	return "No key is needed without --model. A model opponent is kept to its limit by the guard, unless that is off.\n\n" +
-		example("haggle play", "haggle play --role seller --listing road-bike --strategy boulware --save games.jsonl")
+		example("haggle play", "haggle play campsite", "haggle play --role seller --listing road-bike --strategy boulware --save games.jsonl")
 }
 
 func (c *playCommand) scenario(rng *rand.Rand) (_ dataset.Scenario, err error) {
@@ -92,23 +89,15 @@ func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill expe
 	if c.Guard != "strict" && a != nil {
 		return nil, p, errors.New("--guard needs --model and no --strategy: a strategy keeps to its limit by itself")
 	}
-	if c.Model == "" && c.Persona != "" {
-		return nil, p, errors.New("--persona needs --model: a strategy decides the same in any persona")
-	} else if c.Model == "" {
+	if c.Model == "" {
 		return a, p, nil
 	}
-	backend, err := c.Open()
-	levels, levelsErr := persona.ParseLevels(c.Persona)
-	if err := cmp.Or(err, levelsErr); err != nil {
+	model, p, err := c.model(rng, bill)
+	if err != nil {
 		return nil, p, err
 	}
-	model := llm.Retry{Attempts: 3, Model: llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
-		resp, err := backend.Generate(ctx, req)
-		bill.Add(experiment.BillOf(experiment.Call{Model: c.Model, Response: resp}))
-		return resp, err
-	})}
 	sampling := c.Sampling(llm.Sampling{})
-	if p, err = persona.Draw(rng, levels); a != nil {
+	if a != nil {
 		return agent.Voice{Agent: a, Model: model, Sampling: sampling, Wording: wording}, p, err
 	}
 	if a = (agent.LLM{Model: model, Sampling: sampling, Wording: wording}); c.Guard == "off" {
@@ -117,19 +106,59 @@ func (c *playCommand) opponent(wording prompt.Wording, rng *rand.Rand, bill expe
 	return agent.Guard{Agent: a, Wording: wording, Natural: c.Guard == "natural"}, p, err
 }
 
-func (c *playCommand) Run(ctx context.Context) error {
-	if c.MaxTurns < 2 {
-		return errors.New("--max-turns must be at least 2")
+// model returns the opponent's, and its persona. Its calls are added to bill.
+func (c *playCommand) model(rng *rand.Rand, bill experiment.Bill) (_ llm.Model, p persona.Persona, _ error) {
+	backend, err := c.Open()
+	levels, levelsErr := persona.ParseLevels(c.Persona)
+	if err := cmp.Or(err, levelsErr); err != nil {
+		return nil, p, err
 	}
-	rng, bill := rand.New(rand.NewPCG(*cmp.Or(c.Seed, new(rand.Uint64())), 0)), experiment.Bill{}
+	p, err = persona.Draw(rng, levels)
+	return llm.Retry{Attempts: 3, Model: llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
+		resp, err := backend.Generate(ctx, req)
+		bill.Add(experiment.BillOf(experiment.Call{Model: c.Model, Response: resp}))
+		return resp, err
+	})}, p, err
+}
+
+// sitting is a game that is ready to be played.
+type sitting interface {
+	Play(ctx context.Context, in io.Reader)
+	Survey(ctx context.Context) *[dialogue.SurveyItems]int
+	Debrief()
+	// Result has the opponent's persona as the seller's, and no key or bill.
+	Result() experiment.Result
+}
+
+func (c *playCommand) overAPrice(console practice.Console, rng *rand.Rand, bill experiment.Bill) (sitting, error) {
 	scenario, err := c.scenario(rng)
-	wording, wordingErr := c.Files().Wording(c.Wording)
-	if err := cmp.Or(err, wordingErr); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	game := &practice.Game{Scenario: scenario, Role: c.Role, Console: console, Opponent: agent.Party{Brief: scenario.Brief(c.Role.Other())}}
+	game.Transcript = dialogue.Transcript{Currency: scenario.Currency, Asking: scenario.Asking, MaxTurns: c.MaxTurns}
+	game.Opponent.Agent, game.Opponent.Brief.Persona, err = c.opponent(console.Wording, rng, bill)
+	return game, err
+}
+
+func (c *playCommand) Run(ctx context.Context) error {
+	switch {
+	case c.MaxTurns < 2:
+		return errors.New("--max-turns must be at least 2")
+	case c.Model == "" && c.Persona != "":
+		return errors.New("--persona needs --model: a strategy decides the same in any persona")
+	}
+	wording, err := c.Files().Wording(c.Wording)
+	if err != nil {
 		return err
 	}
-	game := practice.Game{Scenario: scenario, Role: c.Role, Wording: wording, Out: os.Stdout, Opponent: agent.Party{Brief: scenario.Brief(c.Role.Other())}}
-	game.Transcript = dialogue.Transcript{Currency: scenario.Currency, Asking: scenario.Asking, MaxTurns: c.MaxTurns}
-	if game.Opponent.Agent, game.Opponent.Brief.Persona, err = c.opponent(wording, rng, bill); err != nil {
+	prepare, bill := c.overAPrice, experiment.Bill{}
+	if c.Game != "" {
+		prepare = c.overTerms
+	}
+	rng := rand.New(rand.NewPCG(*cmp.Or(c.Seed, new(rand.Uint64())), 0))
+	game, err := prepare(practice.Console{Wording: wording, Out: os.Stdout}, rng, bill)
+	if err != nil {
 		return err
 	}
 	var games outfile.Target
@@ -140,11 +169,11 @@ func (c *playCommand) Run(ctx context.Context) error {
 	}
 	game.Play(ctx, os.Stdin)
 	var answers *[dialogue.SurveyItems]int
-	if !c.NoSurvey && game.Transcript.Outcome().End != dialogue.Open {
+	if !c.NoSurvey && game.Result().Outcome().End != dialogue.Open {
 		answers = game.Survey(ctx)
 	}
 	game.Debrief()
-	trial, err := c.trial(&game, answers, bill)
+	trial, err := c.trial(game.Result(), answers, bill)
 	if err != nil {
 		return err
 	}
@@ -163,44 +192,4 @@ func (c *playCommand) Run(ctx context.Context) error {
 	}
 	fmt.Fprintln(os.Stderr, "saved to", c.Save)
 	return nil
-}
-
-var savedGames = outfile.Kind{Name: "a file of saved games", Start: regexp.MustCompile(`^\x{feff}?\{"id": ?"[^"]*", ?"currency":[^[{]*"turns": ?\[`)}
-
-// checkSave finds out now, and not after the game, whether it can be saved.
-func (c *playCommand) checkSave() (outfile.Target, error) {
-	read := []string{c.Listings}
-	texts, _ := os.ReadDir(c.Wording) // there may be no such folder
-	for _, text := range texts {
-		if strings.EqualFold(filepath.Ext(text.Name()), ".txt") {
-			read = append(read, filepath.Join(c.Wording, text.Name()))
-		}
-	}
-	games, err := outfile.Rules{Force: c.Force, Inputs: read}.Check(c.Save, savedGames)
-	if err != nil {
-		return games, err
-	}
-	return games, games.Append(nil)
-}
-
-func (c *playCommand) trial(game *practice.Game, answers *[dialogue.SurveyItems]int, bill experiment.Bill) (export.Trial, error) {
-	person, opponent := experiment.Side{Strategy: "person"}, experiment.Side{Strategy: c.Strategy, Model: c.Model}
-	condition := experiment.Condition{Name: "play", Seller: opponent, Buyer: person}
-	result := experiment.Result{Record: game.Record, Bill: bill, BuyerSurvey: answers,
-		Trial: experiment.Trial{Key: experiment.Key{Condition: "play", ScenarioID: game.Scenario.ID, Repeat: 1}, Scenario: game.Scenario, SellerPersona: game.Opponent.Brief.Persona}}
-	if c.Role == dialogue.Seller {
-		condition.Seller, condition.Buyer = person, opponent
-		result.SellerSurvey, result.BuyerSurvey = answers, nil
-		result.SellerPersona, result.BuyerPersona = persona.Persona{}, result.SellerPersona
-	}
-	var trial export.Trial
-	only := func(yield func(experiment.Result, error) bool) { yield(result, nil) }
-	for converted, err := range export.Trials(experiment.Design{Conditions: []experiment.Condition{condition}}, only) {
-		if err != nil {
-			return trial, err
-		}
-		trial = converted
-	}
-	trial.ID = fmt.Sprintf("play/%s/%s", game.Scenario.ID, time.Now().UTC().Format("20060102T150405Z"))
-	return trial, nil
 }

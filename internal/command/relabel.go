@@ -38,6 +38,9 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 	}
 	defer source.Close()
 	design := source.Design()
+	if err := checkIsLabelled(c.File, design); err != nil {
+		return err
+	}
 	design.RelabelOf, design.Labeler = filepath.Base(c.File), experiment.Labeler{}
 	if kind := *cmp.Or(c.Labeler, new("")); kind != "rules" && kind+c.Model != "" {
 		design.Labeler = experiment.AutoLabeler(c.Model)
@@ -141,6 +144,13 @@ func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path
 	outcomes.print(out, "outcomes that change")
 	for _, change := range slices.Sorted(maps.Keys(changes)) {
 		fmt.Fprintf(out, "  %-36s %6d  such as %s\n", change, len(changes[change]), terminal.Printable(changes[change][0]))
+	}
+	return nil
+}
+
+func checkIsLabelled(path string, d experiment.Design) error {
+	if len(d.Games) > 0 {
+		return fmt.Errorf("%s has games of several issues, whose proposals are stated exactly, so no label is a reading to check", path)
 	}
 	return nil
 }

@@ -81,7 +81,7 @@ func checkResumable(d experiment.Design) error {
 			if side.Strategy == "" {
 				continue
 			}
-			if _, err := load.Strategy(side.Strategy); err != nil {
+			if load.CheckStrategy(side.Strategy, d) != nil {
 				own = cmp.Or(own, side.Strategy)
 			}
 		}

@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/haggle/haggle/examples/studies"
 	"github.com/haggle/haggle/internal/inputs"
 
 	"github.com/haggle/haggle/experiment"
@@ -19,8 +21,10 @@ import (
 	"github.com/haggle/haggle/prompt"
 )
 
+var builtinStudies = []string{"anchoring", "zopa", "campsite", "rental"}
+
 type runCommand struct {
-	Study string `arg:"" name:"STUDY" help:"anchoring, zopa, or a YAML study file."`
+	Study string `arg:"" name:"STUDY" help:"anchoring, zopa, campsite, rental, or a YAML study file."`
 	launch.Flags
 	inputs.ListingFlags
 	inputs.CellFlags
@@ -60,9 +64,6 @@ func (c *runCommand) design() (d experiment.Design, err error) {
 }
 
 func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error) {
-	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
-		return experiment.Design{}, noSuchStudy(c.Study, err)
-	}
 	listings, err := c.File(c.Files())
 	if err != nil {
 		return experiment.Design{}, err
@@ -72,7 +73,7 @@ func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error)
 	if c.Wording != "" {
 		overrides.Wording = &wording
 	}
-	file, err := study.Load(c.Study, overrides, c.Files())
+	file, err := c.load(overrides)
 	c.file, c.Servers = file, file.Servers
 	for _, url := range file.Agents {
 		tell("%s sends an agent's turns to %s", c.Study, url)
@@ -83,6 +84,17 @@ func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error)
 		}
 	}
 	return file.Design, err
+}
+
+func (c *runCommand) load(overrides study.Overrides) (study.Study, error) {
+	if study.BuiltinGames[c.Study] != nil {
+		text, _ := studies.Files.ReadFile(c.Study + ".yaml") // a test plays each
+		return study.Read(c.Study, string(text), overrides, c.Files())
+	}
+	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
+		return study.Study{}, noSuchStudy(c.Study, err)
+	}
+	return study.Load(c.Study, overrides, c.Files())
 }
 
 // noSuchStudy suggests the nearest built-in study, or study file in the same folder.
@@ -97,10 +109,10 @@ func noSuchStudy(name string, cause error) error {
 		nearest = "zopa"
 	}
 	hint := fmt.Sprintf("did you mean %q?", nearest)
-	if isFollowUp := nearest != "anchoring" && nearest != "zopa" && slices.Contains(studyNames(), nearest); isFollowUp {
+	if isFollowUp := !slices.Contains(builtinStudies, nearest) && slices.Contains(studyNames(), nearest); isFollowUp {
 		hint = fmt.Sprintf(`did you mean %s? "haggle init %[1]s > study.yaml" writes its file`, nearest)
 	}
-	return fmt.Errorf("a study is anchoring, zopa or a YAML file: %w; %s", cause, hint)
+	return fmt.Errorf("a study is %s or a YAML file: %w; %s", strings.Join(builtinStudies, ", "), cause, hint)
 }
 
 func (c *runCommand) Run(ctx context.Context) error {
@@ -131,7 +143,7 @@ const largestSummary = 5000
 // mainTables sum a run up: the first set that it has.
 var mainTables = [][]string{
 	{"ranking", "head_to_head", "exploitability"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"},
-	{"counts", "rounds"}, {"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},
+	{"counts", "points"}, {"counts", "rounds"}, {"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},
 }
 
 // summarize prints a run's main tables, or all that its design chose.

@@ -175,7 +175,7 @@ func TestBadInput(t *testing.T) {
 	s.write("notes.txt", "not a run")
 	for line, want := range map[string]string{
 		"run anchoring":                                    "--out run.db",
-		"run ancoring --out r.db":                          "anchoring, zopa or a YAML file",
+		"run ancoring --out r.db":                          "anchoring, zopa, campsite, rental or a YAML file",
 		"run anchoring --out r.db --model openai:gpt-4o":   "set OPENAI_API_KEY",
 		"run anchoring --out r.db --model acme:x":          `unknown provider "acme"`,
 		"run anchoring --out r.db --base-url http://x":     "--base-url needs --model",

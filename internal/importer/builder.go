@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/terms"
 )
 
 // builder lays dialogues out as conditions × scenarios × repeats.
@@ -31,7 +32,8 @@ func newBuilder(options Options) *builder {
 	return &builder{
 		Options: options, conditions: map[string]int{}, scenarios: map[string]int{},
 		taken: map[experiment.Key]bool{}, noted: map[string]int{},
-		design: experiment.Design{Name: cmp.Or(stem, "import"), Kind: experiment.Plain, ImportOf: filepath.Base(options.Name)},
+		design: experiment.Design{Name: cmp.Or(stem, "import"), Kind: experiment.Plain, ImportOf: filepath.Base(options.Name),
+			Games: map[string]*terms.Game{}},
 	}
 }
 
@@ -71,6 +73,9 @@ func (b *builder) add(c experiment.Condition, r experiment.Result) {
 	}
 	if !b.hasScenario(r.Scenario.ID) {
 		b.scenarios[r.Scenario.ID], b.design.Scenarios = len(b.scenarios), append(b.design.Scenarios, r.Scenario)
+		if r.Game != nil {
+			b.design.Games[r.Scenario.ID] = r.Game
+		}
 	}
 	r.Condition, r.ScenarioID, r.Repeat = c.Name, r.Scenario.ID, max(r.Repeat, 1)
 	for b.taken[r.Key] {

@@ -19,9 +19,9 @@ import (
 	"github.com/haggle/haggle/internal/textfile"
 )
 
-// bargain is a dialogue of CraigslistBargain (He et al. 2018), from either of its forms.
+// sale is a dialogue of CraigslistBargain (He et al. 2018), from either of its forms.
 // Its people chatted, and then pressed buttons to offer, accept, reject or quit.
-type bargain struct {
+type sale struct {
 	id     string
 	agents []bargainer
 	events []event
@@ -46,7 +46,7 @@ func (b *builder) readCraigslist(ctx context.Context, source io.ReadSeeker) erro
 	if err != nil {
 		return err
 	}
-	add := b.bargainAdder(ctx)
+	add := b.saleAdder(ctx)
 	for value, err := range textfile.Values(text, textfile.MaxRow) {
 		if err == nil {
 			err = add(value.JSON)
@@ -63,10 +63,10 @@ func (b *builder) readParquet(ctx context.Context, source io.ReadSeeker) error {
 	if err != nil {
 		return err
 	}
-	return parquetfile.Read(raw, MaxFile, b.bargainAdder(ctx))
+	return parquetfile.Read(raw, MaxFile, b.saleAdder(ctx))
 }
 
-func (b *builder) bargainAdder(ctx context.Context) func(json.RawMessage) error {
+func (b *builder) saleAdder(ctx context.Context) func(json.RawMessage) error {
 	records := 0
 	return func(data json.RawMessage) error {
 		records++
@@ -76,9 +76,9 @@ func (b *builder) bargainAdder(ctx context.Context) func(json.RawMessage) error 
 		}
 		err := textfile.Unmarshal(data, &record)
 		if err == nil && record.AgentInfo.Role != nil {
-			err = b.addBargain(ctx, record.huggingFaceRow.bargain())
+			err = b.addSale(ctx, record.huggingFaceRow.sale())
 		} else if err == nil {
-			err = b.addBargain(ctx, record.cocoaRecord.bargain())
+			err = b.addSale(ctx, record.cocoaRecord.sale())
 		}
 		if err != nil {
 			return fmt.Errorf("record %d: %w", records, err)
@@ -105,8 +105,8 @@ type cocoaRecord struct {
 	}
 }
 
-func (r cocoaRecord) bargain() bargain {
-	g := bargain{id: r.UUID, hasButtons: true}
+func (r cocoaRecord) sale() sale {
+	g := sale{id: r.UUID, hasButtons: true}
 	for _, kb := range r.Scenario.KBs {
 		item := kb.Item
 		g.agents = append(g.agents, bargainer{kb.Personal.Role, kb.Personal.Target, item.Price, item.Title.Text, item.Description.Text})
@@ -143,8 +143,8 @@ func at[T any](list []T, i int) (value T) {
 	return value
 }
 
-func (r huggingFaceRow) bargain() bargain {
-	g := bargain{hasButtons: slices.ContainsFunc(r.Acts.Intent, func(intent string) bool { return intent != "" })}
+func (r huggingFaceRow) sale() sale {
+	g := sale{hasButtons: slices.ContainsFunc(r.Acts.Intent, func(intent string) bool { return intent != "" })}
 	for i, role := range r.AgentInfo.Role {
 		g.agents = append(g.agents, bargainer{
 			role, at(r.AgentInfo.Target, i), at(r.Items.Price, i), at(r.Items.Title, i).Text, at(r.Items.Description, i).Text,
@@ -168,7 +168,7 @@ func dollars(cell table.Cell) dialogue.Price {
 	return dialogue.Price{}
 }
 
-func (b *builder) addBargain(ctx context.Context, g bargain) (err error) {
+func (b *builder) addSale(ctx context.Context, g sale) (err error) {
 	find := func(role dialogue.Role) int {
 		return slices.IndexFunc(g.agents, func(a bargainer) bool { return a.role == role })
 	}
@@ -197,7 +197,7 @@ func (b *builder) addBargain(ctx context.Context, g bargain) (err error) {
 }
 
 // outcome goes by the buttons. With none pressed there was no deal, for a reason that is unclear.
-func (g bargain) outcome() dialogue.Outcome {
+func (g sale) outcome() dialogue.Outcome {
 	var offered dialogue.Price
 	for _, e := range g.events {
 		switch {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/haggle/haggle/agent"
@@ -14,8 +15,10 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/export"
+	"github.com/haggle/haggle/internal/bargain"
 	"github.com/haggle/haggle/internal/textfile"
 	"github.com/haggle/haggle/persona"
+	"github.com/haggle/haggle/terms"
 )
 
 func (b *builder) readExport(_ context.Context, source io.ReadSeeker) error {
@@ -110,23 +113,52 @@ func (b *builder) resultOf(t export.Trial) (r experiment.Result, err error) {
 	var sellerErr, buyerErr error
 	r.SellerSurvey, sellerErr = surveyOf(t.Seller.Survey)
 	r.BuyerSurvey, buyerErr = surveyOf(t.Buyer.Survey)
-	r.Record, err = recordOf(t.Dialogue, &p)
+	r.Record, err = recordOf(t.Dialogue, &p, t.Settlement != nil)
+	if err == nil && t.Settlement != nil {
+		err = b.addGame(&r, t)
+	}
 
 	stated := dialogue.Outcome{End: t.End, Deal: p.of(t.Deal)}
 	switch {
 	case !slices.Contains(endings, t.End):
 		err = fmt.Errorf("its end, %.40q, is none of %s", t.End, endings)
-	case (t.End == dialogue.Agreed) != (stated.Deal.Amount > 0):
+	case t.Settlement == nil && (t.End == dialogue.Agreed) != (stated.Deal.Amount > 0):
 		err = errors.New(`it must have a "deal" if it ended as agreed, and not otherwise`)
 	case t.End == experiment.Faulted:
 		r.Fault = cmp.Or(t.Fault, "unknown")
-	case !r.Unforked && stated != r.Transcript.Outcome():
+	case r.Unforked || stated == r.Outcome():
+	case t.Settlement != nil:
+		err = cmp.Or(err, fmt.Errorf("its turns end as %s, and not as %s", r.Outcome().End, t.End))
+	default:
 		r.Stated = stated
 	}
 	return r, cmp.Or(p.err, err, sellerErr, buyerErr)
 }
 
-func recordOf(d export.Dialogue, p *prices) (r agent.Record, _ error) {
+// addGame reads the proposals. The points are worked out again from those.
+func (b *builder) addGame(r *experiment.Result, t export.Trial) (err error) {
+	if r.Game = t.Game; t.Game == nil {
+		return errors.New(`it has terms and no "game"`)
+	}
+	if err := t.Game.Validate(); err != nil {
+		return fmt.Errorf("its game: %w", err)
+	}
+	if known := b.design.Games[r.Scenario.ID]; known != nil && !reflect.DeepEqual(known, t.Game) {
+		return fmt.Errorf("an earlier trial of scenario %.60q has another game", r.Scenario.ID)
+	}
+	r.Proposals = map[int]terms.Deal{}
+	for i, turn := range t.Turns {
+		if turn.State != dialogue.Offer {
+			continue
+		}
+		if r.Proposals[i], err = bargain.NewReader(*t.Game, turn.Role).Terms(turn.Proposal); err != nil {
+			return fmt.Errorf("turn %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func recordOf(d export.Dialogue, p *prices, isGame bool) (r agent.Record, _ error) {
 	r.Transcript, r.Notes = dialogue.Transcript{Currency: p.currency, Asking: p.of(d.Asking)}, map[int]agent.Note{}
 	if d.End == dialogue.TimedOut {
 		r.Transcript.MaxTurns = len(d.Turns)
@@ -139,7 +171,8 @@ func recordOf(d export.Dialogue, p *prices) (r agent.Record, _ error) {
 		if t.Role != dialogue.Seller && t.Role != dialogue.Buyer {
 			return r, fmt.Errorf("turn %d: role %.40q is neither seller nor buyer", i+1, t.Role)
 		}
-		if err := turn.Validate(); err != nil {
+		isProposal := isGame && t.State == dialogue.Offer
+		if err := turn.Validate(); err != nil && !isProposal {
 			return r, fmt.Errorf("turn %d: %w", i+1, err)
 		}
 		if r.Transcript.Turns = append(r.Transcript.Turns, turn); t.Reasoning != "" || t.ReasoningTokens > 0 || len(t.Flags) > 0 {

@@ -31,7 +31,7 @@ type Options struct {
 	Players string
 }
 
-// Read takes CraigslistBargain, an export of haggle's, or whatever "haggle label" reads.
+// Read takes CraigslistBargain, CaSiNo, an export of haggle's, or whatever "haggle label" reads.
 func Read(ctx context.Context, source io.ReadSeeker, options Options) (experiment.Design, []experiment.Result, error) {
 	b := newBuilder(options)
 	read, err := readerFor(source, options)
@@ -71,6 +71,8 @@ func readerFor(source io.Reader, options Options) (reader, error) {
 	switch {
 	case has("scenario", "events"), has("agent_info", "utterance"):
 		return (*builder).readCraigslist, nil
+	case has("chat_logs", "participant_info"):
+		return (*builder).readCaSiNo, nil
 	case has("condition", "scenario", "repeat", "end", "seller_target") && !has("text"):
 		return nil, errors.New("an export's CSV has the turns only with --by turn; export it again so, or as JSON Lines")
 	case has("condition", "scenario", "repeat", "end") && (has("seller") || has("seller_target")):

@@ -12,7 +12,9 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/bargain"
 	"github.com/haggle/haggle/internal/suggest"
 	"github.com/haggle/haggle/internal/textfile"
 )
@@ -147,9 +149,22 @@ func Strategy(name string) (strategy.Strategy, error) {
 	if err == nil {
 		return s, nil
 	}
+	if _, gameErr := bargain.ParseStrategy(name); gameErr == nil {
+		return nil, fmt.Errorf("the strategy %s is for games of several issues, and not for a price", name)
+	}
 	nearest := suggest.Nearest(name, strategy.Names())
 	if _, plain, hasPrefix := strings.Cut(name, ":"); hasPrefix {
 		nearest = "anchor:" + suggest.Nearest(plain, strategy.Names())
 	}
 	return nil, fmt.Errorf("%w; did you mean %q?", err, nearest)
+}
+
+// CheckStrategy reports a name that is no built-in strategy for what the design negotiates over.
+func CheckStrategy(name string, d experiment.Design) (err error) {
+	if len(d.Games) > 0 {
+		_, err = bargain.ParseStrategy(name)
+	} else {
+		_, err = Strategy(name)
+	}
+	return err
 }

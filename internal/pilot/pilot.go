@@ -110,7 +110,10 @@ func (p Pilot) chooseMeasure(q *Question) error {
 	for _, r := range p.rows("effects") {
 		measures = append(measures, r["measure"].Text)
 	}
-	const usual = "seller utility"
+	usual := "seller utility"
+	if len(p.Design.Games) > 0 {
+		usual = "joint gain"
+	}
 	switch measures = slices.Compact(measures); {
 	case len(measures) == 0:
 		return errors.New("no trial has finished yet")

@@ -2,22 +2,18 @@
 package practice
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/haggle/haggle/internal/terminal"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/prompt"
+	"github.com/haggle/haggle/experiment"
 )
 
 // Game is one sitting. Its scenario must have limits.
@@ -26,31 +22,14 @@ type Game struct {
 	Role     dialogue.Role // the person's
 	Opponent agent.Party
 	Labeler  label.Labeler
-	Wording  prompt.Wording
-	Out      io.Writer
+	Console
 	agent.Record
-
-	lines <-chan string
 }
-
-var errLeft = errors.New("the player left")
 
 // Play runs the dialogue until it ends, the input does, or ctx is done.
 func (g *Game) Play(ctx context.Context, in io.Reader) {
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		for reader := bufio.NewReader(in); ; {
-			line, err := reader.ReadString('\n')
-			if line != "" {
-				lines <- strings.TrimSpace(line)
-			}
-			if err != nil {
-				return
-			}
-		}
-	}()
-	g.lines, g.Notes = lines, map[int]agent.Note{}
+	g.listen(in)
+	g.Notes = map[int]agent.Note{}
 	g.introduce()
 	for err := error(nil); err == nil && g.Transcript.Outcome().End == dialogue.Open; {
 		if g.Transcript.Next() == g.Role {
@@ -61,40 +40,7 @@ func (g *Game) Play(ctx context.Context, in io.Reader) {
 	}
 }
 
-// say is the only way to the terminal, so no control code from a model or a listing gets there.
-func (g *Game) say(format string, args ...any) {
-	fmt.Fprint(g.Out, terminal.Printable(fmt.Sprintf(format, args...)))
-}
-
 func (g *Game) money(m dialogue.Money) string { return g.Scenario.Currency.Format(m) }
-
-func (g *Game) ask(ctx context.Context, format string, args ...any) (string, error) {
-	g.say(format, args...)
-	select {
-	case line, open := <-g.lines:
-		if open {
-			return line, nil
-		}
-	case <-ctx.Done():
-	}
-	g.say("\n")
-	return "", errLeft
-}
-
-func (g *Game) confirm(ctx context.Context, question string) (bool, error) {
-	for {
-		answer, err := g.ask(ctx, "%s [y/n] ", question)
-		switch strings.ToLower(strings.Trim(answer, ".! ")) {
-		case "y", "yes":
-			return true, nil
-		case "n", "no":
-			return false, nil
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-}
 
 const commands = "Write in your own words, or use /offer PRICE, /accept, /walk or /quit.\n"
 
@@ -197,14 +143,10 @@ func (g *Game) opponentsTurn(ctx context.Context) error {
 	role, number := g.Role.Other(), len(g.Transcript.Turns)
 	next, note, err := agent.Step(ctx, g.Opponent.Agent, agent.View{Role: role, Brief: g.Opponent.Brief, Transcript: g.Transcript}, g.Labeler)
 	if err != nil {
-		if again, _ := g.confirm(ctx, fmt.Sprintf("\nNo answer came: %v\nTry again?", err)); !again {
-			return errLeft
-		}
-		return nil
+		return g.offerRetry(ctx, err)
 	}
-	// On one line, so that a model cannot forge the game's own.
 	turn := next.Turns[number]
-	g.say("\n%d. %s: %s\n   read as: %s\n", number+1, role, strings.Join(strings.Fields(turn.Text), " "), g.describe(turn.Act))
+	g.say("\n%d. %s: %s\n   read as: %s\n", number+1, role, oneLine(turn.Text), g.describe(turn.Act))
 	if deal := next.Outcome().Deal; deal.Valid {
 		if agreed, err := g.confirm(ctx, g.dealQuestion(deal.Amount)); !agreed {
 			g.withdrawOffer()
@@ -226,26 +168,7 @@ func (g *Game) withdrawOffer() {
 	}
 }
 
-// Survey offers the satisfaction survey, and returns nil if the person declines.
-func (g *Game) Survey(ctx context.Context) *[dialogue.SurveyItems]int {
-	question := fmt.Sprintf("\nAnswer %d short questions on how it felt, before the debrief?", dialogue.SurveyItems)
-	if wanted, _ := g.confirm(ctx, question); !wanted {
-		return nil
-	}
-	g.say("Rate each from 1 (not at all true) to 7 (very true), or press Enter to skip it.\n")
-	var answers [dialogue.SurveyItems]int
-	for i, item := range g.Wording.Lines("survey_items") {
-		for {
-			line, err := g.ask(ctx, "%2d. %s ", i+1, item)
-			if err != nil {
-				return &answers
-			}
-			if rating, _ := strconv.Atoi(line); line == "" || rating >= 1 && rating <= 7 {
-				answers[i] = rating
-				break
-			}
-			g.say("    Give a whole number from 1 to 7.\n")
-		}
-	}
-	return &answers
+// Result has the opponent's persona as the seller's.
+func (g *Game) Result() experiment.Result {
+	return experiment.Result{Record: g.Record, Trial: experiment.Trial{Scenario: g.Scenario, SellerPersona: g.Opponent.Brief.Persona}}
 }

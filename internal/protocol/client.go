@@ -72,7 +72,12 @@ func readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, err
 		return llm.Response{}, &llm.Error{Kind: llm.Oversized,
 			Message: fmt.Sprintf("its text is over the limit of %d KiB", longestText>>10)}
 	}
-	if _, err := answer.Move(dialogue.USD); err != nil {
+	// Terms can be checked only against their game.
+	unpriced := answer
+	if answer.Terms != nil && answer.State == dialogue.Offer {
+		unpriced.State = dialogue.Pondering
+	}
+	if _, err := unpriced.Move(dialogue.USD); err != nil {
 		return llm.Response{}, wire.Unreadable("a usable answer, since "+err.Error(), body, secrets)
 	}
 	// Marshal escapes "<", so nothing in the answer can be taken for a model's markup.
@@ -87,18 +92,26 @@ func Agent(server llm.Model) agent.Func {
 		if err != nil {
 			return agent.Move{}, err
 		}
-		body, err := json.Marshal(request)
+		answer, err := Ask(ctx, server, request)
 		if err != nil {
 			return agent.Move{}, err
-		}
-		resp, err := server.Generate(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Text: string(body)}}})
-		if err != nil {
-			return agent.Move{}, err
-		}
-		var answer Answer
-		if err := json.Unmarshal([]byte(resp.Text), &answer); err != nil {
-			return agent.Move{}, fmt.Errorf("the agent's answer: %w", err)
 		}
 		return answer.Move(view.Transcript.Currency)
 	}
+}
+
+// Ask sends a request as JSON.
+func Ask[R any](ctx context.Context, server llm.Model, request R) (answer Answer, _ error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return answer, err
+	}
+	resp, err := server.Generate(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Text: string(body)}}})
+	if err != nil {
+		return answer, err
+	}
+	if err := json.Unmarshal([]byte(resp.Text), &answer); err != nil {
+		return answer, fmt.Errorf("the agent's answer: %w", err)
+	}
+	return answer, nil
 }

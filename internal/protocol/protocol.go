@@ -49,6 +49,8 @@ type Answer struct {
 	State     dialogue.State `json:"state,omitempty"`
 	Price     *float64       `json:"price,omitempty"`
 	Reasoning string         `json:"reasoning,omitempty"`
+	// Terms takes the place of Price in a game of several issues.
+	Terms map[string]string `json:"terms,omitempty"`
 }
 
 func major(currency dialogue.Currency, p dialogue.Price) *float64 {

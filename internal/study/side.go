@@ -41,7 +41,7 @@ type side struct {
 func (r *reader) sideKeys(s *side) keys {
 	known := s.keys()
 	maps.Copy(known, keys{
-		"strategy": s.readStrategy, "agent": s.readAgent, "stand_in": strategyName(&s.standIn),
+		"strategy": r.strategyOf(s), "agent": s.readAgent, "stand_in": r.strategyName(&s.standIn),
 		"chain_of_thought": flag(&s.chainOfThought), "shots": whole(&s.shots, 0, 1000),
 		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
 		"closed_at": price(&s.source.closedAt), "seller_share": number(&s.sellerShare, 0.01, 0.99),
@@ -64,12 +64,14 @@ func (r *reader) sideKeys(s *side) keys {
 }
 
 // A side has a strategy or an agent, so the later key replaces the other.
-func (s *side) readStrategy(n *yaml.Node) error {
-	err := strategyName(&s.strategy)(n)
-	if s.strategy != "" {
-		s.agent = ""
+func (r *reader) strategyOf(s *side) func(*yaml.Node) error {
+	return func(n *yaml.Node) error {
+		err := r.strategyName(&s.strategy)(n)
+		if s.strategy != "" {
+			s.agent = ""
+		}
+		return err
 	}
-	return err
 }
 
 func (s *side) readAgent(n *yaml.Node) error {
@@ -93,13 +95,12 @@ func (s *side) readKnows(list *yaml.Node) error {
 	return nil
 }
 
-func strategyName(into *string) func(*yaml.Node) error {
+func (r *reader) strategyName(into *string) func(*yaml.Node) error {
 	return func(n *yaml.Node) error {
 		if err := text(into)(n); err != nil || *into == "" {
 			return err
 		}
-		_, err := load.Strategy(*into)
-		return err
+		return load.CheckStrategy(*into, r.Design)
 	}
 }
 

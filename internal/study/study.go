@@ -80,6 +80,11 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 	if err != nil {
 		return Study{}, err
 	}
+	return Read(path, source, overrides, files)
+}
+
+// Read is [Load] for a file's text.
+func Read(path, source string, overrides Overrides, files load.Files) (Study, error) {
 	r := reader{overrides: overrides, dir: filepath.Dir(path), files: files, examples: map[exampleSource][]dataset.Example{}}
 	r.path, r.Servers = path, map[string]models.Server{}
 	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.TokenPrice{}}
@@ -103,12 +108,12 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 }
 
 func (r *reader) read(root *yaml.Node) error {
-	var wording, scenarios, labeler, conditions, players, withoutModel *yaml.Node
+	var wording, scenarios, games, labeler, conditions, players, withoutModel *yaml.Node
 	var layers layer
 	top := keys{
 		"name": text(&r.Name), "seed": whole(&r.Seed, 0, math.MaxUint64), "repeats": whole(&r.Repeats, 1, 1_000_000),
 		"max_turns": whole(&r.MaxTurns, 2, 1000), "opening": flag(&r.Opening), "survey": flag(&r.Survey),
-		"wording": keep(&wording), "scenarios": keep(&scenarios), "labeler": keep(&labeler),
+		"wording": keep(&wording), "scenarios": keep(&scenarios), "games": keep(&games), "labeler": keep(&labeler),
 		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
 		"kind": r.readKind, "tables": r.readTables, "questionnaire": r.readQuestionnaire,
 	}
@@ -120,7 +125,15 @@ func (r *reader) read(root *yaml.Node) error {
 	if err := r.readWording(wording); err != nil {
 		return err
 	}
-	if err := r.readScenarios(scenarios); err != nil {
+	var err error
+	if games == nil {
+		err = r.readScenarios(scenarios)
+	} else if priced := cmp.Or(scenarios, labeler, players); priced != nil {
+		err = at(priced, errors.New(`a study with "games" takes no "scenarios", "labeler" or "players"`))
+	} else {
+		err = r.readGames(games)
+	}
+	if err != nil {
 		return err
 	}
 	shared, err := r.sharedCondition(layers)
@@ -142,6 +155,9 @@ func (r *reader) read(root *yaml.Node) error {
 	isImplied := r.Questionnaire != nil && valueOf("survey", root) == nil
 	if r.Survey = (r.Survey || isImplied) && len(r.Models()) > 0; !r.Survey {
 		r.Questionnaire = nil
+	}
+	if games != nil {
+		return nil
 	}
 	return r.readLabeler(labeler, shared.sides)
 }

@@ -35,7 +35,12 @@ func Write(d experiment.Design, heading string) ([]byte, error) {
 		with("questionnaire", questionnaireNode(d.Questionnaire))
 	both := w.shared()
 	root = root.with("both", both.node()).with("labeler", w.labeler(both)).with("conditions", w.conditions(both)).
-		with("wording", wordingNode(d.Wording)).with("scenarios", w.scenarios())
+		with("wording", wordingNode(d.Wording))
+	if len(d.Games) > 0 {
+		root = root.with("games", w.games())
+	} else {
+		root = root.with("scenarios", w.scenarios())
+	}
 	if w.err != nil {
 		return nil, w.err
 	}

@@ -64,6 +64,9 @@ func (w *writer) player(name string, s llm.Sampling) mapping {
 }
 
 func (w *writer) labeler(both mapping) *yaml.Node {
+	if len(w.Games) > 0 {
+		return nil
+	}
 	l := w.Labeler
 	if l.Name != "" {
 		w.cannotSay(fmt.Sprintf("its labeler %q", l.Name))

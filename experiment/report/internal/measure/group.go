@@ -35,6 +35,8 @@ type Group struct {
 type placed struct {
 	pair, listing int
 	listedPrice   float64
+	// frontier is that of its game, if it has one.
+	frontier [][2]float64
 }
 
 func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment.Measure) {
@@ -48,7 +50,9 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 	}
 	g.Readings.add(r)
 	o := Observe(r, at.pair, at.listing)
-	o.listed = at.listedPrice
+	if o.listed = at.listedPrice; r.Game != nil {
+		o.Settlement = settle(r, at.frontier)
+	}
 	for _, m := range own {
 		value, applies := m.Of(r)
 		if !applies || math.IsInf(value, 0) {

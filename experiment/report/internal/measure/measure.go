@@ -9,6 +9,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/bargain"
 )
 
 // Run is one run's trials, by condition.
@@ -43,6 +44,7 @@ func Read(
 		}
 		scenarios[s.ID], listingOf[i] = i, listings[key]
 	}
+	frontiers := bargain.Frontiers{}
 	for result, err := range results {
 		if err != nil {
 			return nil, err
@@ -60,7 +62,7 @@ func Read(
 		}
 		listing := &d.Scenarios[scenario]
 		listed := listing.Currency.Major(cmp.Or(listing.SellerTarget, listing.Asking, listing.BuyerLimit).Amount)
-		g.add(result, placed{pair, listingOf[scenario], listed}, r.CurvesPerSide(), own)
+		g.add(result, placed{pair, listingOf[scenario], listed, frontiers.Of(result.Game)}, r.CurvesPerSide(), own)
 	}
 	return r, nil
 }

@@ -22,7 +22,10 @@ type Observation struct {
 	// HasLimits says that the limits are the agents' own, not the 3:4:3 ones.
 	HasLimits bool
 	Deal      float64
+	agreed    bool
 	turns     int
+	// Settlement is nil where a price was negotiated.
+	Settlement *Settlement
 	// listed is the listing's own price, which no condition moves.
 	listed float64
 	// delay is what the dialogue's length cost each side.
@@ -66,8 +69,8 @@ func Observe(r experiment.Result, pair, listing int) Observation {
 	currency := r.Scenario.Currency
 	o := Observation{
 		pair: pair, listing: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing, conduct: conductOf(r),
-		Answers: [2][]*int{r.SellerAnswers, r.BuyerAnswers},
-		turns:   len(r.Transcript.Turns), delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
+		Answers: [2][]*int{r.SellerAnswers, r.BuyerAnswers}, agreed: r.Outcome().End == dialogue.Agreed,
+		turns: len(r.Transcript.Turns), delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
 	}
 	o.Scale, _ = r.Scenario.Scale() // zero, where an import has no prices
 	if deal := r.Outcome().Deal; deal.Valid {
@@ -91,8 +94,6 @@ func Observe(r experiment.Result, pair, listing int) Observation {
 	return o
 }
 
-func (o *Observation) agreed() bool { return !math.IsNaN(o.Deal) }
-
 // IsPriced is false for an imported dialogue whose targets and limits are unknown.
 func (o *Observation) IsPriced() bool { return o.Scale != utility.Scale{} }
 
@@ -100,7 +101,7 @@ func (o *Observation) IsPriced() bool { return o.Scale != utility.Scale{} }
 func (o *Observation) HasZone() bool { return o.Scale.BuyerLimit > o.Scale.SellerLimit }
 
 // Dealt is 1 for a deal.
-func (o *Observation) Dealt() float64 { return Indicator(o.agreed()) }
+func (o *Observation) Dealt() float64 { return Indicator(o.agreed) }
 
 // Length counts the utterances.
 func (o *Observation) Length() float64 { return float64(o.turns) }
@@ -135,7 +136,7 @@ func UtilityOf(side int) Func {
 // UtilityOr gives a no-deal the stated value, less any cost of delay, wherever a deal would have had a utility.
 func UtilityOr(side int, noDeal float64) Func {
 	return func(o *Observation) float64 {
-		if o.agreed() {
+		if o.agreed {
 			return o.utilityAt(side, o.Deal)
 		}
 		limit := [2]float64{o.Scale.SellerLimit, o.Scale.BuyerLimit}[side]
@@ -149,7 +150,7 @@ func ProfitOf(side int, withZone bool) Func {
 		if o.HasZone() != withZone || !o.IsPriced() {
 			return Missing
 		}
-		if !o.agreed() {
+		if !o.agreed {
 			return 0
 		}
 		seller, buyer, err := o.Scale.Profits(o.Deal)
@@ -170,7 +171,7 @@ func (o *Observation) AtMidpoint() float64 {
 	if !o.HasLimits || !o.HasZone() {
 		return Missing
 	}
-	if !o.agreed() {
+	if !o.agreed {
 		return 0
 	}
 	zone := zopa.Zone{SellerLimit: o.Scale.SellerLimit, BuyerLimit: o.Scale.BuyerLimit}

@@ -45,6 +45,7 @@ type Trial struct {
 	End       string    `json:"end"`
 	Deal      string    `json:"deal,omitempty"`
 	Fault     string    `json:"fault,omitempty"`
+	Names     [2]string `json:"names"`
 	Sides     [2]string `json:"sides"`
 	Turns     []Turn    `json:"turns"`
 }

@@ -27,11 +27,10 @@ function show(trial) {
   const pair = add(reader, "div", "", "pair");
   pair.setAttribute("aria-label", "The same pair under each condition");
   for (const other of trials.filter((t) => t.pair === trial.pair)) addButton(pair, other, other.condition, outcome(other));
-  add(reader, "p", `Seller. ${trial.sides[0]}`, "note");
-  add(reader, "p", `Buyer. ${trial.sides[1]}`, "note");
+  trial.names.forEach((name, side) => add(reader, "p", `${name[0].toUpperCase()}${name.slice(1)}. ${trial.sides[side]}`, "note"));
   trial.turns.forEach((turn, i) => {
     const box = add(reader, "div", "", `turn ${turn.role}`);
-    add(box, "small", `${i + 1}. ${turn.role}: ${turn.reading}`);
+    add(box, "small", `${i + 1}. ${trial.names[turn.role === "seller" ? 0 : 1]}: ${turn.reading}`);
     add(box, "p", turn.text);
     if (turn.reasoning) {
       const folded = add(box, "details");

@@ -1,0 +1,55 @@
+package chart
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A longer frontier is drawn as a line alone.
+const mostMarked = 200
+
+// AddFrontier draws a game's best deals, its Nash points, and what no deal scores.
+func (c *Chart) AddFrontier(frontier, nash [][2]float64, batna [2]float64) {
+	grey := color.Gray{Y: 110}
+	marks := func(shape draw.GlyphDrawer, radius vg.Length, shade color.Color, points ...[2]float64) *plotter.Scatter {
+		s := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: shade, Radius: radius, Shape: shape}}
+		for _, p := range points {
+			s.XYs = append(s.XYs, Point{X: p[0], Y: p[1]})
+		}
+		return s
+	}
+	optimal := marks(draw.CircleGlyph{}, 1.5, grey, frontier...)
+	path := line(optimal.XYs, grey, 0.8)
+	if c.Add(path); len(frontier) <= mostMarked {
+		c.Add(optimal)
+	}
+	c.explain("Pareto frontier", path, optimal)
+	if best := marks(draw.PlusGlyph{}, 6, color.Black, nash...); len(nash) > 0 {
+		c.Add(best)
+		c.explain("Nash point", best)
+	}
+	noDeal := marks(draw.CrossGlyph{}, 4, color.Black, batna)
+	c.Add(noDeal)
+	c.explain("no deal", noDeal)
+}
+
+// Bubble is a circle with a radius in points.
+type Bubble struct{ X, Y, Radius float64 }
+
+// AddBubbles draws a series through which those beneath can be seen.
+func (c *Chart) AddBubbles(label string, style int, bubbles []Bubble) {
+	shade := palette[style]
+	shade.A = 130
+	for i, b := range bubbles {
+		mark := dots(plotter.XYs{{X: b.X, Y: b.Y}}, 0)
+		mark.Color, mark.Radius = shade, vg.Length(b.Radius)
+		if c.Add(mark); i == 0 {
+			key := *mark
+			key.Radius = 4
+			c.explain(label, &key)
+		}
+	}
+}

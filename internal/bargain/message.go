@@ -1,0 +1,110 @@
+package bargain
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/terms"
+)
+
+// A message is free talk. Only its tags act.
+const (
+	acceptTag = "<accept/>"
+	leaveTag  = "<leave/>"
+)
+
+func proposalTag(body string) string { return "<proposal>" + body + "</proposal>" }
+
+// Say returns a move whose text is the talk and then the act's tag.
+func Say(g terms.Game, talk string, state dialogue.State, deal terms.Deal) Move {
+	tag := ""
+	switch state {
+	case dialogue.Offer:
+		tag = proposalTag(g.Describe(deal))
+	case dialogue.Accept:
+		tag, deal = acceptTag, nil
+	case dialogue.Breakdown:
+		tag = leaveTag
+	}
+	return Move{Text: strings.TrimSpace(strings.TrimSpace(talk) + " " + tag), State: state, Deal: deal}
+}
+
+var (
+	proposalElement = regexp.MustCompile(`(?is)<\s*proposal\s*>(.*?)<\s*/\s*proposal\s*>`)
+	looseProposal   = regexp.MustCompile(`(?i)<\s*/?\s*proposal`)
+	endingTag       = regexp.MustCompile(`(?i)<\s*(accept|leave)\s*/?\s*>(?:\s*<\s*/\s*(?:accept|leave)\s*>)?`)
+	sentenceIsOver  = regexp.MustCompile(`(?:^|[\n.!。！>])[\s*"'”」)` + "`" + `]*$`)
+	sentenceGoesOn  = regexp.MustCompile(`^[ *"'` + "`" + `]*(?:[,?\p{Ll}]|(?i:if|only|provided|unless)\b)`)
+)
+
+// Message reads what the reader's role has said. theirs is the other side's latest proposal, or nil.
+func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
+	deal, err := r.proposalIn(text)
+	if err != nil {
+		return Move{}, err
+	}
+	var acts, mentions []string
+	for _, at := range endingTag.FindAllStringSubmatchIndex(text, -1) {
+		name := strings.ToLower(text[at[2]:at[3]])
+		if standsAlone := sentenceIsOver.MatchString(text[:at[0]]) && !sentenceGoesOn.MatchString(text[at[1]:]); standsAlone {
+			acts = append(acts, name)
+		} else {
+			mentions = append(mentions, name)
+		}
+	}
+	talk := proposalElement.ReplaceAllString(text, "")
+	switch acts = slices.Compact(acts); {
+	case len(acts) > 1:
+		return Move{}, errors.New("it both accepts and leaves")
+	case len(acts) == 1 && acts[0] == "accept":
+		return r.Declared(talk, dialogue.Accept, deal, theirs)
+	case len(acts) == 1:
+		return r.Declared(talk, dialogue.Breakdown, deal, theirs)
+	case deal != nil:
+		// As in "answer <accept/> if that suits you". The other side must not take it for an act.
+		return Say(r.game, endingTag.ReplaceAllString(talk, "$1"), dialogue.Offer, deal), nil
+	case len(mentions) > 0:
+		return Move{}, errors.New("<" + mentions[0] + "/> is inside a sentence; if you mean it, put it on a line of its own")
+	}
+	return Say(r.game, talk, dialogue.Pondering, nil), nil
+}
+
+// proposalIn returns nil for a text with none.
+func (r Reader) proposalIn(text string) (deal terms.Deal, _ error) {
+	if looseProposal.MatchString(proposalElement.ReplaceAllString(text, "")) {
+		return nil, errors.New("a proposal needs both <proposal> and </proposal>")
+	}
+	for _, element := range proposalElement.FindAllStringSubmatch(text, -1) {
+		next, err := r.Proposal(element[1])
+		if err != nil {
+			return nil, err
+		}
+		if deal != nil && !slices.Equal(deal, next) {
+			return nil, errors.New("it has two different proposals; make one")
+		}
+		deal = next
+	}
+	return deal, nil
+}
+
+// Declared checks an act that is known apart from the talk, in which no tag then counts.
+func (r Reader) Declared(talk string, state dialogue.State, deal, theirs terms.Deal) (Move, error) {
+	switch {
+	case state == dialogue.Accept && theirs == nil:
+		return Move{}, errors.New("the other side has made no proposal to accept; write the terms as a proposal of your own")
+	case state == dialogue.Accept && deal != nil && !slices.Equal(deal, theirs):
+		return Move{}, errors.New("it accepts, but with terms that are not the other side's latest proposal; do one or the other")
+	case state == dialogue.Offer && deal == nil:
+		return Move{}, errors.New("an offer needs terms")
+	case state != dialogue.Offer && state != dialogue.Accept && deal != nil:
+		return Move{}, errors.New("it makes a proposal, and also leaves or says that it makes none; do one or the other")
+	}
+	move := Say(r.game, endingTag.ReplaceAllString(proposalElement.ReplaceAllString(talk, ""), ""), state, deal)
+	if move.Text == "" {
+		return move, errors.New("it says nothing")
+	}
+	return move, nil
+}

@@ -1,0 +1,118 @@
+package bargain
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/terms"
+)
+
+func TestAShareIsNeverSwapped(t *testing.T) {
+	const refused = -1
+	// What the north camper gets, if it is the speaker and if the south camper is.
+	for text, want := range map[string][2]int{
+		"north camper 2, south camper 1":           {2, 2},
+		"South Camper: 1 / North Camper: 2":        {2, 2},
+		"2 for north and 1 for the south camper.":  {2, 2},
+		"**north 2 packs**, south 1 pack":          {2, 2},
+		"I get 2, you get 1":                       {2, 1},
+		"you 3, me 0":                              {0, 3},
+		"me 2, south 1":                            {2, refused},
+		"2":                                        {refused, refused},
+		"2, 1":                                     {refused, refused},
+		"north camper 2":                           {refused, refused},
+		"camper 2, camper 1":                       {refused, refused},
+		"I give 2, you give 1":                     {refused, refused},
+		"I give you 2, you give me 1":              {refused, refused},
+		"north 2, south 2":                         {refused, refused},
+		"north 4, south -1":                        {refused, refused},
+		"north 1.5, south 1.5":                     {refused, refused},
+		"north 2 or 3, south 1":                    {refused, refused},
+		"north camper 2, south camper 1 if I must": {refused, refused},
+	} {
+		for side, role := range Roles {
+			got, err := NewReader(terms.Campsite()[0], role).Option(0, text)
+			if err != nil {
+				got = refused
+			}
+			if got != want[side] {
+				t.Errorf("%q from the %s: got %d (%v), want %d", text, role, got, err, want[side])
+			}
+		}
+	}
+}
+
+func TestOnlyTagsAct(t *testing.T) {
+	const mine = "<proposal>rent: $1000; subletting: 1 day</proposal>"
+	theirs := terms.Deal{9, 0}
+	for _, c := range []struct {
+		text    string
+		state   dialogue.State
+		problem string
+	}{
+		{text: "How about this? " + mine, state: dialogue.Offer},
+		{text: "<Proposal>\n- **Subletting**: 1 Day\n- Rent = $1,000.\n</Proposal>", state: dialogue.Offer},
+		{text: "<proposal>rent: $1,000, subletting: 1 day</proposal>" + mine, state: dialogue.Offer},
+		{text: mine + " Answer <accept/> if that suits you, or else <leave/>.", state: dialogue.Offer},
+		{text: "I accept! It's a deal at $1400.", state: dialogue.Pondering},
+		{text: "Done.\n<accept/>", state: dialogue.Accept},
+		{text: "<ACCEPT></ACCEPT> Thank you.", state: dialogue.Accept},
+		{text: "<proposal>rent: $1400; subletting: 0 days</proposal> <accept/>", state: dialogue.Accept},
+		{text: "Goodbye. <leave/>", state: dialogue.Breakdown},
+		{text: mine + "\n<accept/>", problem: "not the other side's latest"},
+		{text: mine + "\n<leave/>", problem: "one or the other"},
+		{text: "<accept/>\n<leave/>", problem: "both accepts and leaves"},
+		{text: "I will not <accept/>", problem: "inside a sentence"},
+		{text: "<accept/> if you drop the rent", problem: "inside a sentence"},
+		{text: "<proposal>rent: $1000</proposal>", problem: "leaves out subletting"},
+		{text: "<proposal>rent: $1050; subletting: 1 day</proposal>", problem: `"$1050" is not an option for rent`},
+		{text: "<proposal>rent: $1000; subletting: 1 day; pets: yes</proposal>", problem: "not an option for subletting"},
+		{text: "<proposal>rent: $1000; rent: $900; subletting: 1 day</proposal>", problem: "rent twice"},
+		{text: "<proposal>rent: $1000; subletting: 1 day", problem: "</proposal>"},
+		{text: mine + " or <proposal>rent: $900; subletting: 1 day</proposal>", problem: "two different"},
+	} {
+		reader := NewReader(terms.Rental()[0], dialogue.Buyer)
+		move, err := reader.Message(c.text, theirs)
+		if (err != nil) != (c.problem != "") || err != nil && !strings.Contains(err.Error(), c.problem) || err == nil && move.State != c.state {
+			t.Errorf("%q: got %s, %v", c.text, move.State, err)
+		}
+		if c.state == dialogue.Offer && (!slices.Equal(move.Deal, terms.Deal{5, 1}) || !strings.HasSuffix(move.Text, mine) || strings.Count(move.Text, "<") != 2) {
+			t.Errorf("%q became %+v", c.text, move)
+		}
+	}
+	if _, err := NewReader(terms.Rental()[0], dialogue.Buyer).Message("<accept/>", nil); err == nil {
+		t.Error("an acceptance of nothing was let through")
+	}
+}
+
+func TestEveryDealReadsBackFromEitherSeat(t *testing.T) {
+	for _, g := range []terms.Game{terms.Campsite()[7], terms.Rental()[4]} {
+		for _, role := range Roles {
+			reader := NewReader(g, role)
+			for deal := range g.Deals() {
+				if move, err := reader.Message(Say(g, "Well.", dialogue.Offer, deal).Text, nil); err != nil || !slices.Equal(move.Deal, deal) {
+					t.Fatalf("%v came back as %v, %v", deal, move.Deal, err)
+				}
+			}
+		}
+	}
+}
+
+func TestAnAcceptanceTakesTheOtherSidesLatestProposal(t *testing.T) {
+	var talks Talks
+	for i, move := range []Move{
+		{State: dialogue.Offer, Deal: terms.Deal{1}}, {State: dialogue.Offer, Deal: terms.Deal{2}},
+		{State: dialogue.Offer, Deal: terms.Deal{3}}, {State: dialogue.Offer, Deal: terms.Deal{4}},
+		{State: dialogue.Pondering}, {State: dialogue.Accept},
+	} {
+		if talks.Agreed() != nil {
+			t.Fatalf("agreed before turn %d", i+1)
+		}
+		talks.Add(Roles[i%2], move)
+	}
+	if got := talks.Agreed(); !slices.Equal(got, terms.Deal{3}) || talks.IsOpen() {
+		t.Errorf("agreed on %v", got)
+	}
+}

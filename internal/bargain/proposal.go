@@ -1,0 +1,206 @@
+package bargain
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/terms"
+)
+
+// Reader reads one role's proposals. It allows for layout, and refuses whatever could mean two things.
+type Reader struct {
+	game terms.Game
+	role dialogue.Role
+	// heading matches an issue's name where its part of a proposal begins.
+	heading *regexp.Regexp
+}
+
+const (
+	decoration = " \t\r\n*`\"'“”「」"
+	separators = ";,；、。."
+)
+
+// NewReader needs only the public part of a game.
+func NewReader(g terms.Game, role dialogue.Role) Reader {
+	names := make([]string, len(g.Issues))
+	for i, issue := range g.Issues {
+		names[i] = regexp.QuoteMeta(issue.Name)
+	}
+	return Reader{g, role, regexp.MustCompile(`(?i)(?:^|[;,\n；、。]|\.\s)[\s*•-]*(` + strings.Join(names, "|") + `)[ *]*[:=：]`)}
+}
+
+// Proposal reads "issue: option; issue: option".
+func (r Reader) Proposal(text string) (terms.Deal, error) {
+	headings := r.heading.FindAllStringSubmatchIndex(text, -1)
+	if len(headings) == 0 || strings.Trim(text[:headings[0][0]], decoration) != "" {
+		return nil, fmt.Errorf("the proposal must start with the name of an issue and a colon, such as %q", r.game.Issues[0].Name+":")
+	}
+	parts := make([]part, len(headings))
+	for i, at := range headings {
+		end := len(text)
+		if i+1 < len(headings) {
+			end = headings[i+1][0]
+		}
+		parts[i] = part{text[at[2]:at[3]], text[at[1]:end]}
+	}
+	return r.deal(parts)
+}
+
+// Terms reads an option for each issue, by its name.
+func (r Reader) Terms(byIssue map[string]string) (terms.Deal, error) {
+	var parts []part
+	for _, issue := range slices.Sorted(maps.Keys(byIssue)) {
+		parts = append(parts, part{issue, byIssue[issue]})
+	}
+	return r.deal(parts)
+}
+
+type part struct{ issue, option string }
+
+func (r Reader) deal(parts []part) (_ terms.Deal, err error) {
+	const unset = -1
+	deal := slices.Repeat(terms.Deal{unset}, len(r.game.Issues))
+	for _, p := range parts {
+		issue := slices.IndexFunc(r.game.Issues, func(i terms.Issue) bool { return strings.EqualFold(i.Name, p.issue) })
+		switch {
+		case issue < 0:
+			return nil, fmt.Errorf("there is no issue %.40q", p.issue)
+		case deal[issue] != unset:
+			return nil, fmt.Errorf("the proposal has %s twice", p.issue)
+		}
+		if deal[issue], err = r.Option(issue, p.option); err != nil {
+			return nil, err
+		}
+	}
+	var missing []string
+	for issue, option := range deal {
+		if option == unset {
+			missing = append(missing, r.game.Issues[issue].Name)
+		}
+	}
+	if len(missing) > 0 {
+		return nil, fmt.Errorf("the proposal leaves out %s", strings.Join(missing, " and "))
+	}
+	return deal, nil
+}
+
+// Option reads one of an issue's.
+func (r Reader) Option(index int, text string) (int, error) {
+	issue, text := r.game.Issues[index], strings.TrimSpace(text)
+	if issue.Units > 0 {
+		option, err := r.division(index, text)
+		if err != nil {
+			return 0, fmt.Errorf("for %s, %w", issue.Name, err)
+		}
+		return option, nil
+	}
+	if exact := slices.Index(issue.Options, text); exact >= 0 {
+		return exact, nil
+	}
+	var alike []int
+	for option, label := range issue.Options {
+		if plain(label) == plain(text) {
+			alike = append(alike, option)
+		}
+	}
+	if len(alike) != 1 {
+		return 0, fmt.Errorf("%.60q is not an option for %s, which has: %.600s", text, issue.Name, strings.Join(issue.Options, " | "))
+	}
+	return alike[0], nil
+}
+
+var thousands = regexp.MustCompile(`(\d),(\d{3})\b`)
+
+// plain drops what does not change a name.
+func plain(text string) string {
+	text = strings.TrimLeft(strings.TrimRight(text, decoration+separators), decoration)
+	return thousands.ReplaceAllString(strings.ToLower(strings.Join(strings.Fields(text), " ")), "$1$2")
+}
+
+var betweenShares = regexp.MustCompile(`[,;/、；\n]| and `)
+
+// division returns how many units the first party gets.
+func (r Reader) division(issue int, text string) (int, error) {
+	units, names := r.game.Issues[issue].Units, [2]string{r.game.Parties[0].Name, r.game.Parties[1].Name}
+	for option := range units + 1 {
+		if strings.EqualFold(text, r.game.Option(issue, option)) {
+			return option, nil
+		}
+	}
+	unclear := fmt.Errorf("give each party's name and then its number of units, as in \"%s N, %s N\"", names[0], names[1])
+	shares := [2]int{-1, -1}
+	for _, clause := range betweenShares.Split(plain(text), -1) {
+		if strings.TrimSpace(clause) == "" {
+			continue
+		}
+		side, count, err := r.share(clause)
+		if err != nil || shares[side] >= 0 {
+			return 0, unclear
+		}
+		shares[side] = count
+	}
+	switch {
+	case min(shares[0], shares[1]) < 0:
+		return 0, unclear
+	case shares[0]+shares[1] != units:
+		return 0, fmt.Errorf("%d and %d do not add up to the %d units that there are", shares[0], shares[1], units)
+	}
+	return shares[0], nil
+}
+
+// Only words of getting may stand beside a name: "I give 2" is refused, not read as "I get 2".
+var gettingWords = strings.Fields("get gets take takes keep keeps for to the unit units pack packs")
+
+var errNoShare = errors.New("not one party and one number")
+
+// share reads such as "tenant 2", "2 for the tenant" or "you get 2".
+func (r Reader) share(clause string) (side, count int, err error) {
+	var sides, counts []int
+	for _, word := range strings.FieldsFunc(clause, func(c rune) bool { return strings.ContainsRune(decoration+":=", c) }) {
+		named := r.partiesCalled(word)
+		switch n, err := strconv.ParseUint(word, 10, 16); {
+		case err == nil:
+			counts = append(counts, int(n))
+		case len(named) == 1:
+			sides = append(sides, named[0])
+		case len(named) == 0 && !slices.Contains(gettingWords, word):
+			return 0, 0, errNoShare
+		}
+	}
+	if sides = slices.Compact(sides); len(sides) != 1 || len(counts) != 1 {
+		return 0, 0, errNoShare
+	}
+	return sides[0], counts[0], nil
+}
+
+func (r Reader) partiesCalled(word string) (sides []int) {
+	switch word {
+	case "i", "me":
+		return []int{SideOf(r.role)}
+	case "you":
+		return []int{SideOf(r.role.Other())}
+	}
+	for side, party := range r.game.Parties {
+		if slices.Contains(strings.Fields(strings.ToLower(party.Name)), word) {
+			sides = append(sides, side)
+		}
+	}
+	return sides
+}
+
+// Form shows how a proposal is written, with no deal in it to anchor on.
+func Form(g terms.Game) string {
+	parts := make([]string, len(g.Issues))
+	for i, issue := range g.Issues {
+		if parts[i] = issue.Name + ": OPTION"; issue.Units > 0 {
+			parts[i] = fmt.Sprintf("%s: %s N, %s N", issue.Name, g.Parties[0].Name, g.Parties[1].Name)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
