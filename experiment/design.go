@@ -44,6 +44,8 @@ type Design struct {
 	// Repeats is how often each scenario is played in each condition, with new
 	// personas each time.
 	Repeats int `json:"repeats"`
+	// Shard, if set, is the share of the trials that is played.
+	Shard Shard `json:"shard,omitzero"`
 	// MaxTurns caps the utterances, the opening included.
 	MaxTurns int `json:"max_turns"`
 	// Opening starts every dialogue with the wording's two fixed lines.
@@ -101,8 +103,11 @@ func (l Labeler) usesModel() bool {
 	return l.Kind == "model" || l.Kind == "auto" || l.Name != "" && l.Model != ""
 }
 
-// Planned returns the number of trials.
-func (d Design) Planned() int { return len(d.Conditions) * len(d.Scenarios) * d.Repeats }
+// Planned returns the number of trials, in its shard if it is one.
+func (d Design) Planned() int { return len(d.Conditions) * d.pairsIn(d.Scenarios) }
+
+// wholeSize counts the trials of every shard. Their indexes run up to it.
+func (d *Design) wholeSize() int { return len(d.Conditions) * len(d.Scenarios) * d.Repeats }
 
 // Models returns the names of the models that the design calls, the sides' first.
 func (d Design) Models() []string {

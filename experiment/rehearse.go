@@ -53,7 +53,7 @@ func (r Runner) Estimate(d Design) (Estimate, error) {
 	for c := range d.Conditions {
 		for n := range sample {
 			first, next := n*len(d.Scenarios)/sample, (n+1)*len(d.Scenarios)/sample
-			i, trials := first*len(d.Conditions)+c, (next-first)*d.Repeats
+			i, trials := first*len(d.Conditions)+c, d.pairsIn(d.Scenarios[first:next])
 			low, high := rehearsal{trials: trials, bill: e.Low, brief: true}, rehearsal{trials: trials, bill: e.High}
 			if err := cmp.Or(low.play(&d, i, strategies), high.play(&d, i, strategies)); err != nil {
 				return Estimate{}, err

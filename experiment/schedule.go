@@ -7,7 +7,8 @@ import (
 
 // schedule hands out a design's trials in order, but each only once its parent is finished.
 type schedule struct {
-	planned int
+	size    int
+	inShard func(trial int) bool
 	// parents and followers are by condition.
 	parents   []int
 	followers [][]int
@@ -20,7 +21,7 @@ type schedule struct {
 }
 
 func newSchedule(d *Design) *schedule {
-	s := &schedule{planned: d.Planned(), parents: d.parents(), followers: make([][]int, len(d.Conditions))}
+	s := &schedule{size: d.wholeSize(), inShard: d.inShard(), parents: d.parents(), followers: make([][]int, len(d.Conditions))}
 	if d.RelabelOf != "" {
 		s.parents = slices.Repeat([]int{-1}, len(d.Conditions))
 	}
@@ -39,13 +40,13 @@ func (s *schedule) take() (trial int, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for {
-		for s.next < s.planned && s.parents[s.next%len(s.parents)] >= 0 {
+		for s.next < s.size && !s.startsAlone(s.next) {
 			s.next++
 		}
 		switch {
 		case len(s.ready) > 0:
 			trial, s.ready = s.ready[0], s.ready[1:]
-		case s.next < s.planned:
+		case s.next < s.size:
 			trial, s.next = s.next, s.next+1
 		case s.inPlay == 0:
 			return 0, false
@@ -56,6 +57,10 @@ func (s *schedule) take() (trial int, ok bool) {
 		s.inPlay++
 		return trial, true
 	}
+}
+
+func (s *schedule) startsAlone(trial int) bool {
+	return s.parents[trial%len(s.parents)] < 0 && s.inShard(trial)
 }
 
 // giveBack makes a finished trial's followers ready. Those of any other wait for another sitting.

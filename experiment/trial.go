@@ -46,12 +46,13 @@ func (t Trial) personaOf(role dialogue.Role) persona.Persona {
 	return t.BuyerPersona
 }
 
-// Trials yields every trial of a valid design. Conditions vary fastest, so that
+// Trials yields every trial of a valid design, or of its shard. Conditions vary fastest, so that
 // a run stopped anywhere is still balanced.
 func (d Design) Trials() iter.Seq[Trial] {
 	return func(yield func(Trial) bool) {
-		for i := range d.Planned() {
-			if !yield(d.trial(i)) {
+		inShard := d.inShard()
+		for i := range d.wholeSize() {
+			if inShard(i) && !yield(d.trial(i)) {
 				return
 			}
 		}

@@ -35,7 +35,7 @@ func (d Design) Validate() error {
 	if err := d.validateScenarios(); err != nil {
 		return err
 	}
-	return cmp.Or(d.validateConditions(), d.Labeler.validate(), d.validatePrices(), d.validateQuestionnaire())
+	return cmp.Or(d.Shard.validate(), d.validateConditions(), d.Labeler.validate(), d.validatePrices(), d.validateQuestionnaire())
 }
 
 func (d Design) validateQuestionnaire() error {

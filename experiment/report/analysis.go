@@ -20,6 +20,8 @@ type analysis struct {
 	*measured
 	kind  experiment.Kind
 	label string
+	// plannedEach counts the trials of one condition.
+	plannedEach int
 
 	factorials []*factorial
 	checks     []check
@@ -51,7 +53,7 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{Run: run, Options: options, measured: numbers}
+	a := &analysis{Run: run, Options: options, measured: numbers, plannedEach: d.Planned() / len(names)}
 	if a.kind = a.kindOf(); a.Bill == nil {
 		a.Bill = experiment.Bill{}
 		for _, g := range a.Groups {

@@ -45,7 +45,9 @@ func (a *analysis) overview() string {
 	if deals.Value != nil {
 		text = fmt.Sprintf("%s of %d negotiations ended in a deal (%s).", percent(*deals.Value), deals.N, deals.interval(percent))
 	}
-	if a.isUnfinished() {
+	if a.isShard() {
+		text += " This is one shard of the study, so all of this may change."
+	} else if a.isUnfinished() {
 		text += " The run is unfinished, so all of this may change."
 	}
 	if a.isScripted() {

@@ -21,6 +21,10 @@ func (a *analysis) notices() (notices []string) {
 	default:
 		add("Agents: %s.", a.playerLabel())
 	}
+	if d := a.Design; a.isShard() {
+		add(`Partial: this is shard %s, with %d of the study's %d trials. "haggle merge" joins the shards.`,
+			d.Shard, d.Planned(), len(d.Conditions)*len(d.Scenarios)*d.Repeats)
+	}
 	if a.isUnfinished() {
 		add("Unfinished: the figures rest on %d of %d trials.", a.Finished(), a.Design.Planned())
 	}
@@ -39,6 +43,8 @@ func (a *analysis) notices() (notices []string) {
 	}
 	return notices
 }
+
+func (a *analysis) isShard() bool { return a.Design.Shard.Of > 1 }
 
 func (a *analysis) isUnfinished() bool { return !a.isImport() && a.Finished() < a.Design.Planned() }
 

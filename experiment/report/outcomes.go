@@ -45,7 +45,7 @@ func (a *analysis) counts() Table {
 // planned is, for an import, what its file had.
 func (a *analysis) planned(g *group) (n int) {
 	if !a.isImport() {
-		return a.Design.Planned() / len(a.Groups)
+		return a.plannedEach
 	}
 	for _, ended := range g.Endings {
 		n += ended

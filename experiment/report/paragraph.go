@@ -41,6 +41,9 @@ func (a *analysis) designSentences() []string {
 	sentences := []string{fmt.Sprintf("Negotiations were played %s with haggle %s, on %s with %s each, under %s.",
 		cmp.Or(a.dates(), "on dates that were not recorded"), version, counted(len(d.Scenarios), "scenario"),
 		counted(d.Repeats, "repeat"), conditions)}
+	if a.isShard() {
+		sentences = append(sentences, fmt.Sprintf("Only shard %s of those trials is reported.", d.Shard))
+	}
 	for _, f := range a.factorials {
 		var factors []string
 		for _, factor := range f.varied() {

@@ -36,9 +36,9 @@ const (
 // Nearly every call is saved twice, and an update leaves the index alone.
 const upsertCall = "INSERT INTO calls VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET call = excluded.call"
 
-func (c *commits) start(db *sql.DB) (err error) {
+func (c *commits) start(db *sql.DB, onNetworkDisk bool) (err error) {
 	c.stop()
-	if err = rundb.StartLog(db); err != nil {
+	if err = rundb.StartWriting(db, onNetworkDisk); err != nil {
 		return err
 	}
 	if c.insertCall, err = db.Prepare(upsertCall); err != nil {

@@ -22,14 +22,8 @@ type DesignError struct {
 }
 
 func (e *DesignError) Error() string {
-	const most = 8
-	lines := e.Differences
-	if len(lines) > most {
-		lines = append(slices.Clip(lines[:most]), fmt.Sprintf("and %d more", len(lines)-most))
-	}
 	return fmt.Sprintf("%s holds a different design:\n  %s\nA run can only gain repeats, conditions or scenarios. "+
-		"Undo the change, or write to a new file.",
-		e.Path, strings.Join(lines, "\n  "))
+		"Undo the change, or write to a new file.", e.Path, diff(e.Differences).firstFew())
 }
 
 // extend returns the design to store, which keeps the stored order of scenarios and conditions.
@@ -115,6 +109,14 @@ func takeScoring(stored, given *agent.Questionnaire) {
 type diff []string
 
 func (d *diff) add(format string, args ...any) { *d = append(*d, fmt.Sprintf(format, args...)) }
+
+func (d diff) firstFew() string {
+	const most = 8
+	if len(d) > most {
+		d = append(slices.Clip(d[:most]), fmt.Sprintf("and %d more", len(d)-most))
+	}
+	return strings.Join(d, "\n  ")
+}
 
 // compareByName reports stored items that are gone or changed, and returns the new ones.
 func compareByName[T any](d *diff, kind string, stored, given []T, name func(T) string) (added []T) {

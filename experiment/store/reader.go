@@ -12,15 +12,21 @@ import (
 
 // Reader reads a run file as it stood when it was opened. It changes nothing.
 type Reader struct {
-	path    string
-	db      *sql.DB
-	view    *sql.Tx
+	path string
+	db   *sql.DB
+	// view is a transaction, unless the reader is a writer's.
+	view    rundb.Querier
 	index   index
 	version string
 }
 
 // OpenReader opens a run file, finished or not.
-func OpenReader(path string) (*Reader, error) {
+func OpenReader(path string) (*Reader, error) { return openReader(path, true) }
+
+// Reader opens one that does not hold the file as it stood, and so never holds up a save.
+func (w *Writer) Reader() (*Reader, error) { return openReader(w.path, false) }
+
+func openReader(path string, asItStands bool) (*Reader, error) {
 	exists, err := inspect(path)
 	if err != nil {
 		return nil, err
@@ -35,7 +41,9 @@ func OpenReader(path string) (*Reader, error) {
 	if _, err = checkFormat(r.db, path); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}
-	if r.view, err = r.db.Begin(); err != nil {
+	if r.view = r.db; !asItStands {
+		r.db.SetMaxOpenConns(0) // Calls may be asked for in the midst of Results
+	} else if r.view, err = r.db.Begin(); err != nil {
 		return nil, errors.Join(explain(path, err), r.db.Close())
 	}
 	design, version, err := readDesign(r.view)
@@ -92,6 +100,8 @@ func (r *Reader) Calls(key experiment.Key) ([]experiment.Call, error) {
 
 // Close releases the file.
 func (r *Reader) Close() error {
-	_ = r.view.Rollback() // nothing was written
+	if tx, isOne := r.view.(*sql.Tx); isOne {
+		_ = tx.Rollback() // nothing was written
+	}
 	return r.db.Close()
 }

@@ -118,6 +118,11 @@ func (x index) holds(p place) bool {
 		p.scenario >= 0 && p.scenario < len(x.design.Scenarios) && p.condition >= 0 && p.condition < len(x.design.Conditions)
 }
 
+// size counts the trials of the whole design, even in a shard.
+func (x index) size() int {
+	return x.design.Repeats * len(x.design.Scenarios) * len(x.design.Conditions)
+}
+
 // ordinal numbers the design's trials from 0.
 func (x index) ordinal(p place) int {
 	return ((p.repeat-1)*len(x.design.Scenarios)+p.scenario)*len(x.design.Conditions) + p.condition

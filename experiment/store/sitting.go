@@ -40,11 +40,15 @@ func (w *Writer) KeepBudget(dollars float64) (previous float64, err error) {
 		if previous, err = readBudget(tx); err != nil || dollars == 0 || dollars == previous {
 			return err
 		}
-		_, err = tx.Exec(`CREATE TABLE IF NOT EXISTS budget (dollars REAL NOT NULL);
-			DELETE FROM budget; INSERT INTO budget VALUES (?)`, dollars)
-		return err
+		return writeBudget(tx, dollars)
 	})
 	return previous, explain(w.path, err)
+}
+
+func writeBudget(tx *sql.Tx, dollars float64) error {
+	_, err := tx.Exec(`CREATE TABLE IF NOT EXISTS budget (dollars REAL NOT NULL);
+		DELETE FROM budget; INSERT INTO budget VALUES (?)`, dollars)
+	return err
 }
 
 // KeepOwnServers records, after Begin, which models share a server that is not
@@ -55,15 +59,19 @@ func (w *Writer) KeepOwnServers(models [][]string) error {
 		if err != nil || slices.EqualFunc(kept, models, slices.Equal) {
 			return err
 		}
-		_, err = tx.Exec(`CREATE TABLE IF NOT EXISTS own_servers (server INTEGER NOT NULL, model TEXT NOT NULL);
-			DELETE FROM own_servers`)
-		for server, names := range models {
-			for i := 0; err == nil && i < len(names); i++ {
-				_, err = tx.Exec("INSERT INTO own_servers VALUES (?, ?)", server, names[i])
-			}
-		}
-		return err
+		return writeOwnServers(tx, models)
 	}))
+}
+
+func writeOwnServers(tx *sql.Tx, models [][]string) error {
+	_, err := tx.Exec(`CREATE TABLE IF NOT EXISTS own_servers (server INTEGER NOT NULL, model TEXT NOT NULL);
+		DELETE FROM own_servers`)
+	for server, names := range models {
+		for i := 0; err == nil && i < len(names); i++ {
+			_, err = tx.Exec("INSERT INTO own_servers VALUES (?, ?)", server, names[i])
+		}
+	}
+	return err
 }
 
 // keepDay records that a trial was played today.
@@ -76,8 +84,7 @@ func (w *Writer) keepDay() error {
 		dated, err := rundb.HasTable(tx, "days")
 		if err == nil && !dated {
 			// An empty day stands for trials that were played before any was recorded.
-			_, err = tx.Exec(`CREATE TABLE days (day TEXT PRIMARY KEY);
-				INSERT INTO days SELECT '' WHERE ?`, w.census.Done > 0)
+			_, err = tx.Exec(rundb.DayTable+"; INSERT INTO days SELECT '' WHERE ?", w.census.Done > 0)
 		}
 		if err == nil {
 			_, err = tx.Exec("INSERT OR IGNORE INTO days VALUES (?)", today)

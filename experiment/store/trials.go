@@ -125,7 +125,7 @@ func eachTrial(db rundb.Querier, x index, visit func(storedTrial) bool) error {
 		return err
 	}
 	// A damaged page ends a scan, but the rows on other pages can still be looked up.
-	for ; next < x.design.Planned(); next++ {
+	for ; next < x.size(); next++ {
 		t, played := readTrial(db, x, x.at(next))
 		if _, damaged := errors.AsType[*DamageError](t.err); t.err != nil && !damaged {
 			return t.err
@@ -149,8 +149,10 @@ type census struct {
 
 // takeCensus bills finished trials from their results, and the others from their calls.
 func takeCensus(db rundb.Querier, x index) (census, error) {
-	planned := x.design.Planned()
-	c := census{Progress: experiment.Progress{Planned: planned, Bill: experiment.Bill{}}, finished: make([]bool, planned), begun: make([]bool, planned)}
+	c := census{
+		Progress: experiment.Progress{Planned: x.design.Planned(), Bill: experiment.Bill{}},
+		finished: make([]bool, x.size()), begun: make([]bool, x.size()),
+	}
 	if err := eachTrial(db, x, func(t storedTrial) bool { c.count(x, t); return true }); err != nil {
 		return c, err
 	}

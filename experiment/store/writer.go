@@ -21,6 +21,10 @@ import (
 // the calls in flight. A power cut may lose the last moments too, and leaves the
 // file sound.
 type Writer struct {
+	// NetworkDisk, if set before Begin, keeps no write-ahead log, which is unsafe on NFS or
+	// Lustre. Saves are slower, and wait for readers. The file remembers it, and a shard has it always.
+	NetworkDisk bool
+
 	path   string
 	unlock func() error
 	db     *sql.DB
@@ -83,7 +87,7 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 		err = cmp.Or(err, w.census.corruption)
 	}
 	if err == nil {
-		err = w.start(w.db)
+		err = w.start(w.db, w.NetworkDisk || d.Shard.Of > 0)
 	}
 	return w.census.Progress, explain(w.path, err)
 }

@@ -45,7 +45,7 @@ type Writer struct {
 }
 
 // Open opens a run that exists.
-func Open(path string) (_ *Writer, err error) {
+func Open(path string, onNetworkDisk bool) (_ *Writer, err error) {
 	probe, err := store.OpenReader(path)
 	if err == nil {
 		err = probe.Close()
@@ -60,10 +60,10 @@ func Open(path string) (_ *Writer, err error) {
 	if w.db, err = rundb.Connect(path, "mode=rw&_txlock=immediate"); err != nil {
 		return nil, errors.Join(err, w.lock.Close())
 	}
-	if err = rundb.StartLog(w.db); err != nil {
+	if err = rundb.StartWriting(w.db, onNetworkDisk); err != nil {
 		err = fmt.Errorf("%s cannot be written: %w", path, err)
 	} else {
-		w.Run, err = store.OpenReader(path)
+		w.Run, err = w.lock.Reader()
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.db.Close(), w.lock.Close())

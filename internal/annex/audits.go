@@ -14,17 +14,10 @@ type Audit struct {
 	Answers []audit.Answer
 }
 
-const auditTable = `
-CREATE TABLE IF NOT EXISTS audits (
-	labeller TEXT NOT NULL, item TEXT NOT NULL,
-	answer TEXT NOT NULL, -- JSON
-	PRIMARY KEY (labeller, item)
-)`
-
 // KeepAudit adds to a labeller's answers, and replaces those to the same items.
 func (w *Writer) KeepAudit(a Audit) error {
 	return rundb.Transact(w.db, func(tx *sql.Tx) error {
-		_, err := tx.Exec(auditTable)
+		_, err := tx.Exec(rundb.AuditTable)
 		for i := 0; err == nil && i < len(a.Answers); i++ {
 			_, err = tx.Exec("INSERT OR REPLACE INTO audits VALUES (?, ?, ?)", a.By, a.Answers[i].Item, inJSON(&a.Answers[i]))
 		}

@@ -14,24 +14,6 @@ import (
 	"github.com/haggle/haggle/internal/survey"
 )
 
-const judgeTables = `
-CREATE TABLE IF NOT EXISTS judges (
-	name   TEXT PRIMARY KEY,
-	judge  TEXT NOT NULL, -- JSON
-	budget REAL NOT NULL DEFAULT 0
-);
-CREATE TABLE IF NOT EXISTS scores (
-	judge TEXT NOT NULL, condition TEXT NOT NULL, scenario TEXT NOT NULL, repeat INTEGER NOT NULL,
-	scores TEXT NOT NULL, -- JSON
-	PRIMARY KEY (judge, condition, scenario, repeat)
-);
-CREATE TABLE IF NOT EXISTS judge_calls (
-	judge TEXT NOT NULL, condition TEXT NOT NULL, scenario TEXT NOT NULL, repeat INTEGER NOT NULL,
-	seq  INTEGER NOT NULL,
-	call TEXT NOT NULL,   -- JSON
-	PRIMARY KEY (judge, condition, scenario, repeat, seq)
-);`
-
 // Journal is the [experiment.Journal] of one judge's work.
 type Journal struct {
 	db    *sql.DB
@@ -94,7 +76,7 @@ func (j *Journal) Begin(experiment.Design) (experiment.Progress, error) {
 		}
 	}
 	return progress, rundb.Transact(j.db, func(tx *sql.Tx) error {
-		_, err := tx.Exec(judgeTables)
+		_, err := tx.Exec(rundb.JudgeTables)
 		if err == nil && j.isReplacement {
 			_, err = tx.Exec("DELETE FROM judge_calls WHERE judge = ?", j.name)
 		}

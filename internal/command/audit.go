@@ -99,7 +99,7 @@ func (c *auditCommand) readBack(ctx context.Context) error {
 	if sheet.Blank > 0 {
 		terminal.Warn("%d rows have no label, and are left out; skipping the hard ones would flatter the result", sheet.Blank)
 	}
-	file, err := annex.Open(c.File)
+	file, err := annex.Open(c.File, false)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 type commands struct {
 	Run        runCommand        `cmd:"" help:"Play a study into a run file, or resume it."`
 	Resume     resumeCommand     `cmd:"" help:"Go on with a run, from its file alone."`
+	Merge      mergeCommand      `cmd:"" help:"Join the shards of a study into one run."`
 	Report     reportCommand     `cmd:"" help:"Print a run's results, with intervals and tests."`
 	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
 	Tournament tournamentCommand `cmd:"" help:"Play strategies and models against each other, and rank them."`

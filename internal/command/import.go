@@ -35,7 +35,7 @@ func (*importCommand) Help() string {
 }
 
 func (c *importCommand) Run(ctx context.Context) error {
-	if err := checkIsNew(c.Out); err != nil {
+	if err := outfile.CheckNew(c.Out); err != nil {
 		return fmt.Errorf("--out %w", err)
 	}
 	currency, err := c.Files().Currency(c.Currency)
@@ -73,22 +73,6 @@ func deals(results []experiment.Result) (n int) {
 	return n
 }
 
-func checkIsNew(path string) error {
-	if run, isSide := outfile.RunBeside(path); isSide {
-		return fmt.Errorf("%s belongs to the run %s; choose another name", path, run)
-	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s: there is no folder %s; create it first", path, filepath.Dir(path))
-	}
-	// SQLite would take an old log for this file's own.
-	for _, name := range []string{path, path + "-wal", path + "-journal"} {
-		if _, err := os.Lstat(name); err == nil {
-			return fmt.Errorf("%s is there already, and was left as it is; name a new file", name)
-		}
-	}
-	return nil
-}
-
 // writeWhole makes a run under another name first, so that a stop leaves no half of one.
 func writeWhole(ctx context.Context, path string, d experiment.Design, results []experiment.Result) error {
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".haggle")
@@ -104,7 +88,7 @@ func writeWhole(ctx context.Context, path string, d experiment.Design, results [
 	if _, err = writer.Begin(d); err == nil {
 		err = saveAll(ctx, writer, results)
 	}
-	if err := errors.Join(err, writer.Close(), checkIsNew(path)); err != nil {
+	if err := errors.Join(err, writer.Close(), outfile.CheckNew(path)); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)

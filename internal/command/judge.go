@@ -51,7 +51,7 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 	if c.DryRun {
 		return c.preview(ctx, judge)
 	}
-	file, err := annex.Open(c.File)
+	file, err := annex.Open(c.File, c.NetworkDisk)
 	if err != nil {
 		return err
 	}

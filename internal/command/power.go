@@ -42,6 +42,9 @@ func (c *powerCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if design.Shard.Of > 1 {
+		return fmt.Errorf(`%s is shard %s; plan from the run that "haggle merge" makes of the shards`, c.File, design.Shard)
+	}
 	r, err := buildReportWith(ctx, report.Options{Baseline: c.Baseline}, pilot.Tables, c.File)
 	if err != nil {
 		return err

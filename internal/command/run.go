@@ -131,6 +131,9 @@ func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.De
 	progress, err := flags.Watch(ctx, &design, func(runner experiment.Runner) error {
 		return flags.Record(ctx, runner, design)
 	})
+	if isEmptyShard := err == nil && !flags.DryRun && progress.Planned == 0; isEmptyShard {
+		tell("no trial falls to shard %s; its file can be merged like the others", design.Shard)
+	}
 	if progress.Done > 0 && ctx.Err() == nil {
 		err = errors.Join(summarize(ctx, flags.Out, progress, len(design.Tables) > 0), err)
 	}

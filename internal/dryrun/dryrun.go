@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/models"
@@ -49,8 +50,12 @@ func (o Options) Print(runner experiment.Runner, d experiment.Design, listings m
 	}
 	out := bufio.NewWriter(os.Stdout)
 	fmt.Fprintf(out, "Dry run of %s: nothing is called or written.\n\n", terminal.Printable(d.Name))
-	fmt.Fprintf(out, "trials  %d = %d conditions × %d scenarios × %d repeats, seed %d\n",
-		d.Planned(), len(d.Conditions), len(d.Scenarios), d.Repeats, d.Seed)
+	trials, scope := strconv.Itoa(len(d.Conditions)*len(d.Scenarios)*d.Repeats), "the whole run"
+	if d.Shard.Of > 0 {
+		trials, scope = fmt.Sprintf("%d in shard %s, of %s", d.Planned(), d.Shard, trials), "this shard alone"
+	}
+	fmt.Fprintf(out, "trials  %s = %d conditions × %d scenarios × %d repeats, seed %d\n",
+		trials, len(d.Conditions), len(d.Scenarios), d.Repeats, d.Seed)
 	low, high := estimate.Low.Total(), estimate.High.Total()
 	fmt.Fprintf(out, "calls   %d to %d\n", low.Calls, high.Calls)
 	if high.Calls == 0 {
@@ -72,7 +77,7 @@ func (o Options) Print(runner experiment.Runner, d experiment.Design, listings m
 	}
 	fmt.Fprint(out, "\nThe low end is three short replies a trial, "+
 		"and the high end long ones up to the cap on turns.\n",
-		"Both are for the whole run, and leave out retries and caching.\n")
+		"Both are for "+scope+", and leave out retries and caching.\n")
 	if o.HasBudget {
 		fmt.Fprintln(out, "Under --budget, a call with no token limit is sent with one, "+
 			"and made again with more room if that cuts its reply.")
@@ -82,6 +87,9 @@ func (o Options) Print(runner experiment.Runner, d experiment.Design, listings m
 }
 
 func whyFree(d experiment.Design) string {
+	if d.Planned() == 0 {
+		return "no trial falls to this shard"
+	}
 	if slices.ContainsFunc(d.Conditions, func(c experiment.Condition) bool {
 		return c.Seller.Agent+c.Buyer.Agent != ""
 	}) {

@@ -42,6 +42,7 @@ type PaceFlags struct {
 	RPM         int      `group:"Run" name:"rpm" placeholder:"N" help:"Cap on each model's requests a minute."`
 	TPM         int      `group:"Run" name:"tpm" placeholder:"N" help:"Cap on each model's tokens a minute."`
 	DryRun      bool     `group:"Run" help:"Print the trials, the likely cost and the prompts. Call nothing."`
+	NetworkDisk bool     `group:"Run" help:"The file is on NFS, Lustre or the like, so keep no write-ahead log. The file remembers this, and a shard has it always."`
 	Show        string   `group:"Run" placeholder:"CONDITION" help:"With --dry-run, print only this condition's prompts."`
 }
 
@@ -49,18 +50,19 @@ type PaceFlags struct {
 type Flags struct {
 	RunFlags
 	inputs.WordingFlag
-	Repeats   *int    `group:"Design" placeholder:"N" help:"Times to play each scenario in each condition."`
-	Seed      *uint64 `group:"Design" placeholder:"N" help:"Seed for personas and samples (default 1)."`
-	Labeler   *string `group:"Design" enum:"rules,model,auto" placeholder:"rules|model|auto" help:"Who reads free text (default auto with a model)."`
-	NoSurvey  bool    `group:"Design" help:"Skip the satisfaction survey."`
-	MaxTurns  *int    `group:"Design" placeholder:"N" help:"Cap on utterances (default 20)."`
-	MaxTokens *int    `group:"Design" placeholder:"N" help:"Cap on the tokens of each reply, its reasoning included."`
+	Repeats   *int              `group:"Design" placeholder:"N" help:"Times to play each scenario in each condition."`
+	Seed      *uint64           `group:"Design" placeholder:"N" help:"Seed for personas and samples (default 1)."`
+	Shard     *experiment.Shard `group:"Design" placeholder:"I/N" help:"Play only share I of N, from 1. \"haggle merge\" joins them. --budget and --dry-run are then for that share."`
+	Labeler   *string           `group:"Design" enum:"rules,model,auto" placeholder:"rules|model|auto" help:"Who reads free text (default auto with a model)."`
+	NoSurvey  bool              `group:"Design" help:"Skip the satisfaction survey."`
+	MaxTurns  *int              `group:"Design" placeholder:"N" help:"Cap on utterances (default 20)."`
+	MaxTokens *int              `group:"Design" placeholder:"N" help:"Cap on the tokens of each reply, its reasoning included."`
 }
 
 // Adjust applies the flags that were given to a design.
 func (f *Flags) Adjust(d *experiment.Design) {
 	d.Repeats, d.Seed = *cmp.Or(f.Repeats, &d.Repeats), *cmp.Or(f.Seed, &d.Seed)
-	d.MaxTurns = *cmp.Or(f.MaxTurns, &d.MaxTurns)
+	d.MaxTurns, d.Shard = *cmp.Or(f.MaxTurns, &d.MaxTurns), *cmp.Or(f.Shard, &d.Shard)
 	if f.NoSurvey {
 		d.Survey, d.Questionnaire = false, nil
 	}

@@ -45,12 +45,20 @@ func (f *RunFlags) Play(
 
 // Record plays a design into the file of --out.
 func (f *RunFlags) Record(ctx context.Context, r experiment.Runner, d experiment.Design) error {
-	writer, err := store.OpenWriter(f.Out)
+	writer, err := f.openWriter()
 	if err != nil {
 		return err
 	}
 	_, err = r.Record(ctx, d, notingServers{writer, f.ownServers(d)})
 	return errors.Join(err, writer.Close())
+}
+
+func (f *RunFlags) openWriter() (*store.Writer, error) {
+	writer, err := store.OpenWriter(f.Out)
+	if err == nil {
+		writer.NetworkDisk = f.NetworkDisk
+	}
+	return writer, err
 }
 
 // notingServers lets "haggle resume" know which models need an address.
@@ -69,7 +77,7 @@ func (n notingServers) Begin(d experiment.Design) (experiment.Progress, error) {
 
 // WithJournal calls work with the file of --out open.
 func (f *RunFlags) WithJournal(work func(experiment.Journal) error) error {
-	writer, err := store.OpenWriter(f.Out)
+	writer, err := f.openWriter()
 	if err != nil {
 		return err
 	}
@@ -89,6 +97,10 @@ func (f *RunFlags) Watch(
 	runner, err := f.runner(d)
 	if err := cmp.Or(priceErr, err); err != nil {
 		return experiment.Progress{}, err
+	}
+	if d.Shard.Of > 1 && f.Budget != nil {
+		fmt.Fprintf(os.Stderr, "the budget of $%g is for shard %s alone; %d such shards may spend $%.10g\n",
+			*f.Budget, d.Shard, d.Shard.Of, *f.Budget*float64(d.Shard.Of))
 	}
 	if f.DryRun {
 		options := dryrun.Options{Show: f.Show, HasBudget: f.Budget != nil}

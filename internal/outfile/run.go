@@ -2,7 +2,9 @@ package outfile
 
 import (
 	"bytes"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -43,4 +45,21 @@ func RunBeside(path string) (run string, isSide bool) {
 		}
 	}
 	return "", false
+}
+
+// CheckNew refuses a path at which no new run can be made.
+func CheckNew(path string) error {
+	if run, isSide := RunBeside(path); isSide {
+		return fmt.Errorf("%s belongs to the run %s; choose another name", path, run)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s: there is no folder %s; create it first", path, filepath.Dir(path))
+	}
+	// SQLite would take an old log for this file's own.
+	for _, name := range []string{path, path + "-wal", path + "-journal"} {
+		if _, err := os.Lstat(name); err == nil {
+			return fmt.Errorf("%s is there already, and was left as it is; name a new file", name)
+		}
+	}
+	return nil
 }

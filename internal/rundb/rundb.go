@@ -12,29 +12,44 @@ import (
 
 // Connect opens a file on one connection. options is a URL's query.
 func Connect(path, options string) (*sql.DB, error) {
-	absolute, err := filepath.Abs(path)
+	address, err := URI(path, options+"&_pragma=busy_timeout(10000)")
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{
-		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: options + "&_pragma=busy_timeout(10000)",
-	}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := sql.Open("sqlite", address)
 	if err == nil {
 		db.SetMaxOpenConns(1)
 	}
 	return db, err
 }
 
+// URI names a file to SQLite.
+func URI(path, options string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options}
+	return address.String(), err
+}
+
 // ToRead is not mode=ro: that could neither recover from a crash nor tidy its log files away.
 const ToRead = "mode=rw&_pragma=query_only(1)"
 
-// StartLog lets the file be read while it is written.
-func StartLog(db *sql.DB) error {
-	_, err := db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000")
+// StartWriting lets the file be read while it is written, unless it is or ever was
+// on a network disk. A write-ahead log needs memory that all users of the file share,
+// so there each commit goes through a rollback journal, is synced, and waits for any reader.
+func StartWriting(db *sql.DB, onNetworkDisk bool) error {
+	wasThere, err := HasTable(db, "network_disk")
+	switch {
+	case err != nil:
+	case onNetworkDisk || wasThere:
+		_, err = db.Exec("PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA; PRAGMA busy_timeout = 900000; " + MarkNetworkDisk)
+	default:
+		_, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000")
+	}
 	return err
 }
+
+// MarkNetworkDisk makes the table whose presence says so.
+const MarkNetworkDisk = "CREATE TABLE IF NOT EXISTS network_disk (unused)"
 
 // FoldLog makes the file readable even from a read-only folder. It fails while a
 // reader has the file open or the disk is full, and then loses nothing.

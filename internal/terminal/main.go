@@ -10,12 +10,15 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 	"unicode"
 
 	"github.com/alecthomas/kong"
 )
 
 var errInterrupted = errors.New("interrupted")
+
+const timeToStop = 20 * time.Second
 
 // Main parses the command line into program, calls its Run(context.Context)
 // error method or that of the chosen subcommand, and exits.
@@ -25,8 +28,11 @@ func Main(program any, options ...kong.Option) {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		<-signals
-		signal.Stop(signals) // a second Ctrl-C kills at once
 		cancel(errInterrupted)
+		// A second Ctrl-C kills at once. A scheduler and its job's script may each send SIGTERM, so that waits.
+		signal.Reset(os.Interrupt)
+		time.Sleep(timeToStop)
+		signal.Stop(signals)
 	}()
 	parsed := kong.Parse(program, append(options, kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))...)

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# One task of the array that submit.sh makes: it serves the model, and plays its shard.
+#SBATCH --job-name=haggle-shard
+#SBATCH --time=04:00:00
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@90
+set -euo pipefail
+
+folder=$1 shards=$2
+shift 2
+server='' player='' is_stopping='' is_out_of_time=''
+
+stop() {
+	is_stopping=yes
+	[ -z "$player" ] || kill -TERM "$player" 2>/dev/null || true
+}
+
+# Slurm requeues a job that it pre-empts, but not one that reaches its time limit.
+leave() {
+	[ -z "$server" ] || kill "$server" 2>/dev/null || true
+	[ -z "$is_out_of_time" ] || scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+}
+
+trap stop TERM
+trap 'is_out_of_time=yes; stop' USR1
+trap leave EXIT
+
+model=()
+if [ -n "${MODEL:-}" ]; then
+	# Tasks may share a node, and each has a job ID of its own.
+	port=$((20000 + SLURM_JOB_ID % 10000))
+	model=(--model "compat:$MODEL" --base-url "http://127.0.0.1:$port/v1")
+	"$SERVE" "$MODEL" "$port" >>"$folder/server-$SLURM_ARRAY_TASK_ID.log" 2>&1 &
+	server=$!
+	until [ -n "$is_stopping" ] || curl -fs -m 5 --noproxy '*' -o /dev/null "http://127.0.0.1:$port/v1/models"; do
+		if ! kill -0 "$server" 2>/dev/null; then
+			echo "the model server ended; see $folder/server-$SLURM_ARRAY_TASK_ID.log" >&2
+			exit 1
+		fi
+		sleep 1 || true
+	done
+fi
+if [ -n "$is_stopping" ]; then
+	# With a limit too short for the model to load, requeueing would go on for ever.
+	is_out_of_time=''
+	echo "stopped before the shard began" >&2
+	exit 1
+fi
+
+"$HAGGLE" run "$@" ${model[@]+"${model[@]}"} --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$folder/shard-$SLURM_ARRAY_TASK_ID.db" &
+player=$!
+# A trapped signal ends a wait early, while haggle is still saving.
+while kill -0 "$player" 2>/dev/null; do
+	wait "$player" || true
+done
+status=0
+wait "$player" || status=$?
+[ "$status" -ne 0 ] || is_out_of_time=''
+exit "$status"

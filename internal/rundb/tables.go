@@ -1,0 +1,34 @@
+package rundb
+
+// These tables are made when first needed. They go by names, and not by places in the
+// design, so a merge joins them as they are.
+
+// JudgeTables are judges, scores and judge_calls.
+const JudgeTables = `
+CREATE TABLE IF NOT EXISTS judges (
+	name   TEXT PRIMARY KEY,
+	judge  TEXT NOT NULL, -- JSON
+	budget REAL NOT NULL DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS scores (
+	judge TEXT NOT NULL, condition TEXT NOT NULL, scenario TEXT NOT NULL, repeat INTEGER NOT NULL,
+	scores TEXT NOT NULL, -- JSON
+	PRIMARY KEY (judge, condition, scenario, repeat)
+);
+CREATE TABLE IF NOT EXISTS judge_calls (
+	judge TEXT NOT NULL, condition TEXT NOT NULL, scenario TEXT NOT NULL, repeat INTEGER NOT NULL,
+	seq  INTEGER NOT NULL,
+	call TEXT NOT NULL,   -- JSON
+	PRIMARY KEY (judge, condition, scenario, repeat, seq)
+);`
+
+// AuditTable is audits.
+const AuditTable = `
+CREATE TABLE IF NOT EXISTS audits (
+	labeller TEXT NOT NULL, item TEXT NOT NULL,
+	answer TEXT NOT NULL, -- JSON
+	PRIMARY KEY (labeller, item)
+)`
+
+// DayTable is days.
+const DayTable = "CREATE TABLE IF NOT EXISTS days (day TEXT PRIMARY KEY)"
