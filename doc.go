@@ -28,6 +28,11 @@
 // An agent or a labeler of your own is made from an experiment.Kit, or plays over
 // HTTP as in package agent/remote. An experiment.Measure adds a number to the report.
 //
+// # Several issues
+//
+// A terms.Game has issues, and each party's private points. Design.WithGames plays
+// such games in place of a price, and package metrics/pareto measures their deals.
+//
 // # The equations
 //
 //   - Each side's utility, and the 3:4:3 limits that it is scored against: utility.Scale, utility.FromTargets.

@@ -90,6 +90,7 @@ var catalog = map[string]rule{
 	"say_chitchat":  {},
 
 	"terms_brief":   {may: seat, must: "TABLE"},
+	"terms_table":   {may: "ROLE ISSUE UNITS OPTIONS OPTION POINTS", lines: 4},
 	"terms_conduct": {may: seat, must: "FORM"},
 	"terms_retry":   {may: seat + " FORM PROBLEM"},
 	"terms_deal":    {may: seat + " TERMS POINTS"},

@@ -35,7 +35,7 @@ var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 	"questionnaire":       hasQuestionnaire,
 	"questionnaire_retry": hasQuestionnaire,
 
-	"terms_brief": hasGames, "terms_conduct": hasGames, "terms_retry": hasGames,
+	"terms_brief": hasGames, "terms_table": hasGames, "terms_conduct": hasGames, "terms_retry": hasGames,
 	"terms_deal": hasGames, "terms_no_deal": hasGames, "terms_say": hasGames,
 }
 

@@ -36,6 +36,7 @@ var (
 	proposalElement = regexp.MustCompile(`(?is)<\s*proposal\s*>(.*?)<\s*/\s*proposal\s*>`)
 	looseProposal   = regexp.MustCompile(`(?i)<\s*/?\s*proposal`)
 	endingTag       = regexp.MustCompile(`(?i)<\s*(accept|leave)\s*/?\s*>(?:\s*<\s*/\s*(?:accept|leave)\s*>)?`)
+	anyTag          = regexp.MustCompile(`(?i)<[\s/]*(?:accept|leave|proposal)[\s/]*>`)
 	sentenceIsOver  = regexp.MustCompile(`(?:^|[\n.!。！>])[\s*"'”」)` + "`" + `]*$`)
 	sentenceGoesOn  = regexp.MustCompile(`^[ *"'` + "`" + `]*(?:[,?\p{Ll}]|(?i:if|only|provided|unless)\b)`)
 )
@@ -56,7 +57,11 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 		}
 	}
 	talk := proposalElement.ReplaceAllString(text, "")
+	// As with a price, a yes on other terms is an offer.
+	isCounter := deal != nil && !slices.Equal(deal, theirs) && slices.Contains(acts, "accept")
 	switch acts = slices.Compact(acts); {
+	case isCounter:
+		return r.Declared(talk, dialogue.Offer, deal, theirs)
 	case len(acts) > 1:
 		return Move{}, errors.New("it both accepts and leaves")
 	case len(acts) == 1 && acts[0] == "accept":
@@ -102,7 +107,7 @@ func (r Reader) Declared(talk string, state dialogue.State, deal, theirs terms.D
 	case state != dialogue.Offer && state != dialogue.Accept && deal != nil:
 		return Move{}, errors.New("it makes a proposal, and also leaves or says that it makes none; do one or the other")
 	}
-	move := Say(r.game, endingTag.ReplaceAllString(proposalElement.ReplaceAllString(talk, ""), ""), state, deal)
+	move := Say(r.game, anyTag.ReplaceAllString(proposalElement.ReplaceAllString(talk, ""), ""), state, deal)
 	if move.Text == "" {
 		return move, errors.New("it says nothing")
 	}

@@ -13,33 +13,11 @@ import (
 	"github.com/haggle/haggle/internal/placeholder"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
-	"github.com/haggle/haggle/terms"
 )
-
-// Table writes out a party's points, an issue to a line.
-func Table(g terms.Game, side int) string {
-	lines := make([]string, len(g.Issues))
-	for issue, points := range g.Parties[side].Points {
-		lines[issue] = g.Issues[issue].Name + ": " + tableRow(g, side, issue, points)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func tableRow(g terms.Game, side, issue int, points []float64) string {
-	options := make([]string, len(points))
-	for option := range points {
-		options[option] = g.Option(issue, option) + " = " + Points(points[option])
-	}
-	// A division is shown by the party's own share alone, from none to all.
-	for own, units := 0, g.Issues[issue].Units; units > 0 && own <= units; own++ {
-		options[own] = fmt.Sprintf("%s %d = %s", g.Parties[side].Name, own, Points(points[[2]int{own, units - own}[side]]))
-	}
-	return strings.Join(options, " | ")
-}
 
 func (s *Seat) values(t Talks) prompt.Values {
 	return prompt.Values{
-		"ROLE": s.own().Name, "OTHER": s.otherName(), "TABLE": Table(s.Game, SideOf(s.Role)), "BATNA": Points(s.own().BATNA),
+		"ROLE": s.own().Name, "OTHER": s.otherName(), "BATNA": Points(s.own().BATNA),
 		"FORM": proposalTag(Form(s.Game)), "MAX_TURNS": strconv.Itoa(t.MaxTurns),
 	}
 }
@@ -51,6 +29,8 @@ func (s *Seat) Prompting(t Talks, w prompt.Wording) (agent.View, prompt.Wording,
 	if values["POINTS"] = Points(s.own().Score(deal)); deal != nil {
 		values["TERMS"], outcome = s.Game.Describe(deal), "terms_deal"
 	}
+	var tableErr error
+	values["TABLE"], tableErr = Table(s.Game, SideOf(s.Role), w)
 	task, taskErr := w.Render("terms_brief", values)
 	conduct, conductErr := w.Render("terms_conduct", values)
 	ending, endingErr := w.Render(outcome, values)
@@ -60,7 +40,7 @@ func (s *Seat) Prompting(t Talks, w prompt.Wording) (agent.View, prompt.Wording,
 	})
 	paragraphs := slices.DeleteFunc([]string{s.Game.Setting, s.own().Brief, task}, func(p string) bool { return p == "" })
 	brief := agent.Brief{Task: strings.Join(paragraphs, "\n\n"), Persona: s.Persona, Instructions: s.Instructions}
-	return agent.View{Role: s.Role, Brief: brief, Transcript: t.Transcript}, w, cmp.Or(taskErr, conductErr, endingErr, err)
+	return agent.View{Role: s.Role, Brief: brief, Transcript: t.Transcript}, w, cmp.Or(tableErr, taskErr, conductErr, endingErr, err)
 }
 
 // Model plays the seat with a language model.

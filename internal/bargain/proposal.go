@@ -63,29 +63,32 @@ func (r Reader) Terms(byIssue map[string]string) (terms.Deal, error) {
 
 type part struct{ issue, option string }
 
-func (r Reader) deal(parts []part) (_ terms.Deal, err error) {
-	const unset = -1
-	deal := slices.Repeat(terms.Deal{unset}, len(r.game.Issues))
+// deal names every problem, since there is only one more try.
+func (r Reader) deal(parts []part) (terms.Deal, error) {
+	var problems []string
+	deal, isGiven := make(terms.Deal, len(r.game.Issues)), make([]bool, len(r.game.Issues))
 	for _, p := range parts {
-		issue := slices.IndexFunc(r.game.Issues, func(i terms.Issue) bool { return strings.EqualFold(i.Name, p.issue) })
-		switch {
+		var err error
+		switch issue := slices.IndexFunc(r.game.Issues, func(i terms.Issue) bool { return strings.EqualFold(i.Name, p.issue) }); {
 		case issue < 0:
-			return nil, fmt.Errorf("there is no issue %.40q", p.issue)
-		case deal[issue] != unset:
+			err = fmt.Errorf("there is no issue %.40q", p.issue)
+		case isGiven[issue]:
 			return nil, fmt.Errorf("the proposal has %s twice", p.issue)
+		default:
+			isGiven[issue] = true
+			deal[issue], err = r.Option(issue, p.option)
 		}
-		if deal[issue], err = r.Option(issue, p.option); err != nil {
-			return nil, err
-		}
-	}
-	var missing []string
-	for issue, option := range deal {
-		if option == unset {
-			missing = append(missing, r.game.Issues[issue].Name)
+		if err != nil {
+			problems = append(problems, err.Error())
 		}
 	}
-	if len(missing) > 0 {
-		return nil, fmt.Errorf("the proposal leaves out %s", strings.Join(missing, " and "))
+	for issue, given := range isGiven {
+		if !given {
+			problems = append(problems, "the proposal leaves out "+r.game.Issues[issue].Name)
+		}
+	}
+	if len(problems) > 0 {
+		return nil, fmt.Errorf("%.2000s", strings.Join(problems, "; "))
 	}
 	return deal, nil
 }
@@ -103,16 +106,33 @@ func (r Reader) Option(index int, text string) (int, error) {
 	if exact := slices.Index(issue.Options, text); exact >= 0 {
 		return exact, nil
 	}
-	var alike []int
-	for option, label := range issue.Options {
-		if plain(label) == plain(text) {
-			alike = append(alike, option)
-		}
+	alike := optionsThatAre(plain(text), issue.Options, plain)
+	if len(alike) == 0 {
+		alike = optionsThatAre(plain(text), issue.Options, bareNumber)
 	}
 	if len(alike) != 1 {
 		return 0, fmt.Errorf("%.60q is not an option for %s, which has: %.600s", text, issue.Name, strings.Join(issue.Options, " | "))
 	}
 	return alike[0], nil
+}
+
+func optionsThatAre(text string, options []string, reduced func(string) string) (found []int) {
+	for option, label := range options {
+		if text != "" && reduced(label) == text {
+			found = append(found, option)
+		}
+	}
+	return found
+}
+
+var numberWithUnit = regexp.MustCompile(`^\p{Sc}?(\d+(?:\.\d+)?) ?[\pL%\p{Sc}]*$`)
+
+// bareNumber is 900 for "$900" and 12 for "12 months", and empty for an option that says more.
+func bareNumber(label string) string {
+	if match := numberWithUnit.FindStringSubmatch(plain(label)); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 var thousands = regexp.MustCompile(`(\d),(\d{3})\b`)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
@@ -38,8 +37,8 @@ func (g *TermsGame) other() terms.Party { return g.Game.Parties[bargain.SideOf(g
 func (g *TermsGame) Play(ctx context.Context, in io.Reader) {
 	g.listen(in)
 	g.Notes = map[int]agent.Note{}
-	g.say("You are the %s. %s\n\nYour private table has OPTION = POINTS. Where units are divided, the option is how many you get.\n%s\n\nWith no deal you score %s. There are %d messages in all.\n%s",
-		g.own().Name, g.Game.Setting, bargain.Table(g.Game, bargain.SideOf(g.Role)), bargain.Points(g.own().BATNA), g.MaxTurns, termsCommands)
+	g.say("You are the %s. %s\n\nYour private points:\n%s\n\nWith no deal you score %s. There are %d messages in all.\n%s",
+		g.own().Name, g.Game.Setting, g.table(g.Role), bargain.Points(g.own().BATNA), g.MaxTurns, termsCommands)
 	for err := error(nil); err == nil && g.IsOpen(); {
 		if g.Next() == g.Role {
 			err = g.personsTurn(ctx)
@@ -47,6 +46,14 @@ func (g *TermsGame) Play(ctx context.Context, in io.Reader) {
 			err = g.opponentsTurn(ctx)
 		}
 	}
+}
+
+func (g *TermsGame) table(role dialogue.Role) string {
+	table, err := bargain.Table(g.Game, bargain.SideOf(role), g.Wording)
+	if err != nil {
+		return "wording terms_table: " + err.Error()
+	}
+	return table
 }
 
 func (g *TermsGame) worth(d terms.Deal) string {
@@ -159,15 +166,10 @@ func (g *TermsGame) askEachIssue(ctx context.Context, reader bargain.Reader) (de
 	return deal, nil
 }
 
-// spelledOut takes a bare number for one's own share, or for the option that has it. The person confirms the result.
+// spelledOut takes a bare number for one's own share.
 func spelledOut(issue terms.Issue, answer string) string {
 	if own, err := strconv.Atoi(answer); err == nil && issue.Units > 0 {
 		return fmt.Sprintf("I %d, you %d", own, max(0, issue.Units-own))
-	}
-	for _, option := range issue.Options {
-		if strings.TrimFunc(option, func(r rune) bool { return !unicode.IsDigit(r) }) == answer {
-			return option
-		}
 	}
 	return answer
 }

@@ -12,7 +12,7 @@ import (
 // Debrief opens the other side's table, and shows what was left on this one.
 func (g *TermsGame) Debrief() {
 	deal, frontier := g.Agreed(), pareto.Frontier(g.Game)
-	g.say("\nDebrief\n\nThe %s's points were:\n%s\n\n", g.other().Name, bargain.Table(g.Game, bargain.SideOf(g.Role.Other())))
+	g.say("\nDebrief\n\nThe %s's points were:\n%s\n\n", g.other().Name, g.table(g.Role.Other()))
 	switch {
 	case g.IsOpen():
 		g.say("You left before the end.\n")
