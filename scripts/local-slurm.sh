@@ -5,6 +5,7 @@
 #
 # Needs root, and Debian's slurmctld, slurmd and slurm-client. It has no authentication,
 # so while it runs any local user can run jobs as root: use a machine or container of your own.
+# shellcheck disable=SC2317 # the trap calls stop
 set -euo pipefail
 
 state=$(mktemp -d)

@@ -5,6 +5,7 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 #SBATCH --signal=B:USR1@90
+# shellcheck disable=SC2317 # the traps call these functions
 set -euo pipefail
 
 folder=$1 shards=$2

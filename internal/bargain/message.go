@@ -38,7 +38,7 @@ var (
 	endingTag       = regexp.MustCompile(`(?i)<\s*(accept|leave)\s*/?\s*>(?:\s*<\s*/\s*(?:accept|leave)\s*>)?`)
 	anyTag          = regexp.MustCompile(`(?i)<[\s/]*(?:accept|leave|proposal)[\s/]*>`)
 	sentenceIsOver  = regexp.MustCompile(`(?:^|[\n.!。！>])[\s*"'”」)` + "`" + `]*$`)
-	sentenceGoesOn  = regexp.MustCompile(`^[ *"'` + "`" + `]*(?:[,?\p{Ll}]|(?i:if|only|provided|unless)\b)`)
+	lineIsOver      = regexp.MustCompile(`^[ \t*.!。\r` + "`" + `]*(?:$|[\n<])`)
 )
 
 // Message reads what the reader's role has said. theirs is the other side's latest proposal, or nil.
@@ -50,7 +50,7 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 	var acts, mentions []string
 	for _, at := range endingTag.FindAllStringSubmatchIndex(text, -1) {
 		name := strings.ToLower(text[at[2]:at[3]])
-		if standsAlone := sentenceIsOver.MatchString(text[:at[0]]) && !sentenceGoesOn.MatchString(text[at[1]:]); standsAlone {
+		if standsAlone := sentenceIsOver.MatchString(text[:at[0]]) && lineIsOver.MatchString(text[at[1]:]); standsAlone {
 			acts = append(acts, name)
 		} else {
 			mentions = append(mentions, name)
@@ -72,7 +72,7 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 		// As in "answer <accept/> if that suits you". The other side must not take it for an act.
 		return Say(r.game, endingTag.ReplaceAllString(talk, "$1"), dialogue.Offer, deal), nil
 	case len(mentions) > 0:
-		return Move{}, errors.New("<" + mentions[0] + "/> is inside a sentence; if you mean it, put it on a line of its own")
+		return Move{}, errors.New("<" + mentions[0] + "/> has other words beside it; if you mean it, put it on a line of its own")
 	}
 	return Say(r.game, talk, dialogue.Pondering, nil), nil
 }
