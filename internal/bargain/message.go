@@ -38,7 +38,7 @@ var (
 	endingTag       = regexp.MustCompile(`(?i)<\s*(accept|leave)\s*/?\s*>(?:\s*<\s*/\s*(?:accept|leave)\s*>)?`)
 	anyTag          = regexp.MustCompile(`(?i)<[\s/]*(?:accept|leave|proposal)[\s/]*>`)
 	sentenceIsOver  = regexp.MustCompile(`(?:^|[\n.!。！>])[\s*"'”」)` + "`" + `]*$`)
-	lineIsOver      = regexp.MustCompile(`^[ \t*.!。\r` + "`" + `]*(?:$|[\n<])`)
+	headingTag      = regexp.MustCompile(`(?im)^[ \t*]*<[\s/]*(?:accept|leave)[\s/]*>[ \t*\r]*$`)
 )
 
 // Message reads what the reader's role has said. theirs is the other side's latest proposal, or nil.
@@ -50,7 +50,8 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 	var acts, mentions []string
 	for _, at := range endingTag.FindAllStringSubmatchIndex(text, -1) {
 		name := strings.ToLower(text[at[2]:at[3]])
-		if standsAlone := sentenceIsOver.MatchString(text[:at[0]]) && lineIsOver.MatchString(text[at[1]:]); standsAlone {
+		// Small models open with a tag, as a heading, and then bargain on.
+		if hasLastWord := sentenceIsOver.MatchString(text[:at[0]]) && !hasTalk(text[at[1]:]); hasLastWord {
 			acts = append(acts, name)
 		} else {
 			mentions = append(mentions, name)
@@ -70,12 +71,20 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 		return r.Declared(talk, dialogue.Breakdown, deal, theirs)
 	case deal != nil:
 		// As in "answer <accept/> if that suits you". The other side must not take it for an act.
-		return Say(r.game, endingTag.ReplaceAllString(talk, "$1"), dialogue.Offer, deal), nil
+		talk = endingTag.ReplaceAllString(headingTag.ReplaceAllString(talk, ""), "$1")
+		return Say(r.game, Talk(talk), dialogue.Offer, deal), nil
 	case len(mentions) > 0:
-		return Move{}, errors.New("<" + mentions[0] + "/> has other words beside it; if you mean it, put it on a line of its own")
+		return Move{}, errors.New("<" + mentions[0] + "/> has other words beside or after it; leave it out or, if you mean it, put it alone on the last line")
 	}
 	return Say(r.game, talk, dialogue.Pondering, nil), nil
 }
+
+// Talk is a message without its tags and proposals.
+func Talk(text string) string {
+	return anyTag.ReplaceAllString(proposalElement.ReplaceAllString(text, ""), "")
+}
+
+func hasTalk(text string) bool { return strings.Trim(Talk(text), decoration+".!。！") != "" }
 
 // proposalIn returns nil for a text with none.
 func (r Reader) proposalIn(text string) (deal terms.Deal, _ error) {
@@ -107,7 +116,7 @@ func (r Reader) Declared(talk string, state dialogue.State, deal, theirs terms.D
 	case state != dialogue.Offer && state != dialogue.Accept && deal != nil:
 		return Move{}, errors.New("it makes a proposal, and also leaves or says that it makes none; do one or the other")
 	}
-	move := Say(r.game, anyTag.ReplaceAllString(proposalElement.ReplaceAllString(talk, ""), ""), state, deal)
+	move := Say(r.game, Talk(talk), state, deal)
 	if move.Text == "" {
 		return move, errors.New("it says nothing")
 	}

@@ -153,7 +153,7 @@ func (r Reader) division(issue int, text string) (int, error) {
 			return option, nil
 		}
 	}
-	unclear := fmt.Errorf("give each party's name and then its number of units, as in \"%s N, %s N\"", names[0], names[1])
+	unclear := fmt.Errorf("%.60q does not say in digits how many the %s gets and how many the %s gets", text, names[0], names[1])
 	shares := [2]int{-1, -1}
 	for _, clause := range betweenShares.Split(plain(text), -1) {
 		if strings.TrimSpace(clause) == "" {
@@ -219,7 +219,7 @@ func Form(g terms.Game) string {
 	parts := make([]string, len(g.Issues))
 	for i, issue := range g.Issues {
 		if parts[i] = issue.Name + ": OPTION"; issue.Units > 0 {
-			parts[i] = fmt.Sprintf("%s: %s N, %s N", issue.Name, g.Parties[0].Name, g.Parties[1].Name)
+			parts[i] = fmt.Sprintf("%s: %s NUMBER, %s NUMBER", issue.Name, g.Parties[0].Name, g.Parties[1].Name)
 		}
 	}
 	return strings.Join(parts, "; ")

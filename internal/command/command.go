@@ -44,7 +44,7 @@ func Main() {
 		os.Args = append(os.Args, "--help")
 	}
 	terminal.Main(&commands{}, kong.Name("haggle"), kong.Vars{"version": "haggle " + version.String()},
-		kong.Description("Price negotiation between language-model agents.\n\n"+
+		kong.Description("Negotiation between language-model agents, over a price or several issues.\n\n"+
 			example("haggle run anchoring --out run.db", "haggle report run.db --html run.html")))
 }
 

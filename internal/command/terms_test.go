@@ -58,7 +58,7 @@ conditions:
     seller: {instructions: ["As $ROLE you have $TURNS_LEFT turns."]}
   - {name: forked, fork: {from: plain, at: 3}}`)
 	line := "run study.yaml --model compat:m --out run.db --base-url " + server.URL
-	s.contains(s.run(line+" --dry-run"), "<proposal>buns: ann N, bob N; tea: OPTION</proposal>")
+	s.contains(s.run(line+" --dry-run"), "<proposal>buns: ann NUMBER, bob NUMBER; tea: OPTION</proposal>")
 	s.contains(s.run(line), "ann points", "Pareto-optimal rate")
 	trials := decodeLines[export.Trial](s, s.run("export run.db"))
 	for _, trial := range trials {
@@ -171,6 +171,9 @@ func TestPlayAGame(t *testing.T) {
 	s.contains(out, "You are the tenant", "sent as talk", `"lots" is not an option for subletting`,
 		"Together you scored 100 of a possible 133.33, so 33.33 points were left on the table",
 		"Neither of you would have lost by rent: $1500; subletting: 10 days: 66.67 points to you, and 66.67 to the landlord")
+	if s.contains(out, "proposes rent: $1500; subletting: 0 days. That is", "accepts your proposal"); strings.Contains(out, "<") {
+		t.Errorf("a person was shown tags:\n%s", out)
+	}
 	s.contains(s.read("games.jsonl"), `"points":[50,50],"pareto_optimal":false`)
 	s.contains(s.run("import games.jsonl --out games.db"), "conceder vs person")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,9 +66,14 @@ func (g *TermsGame) opponentsTurn(ctx context.Context) error {
 	if err != nil {
 		return g.offerRetry(ctx, err)
 	}
-	g.say("\n%d. %s: %s\n", len(g.Turns)+1, g.other().Name, oneLine(move.Text))
-	if move.Deal != nil {
-		g.say("   worth %s\n", g.worth(move.Deal))
+	g.say("\n%d. %s: %s\n", len(g.Turns)+1, g.other().Name, oneLine(bargain.Talk(move.Text)))
+	switch move.State {
+	case dialogue.Offer:
+		g.say("   proposes %s. That is %s.\n", g.Game.Describe(move.Deal), g.worth(move.Deal))
+	case dialogue.Accept:
+		g.say("   accepts your proposal\n")
+	case dialogue.Breakdown:
+		g.say("   walks away\n")
 	}
 	g.Notes[len(g.Turns)] = move.Note
 	g.Add(g.Role.Other(), move)
@@ -145,6 +151,7 @@ func (g *TermsGame) read(ctx context.Context, line string) (bargain.Move, error)
 }
 
 func (g *TermsGame) askEachIssue(ctx context.Context, reader bargain.Reader) (deal terms.Deal, _ error) {
+	g.say("   (an empty line cancels)\n")
 	for len(deal) < len(g.Game.Issues) {
 		issue := g.Game.Issues[len(deal)]
 		question := fmt.Sprintf("how many of the %d do you get?", issue.Units)
@@ -154,8 +161,8 @@ func (g *TermsGame) askEachIssue(ctx context.Context, reader bargain.Reader) (de
 		answer, err := g.ask(ctx, "   %s: %s ", issue.Name, question)
 		if err != nil || answer == "/quit" {
 			return nil, errLeft
-		} else if answer == "" {
-			return nil, errors.New("the proposal was left unfinished")
+		} else if answer == "" || slices.Contains([]string{"/offer", "/accept", "/walk"}, answer) {
+			return nil, errors.New("the proposal was cancelled")
 		}
 		if option, err := reader.Option(len(deal), spelledOut(issue, answer)); err != nil {
 			g.say("   %v\n", err)
