@@ -27,7 +27,7 @@ func (g *TermsGame) Debrief() {
 	g.say("Together you scored %s of a possible %s, so %s points were left on the table.\n",
 		bargain.Points(joint), bargain.Points(top), bargain.Points(max(0, top-joint)))
 	if pareto.Optimal(frontier, points) {
-		g.say("No deal was better for one of you without being worse for the other.\n")
+		g.say("Any deal that was better for one of you was worse for the other.\n")
 		return
 	}
 	better := g.improvementOn(points, frontier)
