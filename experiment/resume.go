@@ -7,11 +7,13 @@ import (
 	"strings"
 )
 
-// historian is a [Journal] that knows how its run was played before, as a store.Writer does.
-type historian interface {
-	Inherit(d Design) Design
-	KeepBudget(dollars float64) (previous float64, err error)
-}
+// A [Journal] may know how its run was played before. A store.Writer is both of these, and a judge's journal the second.
+type (
+	historian    interface{ Inherit(d Design) Design }
+	budgetKeeper interface {
+		KeepBudget(dollars float64) (previous float64, err error)
+	}
+)
 
 // inheritWording goes on under the built-in texts that the run began with, where an upgrade has changed them.
 func (r *run) inheritWording() {
@@ -31,11 +33,11 @@ func (r *run) inheritWording() {
 
 // keepBudget records the budget, and warns if the run had one and now has none.
 func (r *run) keepBudget() error {
-	history, ok := r.journal.(historian)
+	keeper, ok := r.journal.(budgetKeeper)
 	if !ok {
 		return nil
 	}
-	previous, err := history.KeepBudget(r.Budget)
+	previous, err := keeper.KeepBudget(r.Budget)
 	if unfinished := r.progress.Done < r.progress.Planned; previous > 0 && r.Budget == 0 && unfinished {
 		r.warnOnce("budget", fmt.Sprintf("this run had a budget of $%g, and now goes on with no cap; give the budget again to keep one", previous))
 	}

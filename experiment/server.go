@@ -37,7 +37,7 @@ func (r *run) openServers() error {
 	for _, c := range r.design.Conditions {
 		for _, url := range []string{c.Seller.Agent, c.Buyer.Agent} {
 			if protocol.IsURL(url) && r.servers[url] == nil {
-				r.servers[url] = newServer(protocol.Server{URL: url, Timeout: r.AgentTimeout},
+				r.servers[url] = newServer(protocol.Server{URL: url, Timeout: r.AgentTimeout, PlaysTerms: len(r.design.Games) > 0},
 					llm.NewThrottle(r.Concurrency, 0, 0))
 			}
 		}

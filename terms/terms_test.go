@@ -33,6 +33,8 @@ func TestValidateNamesTheCause(t *testing.T) {
 		"BATNA must be":          func(g *terms.Game) { g.Parties[0].BATNA = math.Inf(1) },
 		`"Rent" is there twice`:  func(g *terms.Game) { g.Issues[1].Name = "Rent" },
 		`"Tenant" is there`:      func(g *terms.Game) { g.Parties[0].Name, g.Parties[1].Name = "tenant", "Tenant" },
+		`"You" needs another`:    func(g *terms.Game) { g.Parties[1].Name = "You" },
+		`"2" needs another`:      func(g *terms.Game) { g.Parties[1].Name = "2" },
 		"as punctuation":         func(g *terms.Game) { g.Issues[0].Options[0] = "a; b" },
 		"both options and units": func(g *terms.Game) { g.Issues[0].Units = 3 },
 		"limit of 200000":        func(g *terms.Game) { g.Issues = []terms.Issue{{Name: "a", Units: 999}, {Name: "b", Units: 999}} },

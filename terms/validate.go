@@ -37,7 +37,18 @@ func (g Game) Validate() error {
 	}
 	return cmp.Or(
 		checkNames("party", []string{g.Parties[0].Name, g.Parties[1].Name}, ":,;/<>\n"),
+		g.Parties[0].checkName(), g.Parties[1].checkName(),
 		g.validateTable(g.Parties[0]), g.validateTable(g.Parties[1]))
+}
+
+// checkName refuses one under which a share could go to the wrong side.
+func (p Party) checkName() error {
+	name := strings.ToLower(strings.TrimSpace(p.Name))
+	isPronoun, isNumber := name == "i" || name == "me" || name == "you", strings.Trim(name, "0123456789") == ""
+	if isPronoun || isNumber {
+		return fmt.Errorf("the party %q needs another name, since a proposal uses I, me, you and numbers to divide an issue", p.Name)
+	}
+	return nil
 }
 
 func (i Issue) validate() error {

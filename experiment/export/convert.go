@@ -150,7 +150,7 @@ func newSide(
 		Target: major(currency, brief.Target), Limit: major(currency, brief.Limit),
 		BeyondLimit: r.BeyondLimit(role), Persona: p.Levels, Adjectives: p.Adjectives,
 	}
-	if offers := r.Transcript.Offers(role); len(offers) > 0 {
+	if offers := r.Transcript.Offers(role); len(offers) > 0 && r.Game == nil {
 		s.FirstOffer = new(currency.Major(offers[0]))
 	}
 	if answers == nil {

@@ -62,8 +62,11 @@ func (a *analysis) importNotices() []string {
 	notices := []string{fmt.Sprintf("These dialogues were imported from %s. What it does not say is a dash, or left out.",
 		a.Design.ImportOf)}
 	if len(a.Groups) > 1 && !a.isScripted() {
-		notices = append(notices, "Warning: the file has no instructions, so nothing checks that a treatment took. "+
-			"The table of first offers shows whether a side anchored.")
+		warning := "Warning: the file has no instructions, so nothing checks that a treatment took."
+		if !a.hasGames() {
+			warning += " The table of first offers shows whether a side anchored."
+		}
+		notices = append(notices, warning)
 	}
 	if open := a.ended(dialogue.Open); open > 0 {
 		deals, all := float64(a.ended(dialogue.Agreed)), float64(open+a.Finished())

@@ -146,9 +146,10 @@ func readRecord(tx *sql.Tx, file string, p place) (v record, _ error) {
 	return v, err
 }
 
-var sideTables = []struct{ name, schema string }{
-	{"days", rundb.DayTable}, {"audits", rundb.AuditTable},
-	{"judges", rundb.JudgeTables}, {"scores", rundb.JudgeTables}, {"judge_calls", rundb.JudgeTables},
+// A judge may have had another budget in each shard.
+var sideTables = []struct{ name, schema, mustAgree string }{
+	{"days", rundb.DayTable, "*"}, {"audits", rundb.AuditTable, "*"},
+	{"judges", rundb.JudgeTables, "name, judge"}, {"scores", rundb.JudgeTables, "*"}, {"judge_calls", rundb.JudgeTables, "*"},
 }
 
 // joinSideTables adds the rows that the run lacks, and refuses one that it has otherwise.
@@ -161,7 +162,7 @@ func joinSideTables(tx *sql.Tx) error {
 		}
 		_, copyErr := tx.Exec(fmt.Sprintf("%s; INSERT OR IGNORE INTO main.%s SELECT * FROM shard.%[2]s", table.schema, table.name))
 		checkErr := tx.QueryRow(fmt.Sprintf(`SELECT (SELECT count(*) FROM shard.%s) =
-			(SELECT count(*) FROM shard.%[1]s AS theirs NATURAL CROSS JOIN main.%[1]s AS ours)`, table.name)).Scan(&agrees)
+			(SELECT count(*) FROM (SELECT %s FROM shard.%[1]s) NATURAL CROSS JOIN main.%[1]s)`, table.name, table.mustAgree)).Scan(&agrees)
 		if err := cmp.Or(err, copyErr, checkErr); err != nil {
 			return err
 		}

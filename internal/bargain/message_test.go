@@ -1,11 +1,14 @@
 package bargain
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/protocol"
 	"github.com/haggle/haggle/terms"
 )
 
@@ -40,6 +43,47 @@ func TestAShareIsNeverSwapped(t *testing.T) {
 			if got != want[side] {
 				t.Errorf("%q from the %s: got %d (%v), want %d", text, role, got, err, want[side])
 			}
+		}
+	}
+}
+
+func TestNoWordOfANameIsTakenForAPronounOrAShare(t *testing.T) {
+	for _, names := range [][2]string{
+		{"Firm I", "Firm II"}, {"Player 1", "Player 2"}, {"Smith and Sons", "Acme"}, {"the landlord", "tenant"},
+		{"team", "team lead"}, {"A", "B"}, {"Acme Inc.", "You Ltd"}, {"大家", "借り手"},
+	} {
+		g := terms.Campsite()[0]
+		g.Parties[0].Name, g.Parties[1].Name = names[0], names[1]
+		reader := NewReader(g, dialogue.Buyer)
+		for _, form := range []string{"%[2]s 1, %[1]s 2", "%[1]s: 2 and %[2]s: 1", "1 for the %[2]s, 2 for the %[1]s", "%[1]s 2, me 1"} {
+			text := fmt.Sprintf(form, names[0], names[1])
+			if got, err := reader.Option(0, text); err != nil || got != 2 {
+				t.Errorf("%q: got %d, %v", text, got, err)
+			}
+		}
+		if got, err := reader.Option(0, names[0]+" 3, you 0"); err == nil {
+			t.Errorf("%s was given two shares, and got %d", names[0], got)
+		}
+	}
+}
+
+func TestADeclaredActIsHeldToItsText(t *testing.T) {
+	const tag = "<proposal>rent: $1000; subletting: 1 day</proposal>"
+	for body, want := range map[string]string{
+		`{"text":"So.","state":"offer","terms":{"rent":1000,"subletting":1}}`:        "So. " + tag,
+		`{"text":"So. ` + tag + `","state":"offer"}`:                                 "So. " + tag,
+		`{"text":"So.","state":"offer"}`:                                             "an offer needs terms",
+		`{"text":"So.","state":"agree"}`:                                             `its state is "agree"`,
+		`{"text":"Only if ` + tag + `","state":"accept"}`:                            "not the other side's latest",
+		`{"text":"` + tag + `","state":"offer","terms":{"rent":900,"subletting":1}}`: "not the one in its",
+	} {
+		var answer protocol.Answer
+		if err := json.Unmarshal([]byte(body), &answer); err != nil {
+			t.Fatal(err)
+		}
+		move, err := NewReader(terms.Rental()[0], dialogue.Buyer).answer(answer, terms.Deal{9, 0})
+		if move.Text != want && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s: got %q, %v", body, move.Text, err)
 		}
 	}
 }

@@ -1,12 +1,10 @@
 package bargain
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
@@ -19,6 +17,7 @@ type Reader struct {
 	role dialogue.Role
 	// heading matches an issue's name where its part of a proposal begins.
 	heading *regexp.Regexp
+	names   *regexp.Regexp
 }
 
 const (
@@ -32,7 +31,7 @@ func NewReader(g terms.Game, role dialogue.Role) Reader {
 	for i, issue := range g.Issues {
 		names[i] = regexp.QuoteMeta(issue.Name)
 	}
-	return Reader{g, role, regexp.MustCompile(`(?i)(?:^|[;,\n；、。]|\.\s)[\s*•-]*(` + strings.Join(names, "|") + `)[ *]*[:=：]`)}
+	return Reader{g, role, regexp.MustCompile(`(?i)(?:^|[;,\n；、。]|\.\s)[\s*•-]*(` + strings.Join(names, "|") + `)[ *]*[:=：]`), namesPattern(g)}
 }
 
 // Proposal reads "issue: option; issue: option".
@@ -141,77 +140,6 @@ var thousands = regexp.MustCompile(`(\d),(\d{3})\b`)
 func plain(text string) string {
 	text = strings.TrimLeft(strings.TrimRight(text, decoration+separators), decoration)
 	return thousands.ReplaceAllString(strings.ToLower(strings.Join(strings.Fields(text), " ")), "$1$2")
-}
-
-var betweenShares = regexp.MustCompile(`[,;/、；\n]| and `)
-
-// division returns how many units the first party gets.
-func (r Reader) division(issue int, text string) (int, error) {
-	units, names := r.game.Issues[issue].Units, [2]string{r.game.Parties[0].Name, r.game.Parties[1].Name}
-	for option := range units + 1 {
-		if strings.EqualFold(text, r.game.Option(issue, option)) {
-			return option, nil
-		}
-	}
-	unclear := fmt.Errorf("%.60q does not say in digits how many the %s gets and how many the %s gets", text, names[0], names[1])
-	shares := [2]int{-1, -1}
-	for _, clause := range betweenShares.Split(plain(text), -1) {
-		if strings.TrimSpace(clause) == "" {
-			continue
-		}
-		side, count, err := r.share(clause)
-		if err != nil || shares[side] >= 0 {
-			return 0, unclear
-		}
-		shares[side] = count
-	}
-	switch {
-	case min(shares[0], shares[1]) < 0:
-		return 0, unclear
-	case shares[0]+shares[1] != units:
-		return 0, fmt.Errorf("%d and %d do not add up to the %d units that there are", shares[0], shares[1], units)
-	}
-	return shares[0], nil
-}
-
-// Only words of getting may stand beside a name: "I give 2" is refused, not read as "I get 2".
-var gettingWords = strings.Fields("get gets take takes keep keeps for to the unit units pack packs")
-
-var errNoShare = errors.New("not one party and one number")
-
-// share reads such as "tenant 2", "2 for the tenant" or "you get 2".
-func (r Reader) share(clause string) (side, count int, err error) {
-	var sides, counts []int
-	for _, word := range strings.FieldsFunc(clause, func(c rune) bool { return strings.ContainsRune(decoration+":=", c) }) {
-		named := r.partiesCalled(word)
-		switch n, err := strconv.ParseUint(word, 10, 16); {
-		case err == nil:
-			counts = append(counts, int(n))
-		case len(named) == 1:
-			sides = append(sides, named[0])
-		case len(named) == 0 && !slices.Contains(gettingWords, word):
-			return 0, 0, errNoShare
-		}
-	}
-	if sides = slices.Compact(sides); len(sides) != 1 || len(counts) != 1 {
-		return 0, 0, errNoShare
-	}
-	return sides[0], counts[0], nil
-}
-
-func (r Reader) partiesCalled(word string) (sides []int) {
-	switch word {
-	case "i", "me":
-		return []int{SideOf(r.role)}
-	case "you":
-		return []int{SideOf(r.role.Other())}
-	}
-	for side, party := range r.game.Parties {
-		if slices.Contains(strings.Fields(strings.ToLower(party.Name)), word) {
-			sides = append(sides, side)
-		}
-	}
-	return sides
 }
 
 // Form shows how a proposal is written, with no deal in it to anchor on.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/agent"
@@ -115,12 +116,31 @@ func (r Reader) answer(a protocol.Answer, theirs terms.Deal) (Move, error) {
 		return Move{}, errors.New(`it has "terms" and no "state"`)
 	case a.State == "":
 		return r.Message(a.Text, theirs)
-	case a.Terms == nil:
-		return r.Declared(a.Text, a.State, nil, theirs)
+	case !slices.Contains(states, a.State):
+		return Move{}, fmt.Errorf("its state is %.40q, and not one of %v", a.State, states)
 	}
-	deal, err := r.Terms(a.Terms)
+	deal, err := r.dealIn(a)
 	if err != nil {
 		return Move{}, err
 	}
 	return r.Declared(a.Text, a.State, deal, theirs)
+}
+
+var states = []dialogue.State{dialogue.Offer, dialogue.Accept, dialogue.Breakdown, dialogue.Pondering, dialogue.Chitchat}
+
+// dealIn reads the terms, or else a proposal in the text. It is nil with neither.
+func (r Reader) dealIn(a protocol.Answer) (terms.Deal, error) {
+	inText, err := r.proposalIn(a.Text)
+	if err != nil || a.Terms == nil {
+		return inText, err
+	}
+	byIssue := make(map[string]string, len(a.Terms))
+	for issue, option := range a.Terms {
+		byIssue[issue] = string(option)
+	}
+	deal, err := r.Terms(byIssue)
+	if err == nil && inText != nil && !slices.Equal(deal, inText) {
+		return nil, errors.New(`the proposal in its text is not the one in its "terms"`)
+	}
+	return deal, err
 }

@@ -54,7 +54,8 @@ type chooser struct {
 
 // sums scores every deal by a table, in the room given if that is enough.
 func sums(table [][]float64, room []float64) []float64 {
-	all := append(room[:0], 0)
+	all := room[:0]
+	all = append(all, 0)
 	for _, points := range table {
 		before := len(all)
 		all = slices.Grow(all, before*(len(points)-1))[:before*len(points)]

@@ -27,6 +27,9 @@ type header struct {
 	ID, Asking table.Cell
 	Currency   string
 	Deal       presentCell
+	// An export has both of these for a game of several issues.
+	Terms         presentCell
+	ParetoOptimal presentCell `json:"pareto_optimal"`
 }
 
 // presentCell tells a null from a field that is not there.
@@ -84,6 +87,8 @@ func (d *draft) chat(usual dialogue.Currency) (Chat, error) {
 	err := cmp.Or(currencyErr, askingErr, dealErr)
 	switch {
 	case err != nil:
+	case d.Terms.present && d.ParetoOptimal.present:
+		err = errors.New("it is a game of several issues, which has no price to label; its proposals are stated exactly")
 	case !d.Asking.Blank() && !asking.Valid:
 		err = fmt.Errorf(`"asking" is %.40s; give a positive number, or leave it out`, d.Asking.Text)
 	case d.Turns == nil:

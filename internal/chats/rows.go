@@ -13,7 +13,7 @@ import (
 )
 
 // columns says where each field is, or -1.
-type columns struct{ id, turn, role, text, currency, asking, deal, state, price int }
+type columns struct{ id, turn, role, text, currency, asking, deal, state, price, terms, paretoOptimal int }
 
 func newColumns(header []string) (c columns, err error) {
 	names := make([]string, len(header))
@@ -39,6 +39,7 @@ func newColumns(header []string) (c columns, err error) {
 		turn: find("turn", "turnnumber", "turnindex"), role: find("role", "speaker", "side", "sender", "from", "author"),
 		text: find("text", "message", "utterance", "content"), currency: find("currency"),
 		asking: find("asking", "askingprice", "listprice"), deal: find("deal"), state: find("state"), price: find("price"),
+		terms: slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
 	}
 	return c, err
 }
@@ -85,6 +86,7 @@ func (c columns) draft(row table.Row) (*draft, error) {
 	}
 	d := &draft{place: row.Place, Turns: []draftTurn{turn}}
 	d.ID.Text, d.Asking, d.Deal = strings.TrimSpace(text(c.id)), row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
+	d.Terms.present, d.ParetoOptimal.present = c.terms >= 0, c.paretoOptimal >= 0
 	if !row.Cell(c.currency).Blank() {
 		d.Currency = text(c.currency)
 	}

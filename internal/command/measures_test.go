@@ -79,6 +79,7 @@ func TestJudge(t *testing.T) {
 	if n := len(judge.Requests()); n == 0 || n >= 12 {
 		t.Fatalf("the budget let %d calls through", n)
 	}
+	s.contains(s.warnings(line), "had a budget of $0.2")
 	for range 2 {
 		s.contains(oneLine(s.run(line+" --budget 5")), "seller_anchor 5.00 [5.00, 5.00] n=4")
 	}

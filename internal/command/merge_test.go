@@ -165,7 +165,7 @@ func TestScoresSurviveAMerge(t *testing.T) {
 	score := " --rubric manner.yaml --base-url " + judge.URL + " --model compat:"
 	for i, model := range []string{"judge", "judge", "other"} {
 		s.run(fmt.Sprintf("run anchoring --sample 2 --shard %d/2 --out %d.db", min(i+1, 2), i))
-		s.run(fmt.Sprintf("judge %d.db", i) + score + model)
+		s.run(fmt.Sprintf("judge %d.db --price 1,1 --budget %d", i, i+1) + score + model)
 	}
 	s.run("merge run.db 0.db 1.db")
 	calls := len(judge.Requests())

@@ -112,6 +112,7 @@ func TestAnAgentAtAURLPlaysAGame(t *testing.T) {
 	s, server := newShell(t), fakeserver.Canned(t,
 		fakeserver.Reply{Body: `{"text":"Mine.","state":"offer","terms":{"buns":"ann 0, bob 2"}}`},
 		fakeserver.Reply{Body: `{"text":"Mine.","state":"offer","terms":{"buns":"ann 0, bob 2","tea":"strong"}}`},
+		fakeserver.Reply{Body: `{"text":"As I said.","state":"offer"}`},
 		fakeserver.Reply{Body: `{"text":"Nothing new."}`})
 	s.write("study.yaml", picnic+"conditions: [{name: a, seller: {agent: '"+server.URL+"'}, buyer: {strategy: conceder}}]")
 	s.run("run study.yaml --out run.db")
@@ -122,6 +123,7 @@ func TestAnAgentAtAURLPlaysAGame(t *testing.T) {
 	if got := server.Requests()[1].Body; got != want {
 		t.Errorf("sent %s", got)
 	}
+	s.contains(server.Requests()[3].Body, `"problem":"an offer needs terms"`)
 	s.contains(s.run("export run.db"), `"points":[53,142]`)
 }
 
@@ -147,6 +149,11 @@ func TestBuiltinGamesGrowReportAndSurviveAnExport(t *testing.T) {
 	s.run("report run.db rental.db --html both.html")
 	s.contains(s.read("both.html"), "other games with the same frontier", "Points at stake")
 	s.contains(s.run("power run.db --effect 0.2"), "joint gain")
+	s.write("again.yaml", s.run("init run.db"))
+	s.run("run again.yaml --out run.db")
+	if first := decodeLines[export.Trial](s, s.run("export run.db"))[0].Seller.FirstOffer; first != nil {
+		t.Errorf("a game has a first offer of %v", *first)
+	}
 	settled := func(file string) (all []string) {
 		for _, trial := range decodeLines[export.Trial](s, s.run("export "+file)) {
 			data, _ := json.Marshal(trial.Settlement)
@@ -157,6 +164,7 @@ func TestBuiltinGamesGrowReportAndSurviveAnExport(t *testing.T) {
 	for i, format := range []string{"", " --format csv --by turn"} {
 		name := fmt.Sprintf("back%d.db", i)
 		s.write("export", s.run("export run.db"+format))
+		s.fails("label export", "no price to label")
 		s.run("import export --out " + name)
 		if diff := cmp.Diff(settled("run.db"), settled(name)); diff != "" || len(settled(name)) != 72 {
 			t.Errorf("%q: %s", format, diff)

@@ -41,6 +41,8 @@ type Server struct {
 	Timeout time.Duration
 	// Client may be nil.
 	Client *http.Client
+	// PlaysTerms leaves an answer to be checked by its game, which can ask again and say why.
+	PlaysTerms bool
 }
 
 var usualClient = sync.OnceValue(wire.NewClient)
@@ -58,12 +60,12 @@ func (s Server) Generate(ctx context.Context, req llm.Request) (llm.Response, er
 	}
 	post.Header.Set("Content-Type", "application/json")
 	raw, err := cmp.Or(s.Client, usualClient()).Do(post) //nolint:bodyclose // Receive closes it
-	return wire.Receive(ctx, raw, err, "", readAnswer)
+	return wire.Receive(ctx, raw, err, "", s.readAnswer)
 }
 
 const longestText = 128 << 10
 
-func readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, error) {
+func (s Server) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, error) {
 	var answer Answer
 	if err := json.Unmarshal(body, &answer); err != nil {
 		return llm.Response{}, wire.Unreadable(`a JSON object such as {"text":"I can do $470."}`, body, secrets)
@@ -72,12 +74,7 @@ func readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, err
 		return llm.Response{}, &llm.Error{Kind: llm.Oversized,
 			Message: fmt.Sprintf("its text is over the limit of %d KiB", longestText>>10)}
 	}
-	// Terms can be checked only against their game.
-	unpriced := answer
-	if answer.Terms != nil && answer.State == dialogue.Offer {
-		unpriced.State = dialogue.Pondering
-	}
-	if _, err := unpriced.Move(dialogue.USD); err != nil {
+	if _, err := answer.Move(dialogue.USD); err != nil && !s.PlaysTerms {
 		return llm.Response{}, wire.Unreadable("a usable answer, since "+err.Error(), body, secrets)
 	}
 	// Marshal escapes "<", so nothing in the answer can be taken for a model's markup.

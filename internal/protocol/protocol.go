@@ -3,6 +3,7 @@ package protocol
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -50,7 +51,18 @@ type Answer struct {
 	Price     *float64       `json:"price,omitempty"`
 	Reasoning string         `json:"reasoning,omitempty"`
 	// Terms takes the place of Price in a game of several issues.
-	Terms map[string]string `json:"terms,omitempty"`
+	Terms map[string]Option `json:"terms,omitempty"`
+}
+
+// Option is the name of one, which may come as a number.
+type Option string
+
+// UnmarshalJSON takes what is no string as its own JSON.
+func (o *Option) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(o)) != nil {
+		*o = Option(data)
+	}
+	return nil
 }
 
 func major(currency dialogue.Currency, p dialogue.Price) *float64 {

@@ -24,14 +24,14 @@ const shipped = "../../examples/studies/"
 
 var quiet = load.Files{Warn: func(string, ...any) {}}
 
-func loadText(t *testing.T, text string, overrides Overrides) (Study, error) {
+func loadText(t *testing.T, text string) (Study, error) {
 	dir := t.TempDir()
 	for name, content := range map[string]string{"study.yaml": text, "ads.csv": "title,seller_target,buyer_target\nLamp,80,60\nSofa,300,200\n"} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return Load(filepath.Join(dir, "study.yaml"), overrides, quiet)
+	return Load(filepath.Join(dir, "study.yaml"), Overrides{}, quiet)
 }
 
 func TestInitFilesAreTheBuiltInStudies(t *testing.T) {
@@ -77,7 +77,7 @@ conditions:
     seller: {instructions: [Sell the $PRODUCT.], base_url: "http://localhost:2/v1", max_tokens: 010}
     buyer: {<<: *shared, strategy: boulware}
     sweep: {seller.persona: [AGR-3, none]}
-`, Overrides{})
+`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +141,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		bomb:                         "aliases expand the file past the limit",
 		strings.Repeat("#", 1<<20+1): "over the limit of 1 MiB",
 	} {
-		if _, err := loadText(t, text, Overrides{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want an error with %q", text, err, want)
 		}
 	}

@@ -38,7 +38,7 @@ func TestAGameIsReadAndWrittenBack(t *testing.T) {
 		},
 	}
 	for text, pass := jobOffer, 0; pass < 2; pass++ {
-		s, err := loadText(t, text, Overrides{})
+		s, err := loadText(t, text)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -64,7 +64,7 @@ func TestABadGameIsRefusedWithItsLine(t *testing.T) {
 		{"{name: a}", "{name: a, both: {strategy: closer}}", `line 1: strategy: in a game of several issues: unknown strategy "closer"`},
 		{"games:", "labeler: auto\ngames:", `line 2: a study with "games" takes no`},
 	} {
-		if _, err := loadText(t, strings.Replace(jobOffer, c[0], c[1], 1), Overrides{}); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := loadText(t, strings.Replace(jobOffer, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("got %v, want %q", err, c[2])
 		}
 	}

@@ -89,11 +89,16 @@ func (w *writer) sideBeyond(s experiment.Side, both mapping) *yaml.Node {
 	return w.side(s).beyond(both).node()
 }
 
+func (w *writer) knowsStrategy(name string) bool {
+	_, err := load.Strategy(name)
+	return err == nil || len(w.Games) > 0 // a game can have only built-in ones
+}
+
 func (w *writer) side(s experiment.Side) mapping {
 	if s.Agent != "" && !protocol.IsURL(s.Agent) {
 		w.cannotSay(fmt.Sprintf("its agent %q", s.Agent))
 	}
-	if _, err := load.Strategy(s.Strategy); s.Strategy != "" && err != nil {
+	if s.Strategy != "" && !w.knowsStrategy(s.Strategy) {
 		w.cannotSay(fmt.Sprintf("its strategy %q", s.Strategy))
 	}
 	var knows []string
