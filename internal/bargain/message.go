@@ -43,9 +43,13 @@ var (
 
 // Message reads what the reader's role has said. theirs is the other side's latest proposal, or nil.
 func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
+	text = r.withFullTags(text)
 	deal, err := r.proposalIn(text)
 	if err != nil {
 		return Move{}, err
+	}
+	if deal == nil && r.listsOtherTerms(text, theirs) {
+		return Move{}, errors.New("it lists a whole deal that is not between <proposal> and </proposal>")
 	}
 	var acts, mentions []string
 	for _, at := range endingTag.FindAllStringSubmatchIndex(text, -1) {
@@ -77,6 +81,16 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 		return Move{}, errors.New("<" + mentions[0] + "/> has other words beside or after it; leave it out or, if you mean it, put it alone on the last line")
 	}
 	return Say(r.game, talk, dialogue.Pondering, nil), nil
+}
+
+func (r Reader) withFullTags(text string) string {
+	return r.bracketed.ReplaceAllString(text, proposalTag("$1"))
+}
+
+// listsOtherTerms is true of talk that the other side would take for a proposal. Its yes would then close on an older one.
+func (r Reader) listsOtherTerms(talk string, theirs terms.Deal) bool {
+	listed := r.untagged(talk)
+	return listed != nil && !slices.Equal(listed, theirs)
 }
 
 // Talk is a message without its tags and proposals.

@@ -17,7 +17,9 @@ type Reader struct {
 	role dialogue.Role
 	// heading matches an issue's name where its part of a proposal begins.
 	heading *regexp.Regexp
-	names   *regexp.Regexp
+	// bracketed matches "<rent: $900>", as small models shorten a proposal's element.
+	bracketed *regexp.Regexp
+	names     *regexp.Regexp
 }
 
 const (
@@ -31,7 +33,12 @@ func NewReader(g terms.Game, role dialogue.Role) Reader {
 	for i, issue := range g.Issues {
 		names[i] = regexp.QuoteMeta(issue.Name)
 	}
-	return Reader{g, role, regexp.MustCompile(`(?i)(?:^|[;,\n；、。]|\.\s)[\s*•-]*(` + strings.Join(names, "|") + `)[ *]*[:=：]`), namesPattern(g)}
+	issueAndColon := `(` + strings.Join(names, "|") + `)[ *]*[:=：]`
+	return Reader{
+		game: g, role: role, names: namesPattern(g),
+		heading:   regexp.MustCompile(`(?i)(?:^|[;,\n；、。]|\.\s)[\s*•-]*` + issueAndColon),
+		bracketed: regexp.MustCompile(`(?i)<\s*(` + issueAndColon + `[^<>]*)>`),
+	}
 }
 
 // Proposal reads "issue: option; issue: option".
@@ -49,6 +56,18 @@ func (r Reader) Proposal(text string) (terms.Deal, error) {
 		parts[i] = part{text[at[2]:at[3]], text[at[1]:end]}
 	}
 	return r.deal(parts)
+}
+
+// untagged returns the whole deal that some lines of talk spell out in a proposal's form, or nil.
+func (r Reader) untagged(talk string) terms.Deal {
+	var listed []string
+	for line := range strings.Lines(talk) {
+		if at := r.heading.FindStringIndex(line); at != nil {
+			listed = append(listed, line[at[0]:])
+		}
+	}
+	deal, _ := r.Proposal(strings.Join(listed, "")) // anything less is only talk
+	return deal
 }
 
 // Terms reads an option for each issue, by its name.

@@ -119,6 +119,7 @@ func (r Reader) answer(a protocol.Answer, theirs terms.Deal) (Move, error) {
 	case !slices.Contains(states, a.State):
 		return Move{}, fmt.Errorf("its state is %.40q, and not one of %v", a.State, states)
 	}
+	a.Text = r.withFullTags(a.Text)
 	deal, err := r.dealIn(a)
 	if err != nil {
 		return Move{}, err
