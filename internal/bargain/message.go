@@ -34,7 +34,7 @@ func Say(g terms.Game, talk string, state dialogue.State, deal terms.Deal) Move 
 
 var (
 	proposalElement = regexp.MustCompile(`(?is)<\s*proposal\s*>(.*?)<\s*/\s*proposal\s*>`)
-	looseProposal   = regexp.MustCompile(`(?i)<\s*/?\s*proposal`)
+	looseProposal   = regexp.MustCompile(`(?i)<\s*/?\s*propos(?:al|e)`)
 	endingTag       = regexp.MustCompile(`(?i)<\s*(accept|leave)\s*/?\s*>(?:\s*<\s*/\s*(?:accept|leave)\s*>)?`)
 	anyTag          = regexp.MustCompile(`(?i)<[\s/]*(?:accept|leave|proposal)[\s/]*>`)
 	sentenceIsOver  = regexp.MustCompile(`(?:^|[\n.!。！>])[\s*"'”」)` + "`" + `]*$`)

@@ -104,6 +104,7 @@ func TestOnlyTagsAct(t *testing.T) {
 		{text: "<proposal>rent: 1000; subletting: 1</proposal>", state: dialogue.Offer},
 		{text: "<proposal>rent: €1000; subletting: 1 week</proposal>", problem: `"1 week" is not an option`},
 		{text: "Try this.\n\n<Rent: $1000; subletting: 1 day>", state: dialogue.Offer},
+		{text: "<propose><rent>1000</rent><subletting>1</subletting></propose>", problem: "needs both <proposal>"},
 		{text: "<rent: $1000>", problem: "leaves out subletting"},
 		{text: "Mine stands: <rent: $1000; subletting: 1 day>. <leave/>", problem: "one or the other"},
 		{text: "Try this:\n- Rent: $1000\n- Subletting: 1 day\nWell?", problem: "not between <proposal>"},
