@@ -36,6 +36,7 @@ var (
 	proposalElement = regexp.MustCompile(`(?is)<\s*proposal\s*>(.*?)<\s*/\s*proposal\s*>`)
 	looseProposal   = regexp.MustCompile(`(?i)<\s*/?\s*propos(?:al|e)`)
 	endingTag       = regexp.MustCompile(`(?i)<\s*(accept|leave)\s*/?\s*>(?:\s*<\s*/\s*(?:accept|leave)\s*>)?`)
+	acceptElement   = regexp.MustCompile(`(?i)<\s*accept\s*>([^<>]+)<\s*/\s*accept\s*>`)
 	anyTag          = regexp.MustCompile(`(?i)<[\s/]*(?:accept|leave|proposal)[\s/]*>`)
 	sentenceIsOver  = regexp.MustCompile(`(?:^|[\n.!。！>])[\s*"'”」)` + "`" + `]*$`)
 	headingTag      = regexp.MustCompile(`(?im)^[ \t*]*<[\s/]*(?:accept|leave)[\s/]*>[ \t*\r]*$`)
@@ -55,7 +56,7 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 	for _, at := range endingTag.FindAllStringSubmatchIndex(text, -1) {
 		name := strings.ToLower(text[at[2]:at[3]])
 		// Small models open with a tag, as a heading, and then bargain on.
-		if hasLastWord := sentenceIsOver.MatchString(text[:at[0]]) && !hasTalk(text[at[1]:]); hasLastWord {
+		if isLastWord(text[:at[0]], text[at[1]:]) {
 			acts = append(acts, name)
 		} else {
 			mentions = append(mentions, name)
@@ -83,7 +84,19 @@ func (r Reader) Message(text string, theirs terms.Deal) (Move, error) {
 	return Say(r.game, talk, dialogue.Pondering, nil), nil
 }
 
+// isLastWord is true of a tag that is a sentence of its own, with no talk after it.
+func isLastWord(before, after string) bool {
+	return sentenceIsOver.MatchString(before) && !hasTalk(after)
+}
+
+// withFullTags writes out small models' short forms: "<rent: $900>", and a closing "<accept>rent: $900</accept>".
 func (r Reader) withFullTags(text string) string {
+	if at := acceptElement.FindStringSubmatchIndex(text); at != nil {
+		before, body, after := text[:at[0]], text[at[2]:at[3]], text[at[1]:]
+		if r.heading.MatchString(body) && isLastWord(before, after) {
+			text = before + acceptTag + proposalTag(body) + after
+		}
+	}
 	return r.bracketed.ReplaceAllString(text, proposalTag("$1"))
 }
 
