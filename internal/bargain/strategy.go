@@ -85,9 +85,9 @@ func (c *chooser) decide(t Talks) (dialogue.State, terms.Deal) {
 	if best < floor {
 		return dialogue.Breakdown, nil
 	}
-	theirs, isLastWord := t.Latest(c.role.Other()), len(t.Turns)+1 >= t.MaxTurns
+	theirs, isLastTurn := t.Latest(c.role.Other()), len(t.Turns)+1 >= t.MaxTurns
 	isAcceptable := theirs != nil && c.own.Score(theirs) >= floor
-	if isAcceptable && isLastWord {
+	if isAcceptable && isLastTurn {
 		return dialogue.Accept, nil
 	}
 	least := max(floor, slices.Min(c.scores))
