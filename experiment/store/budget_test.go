@@ -18,6 +18,8 @@ func TestTheBudgetIsAHardCapOverResumes(t *testing.T) {
 	for _, concurrency := range []int{1, 64} {
 		b := newBench(t, 40)
 		b.runner.Concurrency = concurrency
+		// The bench charges no extra for a cache write. Left unstated, a surcharge would be reserved, and the worst case be higher.
+		b.design.Prices["m"] = experiment.TokenPrice{Input: 2.5, CacheWrite: 2.5, Output: 10}
 		for _, budget := range []float64{0.02, 0.02, 0.2} {
 			b.runner.Budget = budget
 			p, err := b.record(t.Context())
