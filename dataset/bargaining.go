@@ -9,8 +9,8 @@ import (
 	"github.com/haggle/haggle/dataset/internal/slot"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/table"
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/table"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 // readBargaining reads one negotiation of Language of Bargaining (Heddaya et al.

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/haggle/haggle/internal/amount"
-	"github.com/haggle/haggle/internal/placeholder"
-	"github.com/haggle/haggle/internal/table"
+	"github.com/haggle/haggle/internal/core/placeholder"
+	"github.com/haggle/haggle/internal/plumbing/amount"
+	"github.com/haggle/haggle/internal/plumbing/table"
 )
 
 type field int

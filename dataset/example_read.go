@@ -12,9 +12,9 @@ import (
 	"github.com/haggle/haggle/dataset/internal/slot"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/amount"
-	"github.com/haggle/haggle/internal/table"
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/amount"
+	"github.com/haggle/haggle/internal/plumbing/table"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 // exampleRecord is one dialogue of our own format, in major units.

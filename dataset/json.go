@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/haggle/haggle/internal/parquetfile"
-	"github.com/haggle/haggle/internal/table"
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/parquetfile"
+	"github.com/haggle/haggle/internal/plumbing/table"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 type object map[string]json.RawMessage

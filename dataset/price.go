@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/amount"
+	"github.com/haggle/haggle/internal/plumbing/amount"
 )
 
 // priceReader reads price cells by the conventions that the whole file shows.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/amount"
-	"github.com/haggle/haggle/internal/suggest"
-	"github.com/haggle/haggle/internal/table"
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/amount"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
+	"github.com/haggle/haggle/internal/plumbing/table"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 // CraigslistBargain's largest file is under a tenth of this.

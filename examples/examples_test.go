@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 )
 
 func TestPrograms(t *testing.T) {

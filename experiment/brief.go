@@ -7,7 +7,7 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/placeholder"
+	"github.com/haggle/haggle/internal/core/placeholder"
 	"github.com/haggle/haggle/prompt"
 )
 

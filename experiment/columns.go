@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dataset/scenario"
-	"github.com/haggle/haggle/internal/placeholder"
+	"github.com/haggle/haggle/internal/core/placeholder"
 )
 
 // fillColumns puts a scenario's values in an instruction.

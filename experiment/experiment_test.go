@@ -18,7 +18,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
-	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )

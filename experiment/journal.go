@@ -3,7 +3,7 @@ package experiment
 import (
 	"sync"
 
-	"github.com/haggle/haggle/internal/protocol"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/bargain"
-	"github.com/haggle/haggle/internal/protocol"
+	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/internal/play/bargain"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/terms"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/llm"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/internal/play/bargain"
 	"github.com/haggle/haggle/metrics/pareto"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/terms"

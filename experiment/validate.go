@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/haggle/haggle/internal/protocol"
+	"github.com/haggle/haggle/internal/play/protocol"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 func (d *Design) validateGame(c *Condition) error {

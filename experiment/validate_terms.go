@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/haggle/haggle/dataset/scenario"
-	"github.com/haggle/haggle/internal/bargain"
-	"github.com/haggle/haggle/internal/protocol"
+	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/play/protocol"
 )
 
 func (d *Design) hasGames() bool { return len(d.Games) > 0 }

@@ -21,7 +21,7 @@ import (
 	"time"
 
 	"github.com/haggle/haggle/agent"
-	"github.com/haggle/haggle/internal/protocol"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/haggle/haggle/agent/remote"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
 )

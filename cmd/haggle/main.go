@@ -2,6 +2,6 @@
 // experiments, and reports on them. Run "haggle --help" for its commands.
 package main
 
-import "github.com/haggle/haggle/internal/command"
+import "github.com/haggle/haggle/internal/cli/command"
 
 func main() { command.Main() }

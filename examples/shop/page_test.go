@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/haggle/haggle/internal/browsertest"
+	"github.com/haggle/haggle/internal/testkit/browsertest"
 )
 
 // driver buys the bike in a frame of the given width, one step for each page that loads.

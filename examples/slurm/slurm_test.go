@@ -19,7 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/haggle/haggle/experiment/export"
-	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 )
 
 // With CALL_LOG set, the test binary takes the place of serve.sh.

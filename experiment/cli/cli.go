@@ -13,9 +13,9 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
-	"github.com/haggle/haggle/internal/inputs"
-	"github.com/haggle/haggle/internal/launch"
-	"github.com/haggle/haggle/internal/terminal"
+	"github.com/haggle/haggle/internal/cli/inputs"
+	"github.com/haggle/haggle/internal/cli/launch"
+	"github.com/haggle/haggle/internal/cli/terminal"
 	"github.com/haggle/haggle/prompt"
 )
 

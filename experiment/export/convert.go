@@ -10,8 +10,8 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/bargain"
-	"github.com/haggle/haggle/internal/survey"
+	"github.com/haggle/haggle/internal/analysis/survey"
+	"github.com/haggle/haggle/internal/play/bargain"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/persona"
 )

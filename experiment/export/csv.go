@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 	"github.com/haggle/haggle/persona"
 )
 

@@ -9,7 +9,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 // Read reads an export in any [Format], gzipped or not, telling which from the

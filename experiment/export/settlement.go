@@ -5,7 +5,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/internal/play/bargain"
 	"github.com/haggle/haggle/metrics/pareto"
 )
 

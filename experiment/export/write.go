@@ -6,7 +6,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/haggle/haggle/internal/textfile"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 // Format is one of an export's four forms. The zero Format is JSON Lines with a line for each trial.

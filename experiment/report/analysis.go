@@ -9,8 +9,8 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/suggest"
-	"github.com/haggle/haggle/internal/survey"
+	"github.com/haggle/haggle/internal/analysis/survey"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 // analysis is one run and its numbers. Its methods lay out the tables.
@@ -34,7 +34,7 @@ type (
 
 func analyse(run Run, options Options, runs int) (*analysis, error) {
 	d := run.Design
-	run.Measures = slices.Concat(run.Measures, run.annex.Measures(), survey.Measures(d.Questionnaire))
+	run.Measures = slices.Concat(run.Measures, run.assessments.Measures(), survey.Measures(d.Questionnaire))
 	if err := cmp.Or(d.Validate(), CheckTables(d.Tables), checkMeasures(run.Measures)); err != nil {
 		return nil, err
 	}

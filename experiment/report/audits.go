@@ -8,8 +8,8 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/audit"
-	"github.com/haggle/haggle/internal/inference"
+	"github.com/haggle/haggle/internal/analysis/audit"
+	"github.com/haggle/haggle/internal/analysis/inference"
 )
 
 // agreement is between the run and a labeller, on one kind of item.
@@ -21,7 +21,7 @@ type agreement struct {
 }
 
 func (a *analysis) agreements() (all []agreement) {
-	for _, given := range a.annex.Audits {
+	for _, given := range a.assessments.Audits {
 		for _, kind := range []audit.Kind{audit.Turn, audit.Ending} {
 			answers := slices.DeleteFunc(slices.Clone(given.Answers), func(answer audit.Answer) bool { return answer.Kind != kind })
 			if len(answers) > 0 {
@@ -71,7 +71,7 @@ func (a *analysis) auditDifferences() Table {
 		ID: "audit_differences", Title: "Audit: where the labels differ",
 		Columns: []string{"labelled by", "items", "the run read", "the audit read", "times", "first in"},
 	}
-	for _, given := range a.annex.Audits {
+	for _, given := range a.assessments.Audits {
 		trials := map[[3]string][]experiment.Key{}
 		for _, answer := range given.Answers {
 			difference := [3]string{string(answer.Kind) + "s", answer.Run.Label, answer.Given.Label}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/inference"
+	"github.com/haggle/haggle/internal/analysis/inference"
 )
 
 // With more runs than this, each is set against the first alone.

@@ -12,7 +12,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/experiment/report"
-	"github.com/haggle/haggle/internal/browsertest"
+	"github.com/haggle/haggle/internal/testkit/browsertest"
 	"github.com/haggle/haggle/prompt"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/inference"
+	"github.com/haggle/haggle/internal/analysis/inference"
 	"github.com/haggle/haggle/metrics/stats"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/inference"
+	"github.com/haggle/haggle/internal/analysis/inference"
 	"github.com/haggle/haggle/metrics/stats"
 )
 

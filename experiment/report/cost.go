@@ -45,7 +45,7 @@ func (a *analysis) cost() Table {
 			count(tally.Reasoning)})
 		t.Notes = append(t.Notes, a.billingNotes(model, tally)...)
 	}
-	if len(a.annex.Judges) > 0 {
+	if len(a.assessments.Judges) > 0 {
 		t.Notes = append(t.Notes, `A judge's calls are not here; "haggle judge" prints their cost.`)
 	}
 	if a.Bill.Total().Uncounted > 0 {

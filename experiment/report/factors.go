@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 // factorContrasts tells those of two factorials apart by the first condition of each.

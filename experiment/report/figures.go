@@ -8,8 +8,8 @@ import (
 
 	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/inference"
-	"github.com/haggle/haggle/internal/survey"
+	"github.com/haggle/haggle/internal/analysis/inference"
+	"github.com/haggle/haggle/internal/analysis/survey"
 )
 
 // Figure is a plot.

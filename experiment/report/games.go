@@ -9,7 +9,7 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 // What a report adds where conditions change the game.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 func (a *analysis) manipulation() Table {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/survey"
+	"github.com/haggle/haggle/internal/analysis/survey"
 )
 
 type namedMeasure struct {
@@ -98,7 +98,7 @@ func (a *analysis) byMeasure(id, title string, measures []namedMeasure, cell fun
 }
 
 func (a *analysis) judgeNotes() (notes []string) {
-	for _, j := range a.annex.Judges {
+	for _, j := range a.assessments.Judges {
 		unit := "dialogue"
 		if j.Rubric.PerTurn {
 			unit = "turn"

@@ -123,7 +123,7 @@ func (a *analysis) method() Table {
 	used, _ := a.rulesUsed()
 	add("labeler", a.describeLabeler())
 	add("rules", used)
-	for _, j := range a.annex.Judges {
+	for _, j := range a.assessments.Judges {
 		add("judge", fmt.Sprintf("%s, by %s (%s)", j.Rubric.Name, j.Model, describeSampling(j.Sampling)))
 	}
 	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 func (a *analysis) notices() (notices []string) {

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/survey"
+	"github.com/haggle/haggle/internal/analysis/survey"
 	"github.com/haggle/haggle/metrics/stats"
 )
 

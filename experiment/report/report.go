@@ -15,8 +15,8 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
-	"github.com/haggle/haggle/internal/annex"
-	"github.com/haggle/haggle/internal/version"
+	"github.com/haggle/haggle/internal/analysis/assessment"
+	"github.com/haggle/haggle/internal/plumbing/version"
 )
 
 // Run is one experiment to report on. [InMemory] and [FromFile] make one.
@@ -36,7 +36,7 @@ type Run struct {
 	Measures []experiment.Measure
 
 	// These only a file has.
-	annex             annex.Annex
+	assessments       assessment.Set
 	firstDay, lastDay string
 }
 
@@ -56,7 +56,7 @@ func InMemory(d experiment.Design, results []experiment.Result) Run {
 func FromFile(name string, file *store.Reader) (Run, error) {
 	progress, err := file.Progress()
 	sitting, sittingErr := file.Sitting()
-	added, annexErr := annex.Read(file)
+	added, assessmentErr := assessment.Read(file)
 	readable := func(yield func(experiment.Result, error) bool) {
 		for result, err := range file.Results() {
 			if _, damaged := errors.AsType[*store.DamageError](err); !damaged && !yield(result, err) {
@@ -67,8 +67,8 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 	return Run{
 		Name: name, Design: file.Design(), Results: readable,
 		Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged,
-		annex: added, firstDay: sitting.FirstDay, lastDay: sitting.LastDay,
-	}, cmp.Or(err, sittingErr, annexErr)
+		assessments: added, firstDay: sitting.FirstDay, lastDay: sitting.LastDay,
+	}, cmp.Or(err, sittingErr, assessmentErr)
 }
 
 // Options adjusts the comparisons.

@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/haggle/haggle/internal/suggest"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 // tableIDs has every table that a run can have, and its findings.

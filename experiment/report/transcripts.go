@@ -9,7 +9,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/experiment/report/internal/render"
-	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/internal/play/bargain"
 	"github.com/haggle/haggle/terms"
 )
 

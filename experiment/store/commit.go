@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
 // commits gathers the saves that are waiting into one transaction, so that the

@@ -16,7 +16,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
 const applicationID = 0x68616767 // "hagg"

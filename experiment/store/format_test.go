@@ -17,8 +17,8 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
-	"github.com/haggle/haggle/internal/fakeserver"
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/haggle/haggle/internal/outfile"
+	"github.com/haggle/haggle/internal/plumbing/outfile"
 )
 
 // lock keeps other writers out until unlock is called or the process dies.

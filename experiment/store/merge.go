@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/outfile"
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/outfile"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
 // Merged is how a merged run stands.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
 // The temporary tables take a shard's places to the run's, and list the trials of which the run keeps its own.

@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
 // Reader reads a run file as it stood when it was opened. It changes nothing.

@@ -10,7 +10,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/terms"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/haggle/haggle/internal/rundb"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
 // What a run was last played with is kept in tables that are made when first

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/placeholder"
+	"github.com/haggle/haggle/internal/core/placeholder"
 	"github.com/haggle/haggle/prompt"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/rundb"
-	"github.com/haggle/haggle/internal/version"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
+	"github.com/haggle/haggle/internal/plumbing/version"
 )
 
 // Writer is an [experiment.Journal] on a run file. A file has one at a time.

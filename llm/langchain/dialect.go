@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/haggle/haggle/internal/wire"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/anthropic"
 	"github.com/haggle/haggle/llm/internal/chat"

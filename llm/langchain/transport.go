@@ -7,7 +7,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/haggle/haggle/internal/wire"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
 

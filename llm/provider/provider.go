@@ -21,7 +21,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/haggle/haggle/internal/wire"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/anthropic"
 	"github.com/haggle/haggle/llm/internal/chat"

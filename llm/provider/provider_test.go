@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/haggle/haggle/internal/fakeserver"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/provider"
 )

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/haggle/haggle/internal/wire"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
 

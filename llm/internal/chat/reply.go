@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/haggle/haggle/internal/wire"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
 

@@ -4,7 +4,7 @@ package chat
 import (
 	"encoding/json"
 
-	"github.com/haggle/haggle/internal/wire"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
 

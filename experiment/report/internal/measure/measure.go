@@ -9,7 +9,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/bargain"
+	"github.com/haggle/haggle/internal/play/bargain"
 )
 
 // Run is one run's trials, by condition.

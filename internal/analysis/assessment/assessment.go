@@ -1,0 +1,102 @@
+// Package assessment keeps, in a run's file, what is said of its trials afterwards: a
+// judge's scores and an audit's answers. Its tables are made when first needed. No
+// release plays by them, so they need no new format.
+package assessment
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
+)
+
+// Set is all the assessments that a run's file has.
+type Set struct {
+	Judges []*Judge
+	Audits []Audit
+}
+
+// Read reads the assessments of an open run.
+func Read(run *store.Reader) (a Set, err error) {
+	db, err := rundb.Connect(run.Path(), rundb.ToRead)
+	if err != nil {
+		return a, err
+	}
+	defer db.Close()
+	if a.Judges, err = readJudges(db); err == nil {
+		a.Audits, err = readAudits(db)
+	}
+	if err != nil {
+		return a, fmt.Errorf("%s: its scores or audits cannot be read: %w", run.Path(), err)
+	}
+	return a, nil
+}
+
+// Writer adds assessments, and keeps other writers out of the run meanwhile.
+type Writer struct {
+	// Run reads the trials.
+	Run  *store.Reader
+	lock *store.Writer
+	db   *sql.DB
+}
+
+// Open opens a run that exists.
+func Open(path string, onNetworkDisk bool) (_ *Writer, err error) {
+	probe, err := store.OpenReader(path)
+	if err == nil {
+		err = probe.Close()
+	}
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{}
+	if w.lock, err = store.OpenWriter(path); err != nil {
+		return nil, err
+	}
+	if w.db, err = rundb.Connect(path, "mode=rw&_txlock=immediate"); err != nil {
+		return nil, errors.Join(err, w.lock.Close())
+	}
+	if err = rundb.StartWriting(w.db, onNetworkDisk); err != nil {
+		err = fmt.Errorf("%s cannot be written: %w", path, err)
+	} else {
+		w.Run, err = w.lock.Reader()
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.db.Close(), w.lock.Close())
+	}
+	return w, nil
+}
+
+// Close releases the file.
+func (w *Writer) Close() error {
+	err := w.Run.Close()
+	rundb.FoldLog(w.db)
+	return errors.Join(err, w.db.Close(), w.lock.Close())
+}
+
+// asJSON is a column that holds a value as JSON.
+type asJSON[T any] struct{ value *T }
+
+func inJSON[T any](value *T) asJSON[T] { return asJSON[T]{value} }
+
+func (j asJSON[T]) Value() (driver.Value, error) {
+	data, err := json.Marshal(j.value)
+	return string(data), err
+}
+
+func (j asJSON[T]) Scan(column any) error {
+	text, _ := column.(string) // anything else then fails as JSON
+	return json.Unmarshal([]byte(text), j.value)
+}
+
+// eachIn is [rundb.Each] for a table that may not be there.
+func eachIn(db *sql.DB, table string, visit func(*sql.Rows) error, query string) error {
+	if exists, err := rundb.HasTable(db, table); !exists {
+		return err
+	}
+	return rundb.Each(db, visit, query)
+}

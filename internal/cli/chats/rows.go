@@ -1,0 +1,94 @@
+package chats
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/haggle/haggle/internal/plumbing/table"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
+)
+
+// columns says where each field is, or -1.
+type columns struct{ id, turn, role, text, currency, asking, deal, state, price, terms, paretoOptimal int }
+
+func newColumns(header []string) (c columns, err error) {
+	names := make([]string, len(header))
+	for i, heading := range header {
+		names[i] = table.Simplify(heading)
+	}
+	// An earlier name wins: beside a conversation_id, an id is the message's.
+	find := func(wanted ...string) int {
+		for _, name := range wanted {
+			first := slices.Index(names, name)
+			if first >= 0 && slices.Contains(names[first+1:], name) {
+				err = fmt.Errorf("two columns are both %q; remove or rename one", header[first])
+			}
+			if first >= 0 {
+				return first
+			}
+		}
+		return -1
+	}
+	c = columns{
+		id: find("dialogueid", "dialogid", "conversationid", "chatid", "threadid", "negotiationid", "trialid", "sessionid",
+			"dialogue", "dialog", "conversation", "chat", "thread", "id"),
+		turn: find("turn", "turnnumber", "turnindex"), role: find("role", "speaker", "side", "sender", "from", "author"),
+		text: find("text", "message", "utterance", "content"), currency: find("currency"),
+		asking: find("asking", "askingprice", "listprice"), deal: find("deal"), state: find("state"), price: find("price"),
+		terms: slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
+	}
+	return c, err
+}
+
+// Missing implements [table.Layout].
+func (c columns) Missing() (names []string) {
+	if c.role < 0 {
+		names = append(names, "role")
+	}
+	if c.text < 0 {
+		names = append(names, "text")
+	}
+	return names
+}
+
+// Uses implements [table.Layout].
+func (c columns) Uses(column int) bool {
+	return slices.Contains([]int{c.id, c.turn, c.role, c.text, c.currency, c.asking, c.deal, c.state, c.price}, column)
+}
+
+// turnsIn yields a draft of one turn for each row.
+func turnsIn(t table.Table[columns]) iter.Seq2[*draft, error] {
+	return func(yield func(*draft, error) bool) {
+		for row, err := range t.Rows {
+			var d *draft
+			if err == nil {
+				d, err = t.Layout.draft(row)
+			}
+			if !yield(d, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (c columns) draft(row table.Row) (*draft, error) {
+	text := func(column int) string { return textfile.UnescapeFormula(row.Cell(column).Text) }
+	turn := draftTurn{place: row.Place, Role: text(c.role), Text: new(text(c.text)), State: row.Cell(c.state), Price: row.Cell(c.price)}
+	if cell := row.Cell(c.turn); !cell.Blank() {
+		number, err := strconv.ParseFloat(cmp.Or(cell.Number, strings.TrimSpace(cell.Text)), 64)
+		if turn.number = &number; err != nil {
+			return nil, fmt.Errorf("%s: the turn is %.40q; give its number, or remove the column", row.Place, cell.Text)
+		}
+	}
+	d := &draft{place: row.Place, Turns: []draftTurn{turn}}
+	d.ID.Text, d.Asking, d.Deal = strings.TrimSpace(text(c.id)), row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
+	d.Terms.present, d.ParetoOptimal.present = c.terms >= 0, c.paretoOptimal >= 0
+	if !row.Cell(c.currency).Blank() {
+		d.Currency = text(c.currency)
+	}
+	return d, nil
+}

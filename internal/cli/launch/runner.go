@@ -1,0 +1,86 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/cli/models"
+	"github.com/haggle/haggle/llm"
+)
+
+// runner opens the design's models.
+func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
+	r := f.Base
+	r.Models, r.AgentTimeout = map[string]llm.Model{}, f.GivenTimeout()
+	r.Concurrency, r.RequestsPerMinute, r.TokensPerMinute = f.Concurrency, f.RPM, f.TPM
+	switch {
+	case f.Concurrency < 1:
+		return r, errors.New("--concurrency must be at least 1")
+	case f.Show != "" && !f.DryRun:
+		return r, errors.New("--show needs --dry-run")
+	case f.Budget != nil && !(*f.Budget > 0):
+		return r, errors.New("--budget must be above 0; --dry-run spends nothing")
+	case f.Budget != nil:
+		r.Budget = *f.Budget
+	}
+	getenv := os.Getenv
+	if f.DryRun {
+		getenv = func(string) string { return "no key is needed to call nothing" }
+	}
+	for _, name := range d.Models() {
+		if r.Models[name] = f.Base.Models[name]; r.Models[name] != nil {
+			continue
+		}
+		var err error
+		if r.Models[name], err = f.OpenAt(f.serverOf(name), getenv); err != nil {
+			return r, err
+		}
+	}
+	if f.Model != "" && r.Models[f.Model] == nil {
+		return r, fmt.Errorf("--model %s would not be used: every side already has its own model or strategy", f.Model)
+	}
+	return r, nil
+}
+
+func (f *RunFlags) serverOf(name string) models.Server {
+	server, named := f.Servers[name]
+	if !named {
+		server.Model = name
+	}
+	if name == f.Model {
+		server.BaseURL = cmp.Or(f.BaseURL, server.BaseURL)
+	}
+	return server
+}
+
+// ownServers groups by their server the models that are not at their provider's.
+func (f *RunFlags) ownServers(d experiment.Design) (groups [][]string) {
+	var urls []string
+	for _, name := range d.Models() {
+		url := strings.TrimRight(f.serverOf(name).BaseURL, "/")
+		if i := slices.Index(urls, url); i >= 0 {
+			groups[i] = append(groups[i], name)
+		} else if url != "" {
+			urls, groups = append(urls, url), append(groups, []string{name})
+		}
+	}
+	return groups
+}
+
+// SetPrices gives a design those of its models.
+func (f *RunFlags) SetPrices(d *experiment.Design) error {
+	_, err := f.pricing().Apply(d)
+	return err
+}
+
+func (f *RunFlags) pricing() models.Pricing {
+	return models.Pricing{
+		Price: f.Price, Model: f.Model, File: f.Prices, Files: f.Files(),
+		Stored: f.storedDesign().Prices, Run: f.Out, Servers: f.Servers, Needed: f.Budget != nil,
+	}
+}

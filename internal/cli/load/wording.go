@@ -1,0 +1,60 @@
+package load
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/internal/plumbing/suggest"
+	"github.com/haggle/haggle/prompt"
+)
+
+// Wording returns the English wording with the NAME.txt files of a folder in
+// place of its texts. Where there is no such folder, dir may name a built-in set.
+func (f Files) Wording(dir string) (prompt.Wording, error) {
+	return f.WordingOver(prompt.Wording{}, dir)
+}
+
+// WordingOver is Wording, with another in place of the English one.
+func (f Files) WordingOver(wording prompt.Wording, dir string) (prompt.Wording, error) {
+	if dir == "" {
+		return wording, nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		if builtin, unknown := prompt.Builtin(dir); unknown == nil {
+			return builtin, nil
+		}
+		return wording, fmt.Errorf("wording is a folder of texts, or en or ja: %w", err)
+	}
+	names, replaced := slices.Sorted(maps.Keys(wording.Texts())), 0
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		name, isText := strings.CutSuffix(strings.ToLower(entry.Name()), ".txt")
+		switch stem, _, _ := strings.Cut(name, "."); {
+		case entry.IsDir() || stem == "" || stem == "readme" || strings.HasSuffix(name, "~"):
+			continue
+		case !isText && slices.Contains(names, stem) && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == stem+".txt" }):
+			return wording, fmt.Errorf("%s would be ignored; name it %s.txt", path, stem)
+		case !isText:
+			continue
+		case !slices.Contains(names, name):
+			return wording, fmt.Errorf("%s: %w", path, suggest.Unknown("text", name, names))
+		}
+		text, err := f.Text(path, SmallText)
+		if err != nil {
+			return wording, err
+		}
+		if wording, err = wording.With(map[string]string{name: strings.TrimRight(text, "\n")}); err != nil {
+			return wording, fmt.Errorf("%s: %w", path, err)
+		}
+		replaced++
+	}
+	if replaced == 0 {
+		return wording, fmt.Errorf("%s has no .txt files; \"haggle wording DIR\" writes the defaults out to edit", dir)
+	}
+	return wording, nil
+}
