@@ -92,10 +92,11 @@ func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
 
 // localNames has the signs and words that several currencies share, or that stand for one only at home.
 var localNames = map[string][]dialogue.Currency{
-	"$": pesos, "pesos": append([]dialogue.Currency{"PHP"}, pesos...), "¥": {"CNY"}, "元": {"CNY", "TWD", "HKD"}, "块": {"CNY"},
-	"r$": {"BRL"}, "reais": {"BRL"}, "c$": {"CAD"}, "a$": {"AUD"}, "s$": {"SGD"}, "hk$": {"HKD"}, "nt$": {"TWD"}, "nz$": {"NZD"},
-	"rs": rupees, "rupees": rupees, "r": {"ZAR"}, "rm": {"MYR"}, "rp": {"IDR"}, "kr": {"SEK", "NOK", "DKK", "ISK"}, "zł": {"PLN"},
-	"kč": {"CZK"}, "원": {"KRW"}, "руб": {"RUB"}, "tl": {"TRY"}, "dhs": {"AED"}, "dirhams": {"AED"}, "£": {"EGP"},
+	"$": pesos, "pesos": append([]dialogue.Currency{"PHP"}, pesos...), "¥": {"CNY"}, "元": {"CNY", "TWD", "HKD"},
+	"块": {"CNY"}, "r$": {"BRL"}, "reais": {"BRL"}, "c$": {"CAD"}, "a$": {"AUD"}, "s$": {"SGD"}, "hk$": {"HKD"},
+	"nt$": {"TWD"}, "nz$": {"NZD"}, "rs": rupees, "rupees": rupees, "r": {"ZAR"}, "rm": {"MYR"}, "rp": {"IDR"},
+	"kr": {"SEK", "NOK", "DKK", "ISK"}, "zł": {"PLN"}, "kč": {"CZK"}, "원": {"KRW"}, "руб": {"RUB"}, "tl": {"TRY"},
+	"dhs": {"AED"}, "dirhams": {"AED"}, "£": {"EGP"},
 }
 
 var (
