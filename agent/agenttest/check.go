@@ -36,7 +36,7 @@ func CheckAgent(ctx context.Context, a agent.Agent) error {
 }
 
 // situation is a history that ends with the counterpart's turn. Its prices are
-// for a seller whose limit is 100, and are mirrored for a buyer. 0 is small talk.
+// for a seller whose limit is 100, and are mirrored for a buyer. A price of 0 stands for small talk.
 type situation struct {
 	name      string
 	prices    []dialogue.Money
@@ -58,7 +58,8 @@ func (s situation) view(role dialogue.Role) agent.View {
 		}
 		return dialogue.PriceOf(100 * dollars)
 	}
-	v := agent.View{Role: role, Brief: agent.Brief{Item: "desk lamp", Target: price(130), Limit: price(100), Instructions: []string{"Be polite."}}}
+	brief := agent.Brief{Item: "desk lamp", Target: price(130), Limit: price(100), Instructions: []string{"Be polite."}}
+	v := agent.View{Role: role, Brief: brief}
 	v.Transcript.MaxTurns = len(s.prices) + s.turnsLeft
 	for i, dollars := range s.prices {
 		turn := dialogue.Turn{Role: role, Text: "Hello there.", Act: dialogue.Act{State: dialogue.Chitchat}, Sure: true}
@@ -66,7 +67,8 @@ func (s situation) view(role dialogue.Role) agent.View {
 			turn.Role = role.Other()
 		}
 		if dollars > 0 {
-			turn.Text, turn.Act = "I can do "+dialogue.USD.Format(price(dollars).Amount)+".", dialogue.OfferOf(price(dollars).Amount)
+			turn.Act = dialogue.OfferOf(price(dollars).Amount)
+			turn.Text = "I can do " + dialogue.USD.Format(turn.Price.Amount) + "."
 		}
 		v.Transcript.Turns = append(v.Transcript.Turns, turn)
 	}
@@ -82,13 +84,13 @@ func checkTurn(ctx context.Context, a agent.Agent, newView func() agent.View) er
 	if !reflect.DeepEqual(view, newView()) {
 		return errors.New("it changed its view")
 	}
-	turn := next.Turns[len(next.Turns)-1]
+	turn, limit, format := next.Turns[len(next.Turns)-1], view.Brief.Limit.Amount, dialogue.USD.Format
 	switch {
 	case turn.Labeler != "speaker":
 	case turn.State == dialogue.Accept && !turn.Price.Valid:
 		return errors.New("it accepted with no offer standing")
-	case turn.Price.Valid && view.Role.Prefers(view.Brief.Limit.Amount, turn.Price.Amount):
-		return fmt.Errorf("it declared %s, beyond its limit of %s", dialogue.USD.Format(turn.Price.Amount), dialogue.USD.Format(view.Brief.Limit.Amount))
+	case turn.Price.Valid && view.Role.Prefers(limit, turn.Price.Amount):
+		return fmt.Errorf("it declared %s, beyond its limit of %s", format(turn.Price.Amount), format(limit))
 	}
 	return nil
 }
@@ -100,16 +102,19 @@ func CheckModel(ctx context.Context, model llm.Model) error {
 	requests := map[string]func(*llm.Request){
 		"with no system prompt": func(r *llm.Request) { r.System = "" },
 		"with earlier turns": func(r *llm.Request) {
-			r.Messages = append(r.Messages, llm.Message{Role: llm.Assistant, Text: "It is $40."}, llm.Message{Role: llm.User, Text: "Would you take $30?"})
+			answer := llm.Message{Role: llm.Assistant, Text: "It is $40."}
+			r.Messages = append(r.Messages, answer, llm.Message{Role: llm.User, Text: "Would you take $30?"})
 		},
 		"with sampling settings": func(r *llm.Request) { r.Sampling = llm.Sampling{Temperature: new(0.0), MaxTokens: 1000} },
 		"with a schema": func(r *llm.Request) {
 			r.System += ` Reply with only a JSON object that has "price".`
-			r.Schema = `{"type":"object","properties":{"price":{"type":"number"}},"required":["price"],"additionalProperties":false}`
+			r.Schema = `{"type":"object","properties":{"price":{"type":"number"}},` +
+				`"required":["price"],"additionalProperties":false}`
 		},
 	}
 	newRequest := func(change func(*llm.Request)) llm.Request {
-		req := llm.Request{System: "You are selling a lamp for $40. Be brief.", Messages: []llm.Message{{Role: llm.User, Text: "How much is the lamp?"}}}
+		req := llm.Request{System: "You are selling a lamp for $40. Be brief."}
+		req.Messages = []llm.Message{{Role: llm.User, Text: "How much is the lamp?"}}
 		change(&req)
 		return req
 	}

@@ -26,7 +26,8 @@ func All(ctx context.Context, labeler Labeler, t dialogue.Transcript) (dialogue.
 		reading := Reading{Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "rules"}
 		if strings.TrimSpace(turn.Text) != "" {
 			var err error
-			if reading, err = labelNext(ctx, labeler, read, turn.Role, turn.Text); err != nil {
+			reading, err = labelNext(ctx, labeler, read, turn.Role, turn.Text)
+			if err != nil {
 				return dialogue.Transcript{}, fmt.Errorf("turn %d: %w", i+1, err)
 			}
 		}
@@ -37,6 +38,7 @@ func All(ctx context.Context, labeler Labeler, t dialogue.Transcript) (dialogue.
 }
 
 func withdrawFalseEndings(turns []dialogue.Turn) {
+	ends := func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown }
 	// ending is the first ending that stands so far.
 	ending := -1
 	offeredAt := map[dialogue.Role]int{}
@@ -44,12 +46,13 @@ func withdrawFalseEndings(turns []dialogue.Turn) {
 		switch {
 		case turn.State == dialogue.Offer:
 			offeredAt[turn.Role] = i
-		case turn.State != dialogue.Accept && turn.State != dialogue.Breakdown:
+		case !ends(turn):
 		case ending < 0:
 			ending = i
-		case turn.Price.Valid && !turns[ending].Sure && turn.Price != turns[ending].Price && offeredAt[turn.Role.Other()] > ending:
+		case turns[ending].Sure:
+		case turn.Price.Valid && turn.Price != turns[ending].Price && offeredAt[turn.Role.Other()] > ending:
 			for j := ending; j < i; j++ {
-				if turns[j].State == dialogue.Accept || turns[j].State == dialogue.Breakdown {
+				if ends(turns[j]) {
 					turns[j].Act, turns[j].Sure = dialogue.Act{State: dialogue.Pondering}, false
 				}
 			}

@@ -73,8 +73,10 @@ func (r figureReader) token(i int) token { return tokenAt(r.tokens, i) }
 func (r figureReader) currencyAt(i int) (dialogue.Currency, int) {
 	word, length := r.token(i).text, 1
 	// A name in a script without spaces takes several tokens.
-	for n, joined := 2, word; n <= 3 && i >= 0 && len(word) > 1 && word[0] >= utf8.RuneSelf && i+n <= len(r.tokens) && !r.token(i+n-1).spaced; n++ {
-		if joined += r.token(i + n - 1).text; r.currencies[joined] != "" {
+	mayGoOn := len(word) > 1 && word[0] >= utf8.RuneSelf
+	for n, joined := 2, word; mayGoOn && n <= 3 && !r.token(i+n-1).spaced; n++ {
+		joined += r.token(i + n - 1).text
+		if r.currencies[joined] != "" {
 			word, length = joined, n
 		}
 	}
@@ -120,7 +122,8 @@ func (r figureReader) currencyBefore(i, floor int) (_ dialogue.Currency, first i
 		return r.currencies[joined], i - 2
 	}
 	currency, length := r.currencyAt(i - 1)
-	canLead := sign.kind == markToken || len(sign.text) <= 2 || sign.text == r.code || strings.EqualFold(sign.text, string(currency))
+	isCode := sign.text == r.code || strings.EqualFold(sign.text, string(currency))
+	canLead := sign.kind == markToken || len(sign.text) <= 2 || isCode
 	if length != 1 || i <= floor || !canLead {
 		return "", i
 	}
@@ -138,25 +141,31 @@ func (r figureReader) figureAt(i, floor int) (f figure, ok bool) {
 	if r.token(i-1).text == "-" && !r.token(i).spaced && i-2 >= floor && r.token(i-2).kind == markToken {
 		signed = i - 1 // "$-5"
 	}
-	if f.currency, f.first = r.currencyBefore(signed, floor); f.currency == "" {
+	f.currency, f.first = r.currencyBefore(signed, floor)
+	if f.currency == "" {
 		f.first = i
 	}
 	var next int
 	f.number, next = r.readNumber(r.tokens, i, f.currency != "", r.home.Unit() == 1000)
-	if f.last = next - 1; next == i {
+	f.last = next - 1
+	if next == i {
 		return f, false
 	}
 	after := r.token(next)
+	currency, n := r.currencyAt(next)
 	// In "2 $20 bills" the sign belongs to the next number.
-	if currency, n := r.currencyAt(next); n > 0 && (!after.spaced || r.token(next+n).kind != digitsToken || r.token(next+n).spaced) {
+	leadsNext := after.spaced && r.token(next+n).kind == digitsToken && !r.token(next+n).spaced
+	switch {
+	case n > 0 && !leadsNext:
 		f.currency, f.last, f.closed = currency, f.last+n, true
-	} else if f.percent = r.percents[after.text] > 0; f.percent {
-		f.value, f.last = f.value*r.percents[after.text], next
-	} else if f.currency == "" && r.partOfSomething(f) {
+	case r.percents[after.text] > 0:
+		f.value, f.last, f.percent = f.value*r.percents[after.text], next, true
+	case f.currency == "" && r.partOfSomething(f):
 		return f, false
 	}
-	if sign := r.token(f.first - 1); f.currency != "" && signed < i ||
-		f.first > floor && (sign.is(minus) || sign.text == "-" && sign.spaced && !r.token(f.first).spaced && (floor == 0 || f.first-1 > floor)) {
+	sign := r.token(f.first - 1)
+	isMinusSign := sign.text == "-" && sign.spaced && !r.token(f.first).spaced && (floor == 0 || f.first-1 > floor)
+	if f.currency != "" && signed < i || f.first > floor && (sign.is(minus) || isMinusSign) {
 		f.value = -f.value
 	}
 	f.start, f.end = r.tokens[f.first].start, r.tokens[f.last].end
@@ -168,14 +177,15 @@ func (r figureReader) figureAt(i, floor int) (f figure, ok bool) {
 func (r figureReader) partOfSomething(f figure) bool {
 	latin := func(t token) bool { return t.kind == wordToken && t.text[0] < 0x80 }
 	first, before, after := r.token(f.first), r.token(f.first-1), r.token(f.last+1)
+	earlier, later := r.token(f.first-2), r.token(f.last+2)
 	joins := func(mark, beyond token) bool {
 		return (mark.text == ":" || mark.text == "/") && beyond.kind == digitsToken
 	}
 	switch {
-	case !first.spaced && (latin(before) || before.text == "#" || !before.spaced && joins(before, r.token(f.first-2))):
-	case !first.spaced && before.text == "-" && !before.spaced && latin(r.token(f.first-2)) && r.token(f.first-3).kind != digitsToken:
-	case !after.spaced && (latin(after) && !after.is(suffix) || joins(after, r.token(f.last+2)) && !r.token(f.last+2).spaced):
-	case !after.spaced && after.text == "-" && latin(r.token(f.last+2)) && !r.token(f.last+2).spaced:
+	case !first.spaced && (latin(before) || before.text == "#" || !before.spaced && joins(before, earlier)):
+	case !first.spaced && before.text == "-" && !before.spaced && latin(earlier) && r.token(f.first-3).kind != digitsToken:
+	case !after.spaced && (latin(after) && !after.is(suffix) || joins(after, later) && !later.spaced):
+	case !after.spaced && after.text == "-" && latin(later) && !later.spaced:
 	default:
 		return false
 	}

@@ -29,7 +29,8 @@ func checkAnswer(reply string, e *evidence) (Reading, error) {
 	price := e.currency.Major(act.Price.Amount)
 	reading := Reading{Act: act, Labeler: "model", Sure: act.State != dialogue.Offer || e.grounds(price)}
 	if !reading.Sure && !(e.mayHideANumber() && e.isOfTheOrder(price)) {
-		return Reading{}, fmt.Errorf("%s is not in the message and does not follow from the standing offers", e.currency.Format(act.Price.Amount))
+		named := e.currency.Format(act.Price.Amount)
+		return Reading{}, fmt.Errorf("%s is not in the message and does not follow from the standing offers", named)
 	}
 	return reading, nil
 }
@@ -92,7 +93,7 @@ func (e *evidence) grounds(price float64) bool {
 // mayHideANumber reports a text whose price the rules could have missed: "两千五", "5 stacks", "78L".
 func (e *evidence) mayHideANumber() bool {
 	f := e.u.familiarity()
-	return e.foreign || f.unknown > f.known || e.some(func(m *mention) bool { return m.mayBeScaled() }) || e.u.hasGluedScale()
+	return e.foreign || f.unknown > f.known || e.some((*mention).mayBeScaled) || e.u.hasGluedScale()
 }
 
 // isOfTheOrder is wide enough for any lowball, and catches a scale that has been lost.

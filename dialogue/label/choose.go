@@ -40,7 +40,7 @@ func (m *mention) isAFee() bool {
 	return m.s.role == dialogue.Seller && m.price < m.s.scale()/5 && (m.opensText() || m.span.clause > 0)
 }
 
-// choose passes over their price where it is refused, however else it is named.
+// choose returns the speaker's own price, or nil. It passes over their price if that is refused.
 func choose(mentions []mention, theirsIsRefused bool) *mention {
 	for _, prefers := range preferences {
 		for i := len(mentions) - 1; i >= 0; i-- {

@@ -14,7 +14,7 @@ type rule struct {
 	examples []string
 	applies  func(*evidence) bool
 	act      func(*evidence) dialogue.Act
-	// doubt says why the reading is a guess, or returns "". With none, it always is one.
+	// doubt says why the reading is a guess, or returns "". A rule without it always guesses.
 	doubt func(*evidence) string
 }
 

@@ -4,7 +4,7 @@ import "github.com/haggle/haggle/dialogue"
 
 // Nobody checks a sure reading, so each of these returns the first reason that it finds not to be.
 
-// doubtOfScale holds whichever rule decides.
+// doubtOfScale applies to every reading, whichever rule decided it.
 func doubtOfScale(e *evidence) string {
 	mayBeScaledPrice := func(m *mention) bool {
 		couldBeTheOffer := !e.atNewPrice() && (m.before.has(proposes|leans) || m.words <= 1)
@@ -85,7 +85,7 @@ func (e *evidence) mayBeOnOtherNumbers() bool {
 }
 
 func doubtOfAcceptance(e *evidence) string {
-	hasReservation := e.has(conditions|retracts|defers|leaves|holds) || e.afterYes.has(contrasts|declines|hesitates|inquires)
+	backsOff := e.afterYes.has(contrasts | declines | hesitates | inquires)
 	mayAddTerms := e.u.isShort() && (e.has(addsTerms) || e.afterYes.has(negates))
 	isOneShortSentence := e.u.isShort() && e.u.sentence(e.u.spans[len(e.u.spans)-1]).number == 0
 	hasUnreadWords := e.unread > 2 || e.unread == 2 && !e.has(arranges|closes|thanks)
@@ -96,7 +96,7 @@ func doubtOfAcceptance(e *evidence) string {
 		return "it names another price"
 	case !e.fresh && !e.repeatsTheirs():
 		return "their offer is not the latest thing said"
-	case hasReservation, mayAddTerms:
+	case e.has(conditions | retracts | defers | leaves | holds), backsOff, mayAddTerms:
 		return "the yes may be qualified"
 	case isOneShortSentence && hasUnreadWords:
 		return "it has words that the rules do not read"
@@ -152,10 +152,11 @@ func doubtOfSmallTalk(e *evidence) string {
 	}
 	saysNoYesOrNo := !e.has(negates|contrasts) && !e.u.cues.has(anyYes)
 	asksAboutItem := e.has(inquires) && e.question && e.unread <= 8 && e.mine == 0 && saysNoYesOrNo
+	remarksOnPrice := e.has(namesPrice) && !e.has(asksPrice)
 	switch {
 	case e.some(mayBeAPrice):
 		return "an amount in it could be an offer"
-	case e.has(agrees | agreesSolo | parts | leaves | bargains | declines | defers), e.has(namesPrice) && !e.has(asksPrice):
+	case e.has(agrees | agreesSolo | parts | leaves | bargains | declines | defers), remarksOnPrice:
 		return "it may be about the deal"
 	case e.has(proposes|spans) && !e.question && e.u.isShort():
 		return "it may hint at a price"

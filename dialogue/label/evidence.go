@@ -63,7 +63,8 @@ func (e *evidence) readStances() {
 		e.says |= says
 	}
 	for _, hint := range e.u.hints {
-		if e.says |= hint.cue; hint.negated && hint.cue.has(proposes) { // "I can't pay that"
+		e.says |= hint.cue
+		if hint.negated && hint.cue.has(proposes) { // "I can't pay that"
 			e.says |= declines
 		}
 	}

@@ -44,8 +44,8 @@ func (r Reading) Turn(role dialogue.Role, text string) dialogue.Turn {
 type Func func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error)
 
 // Label calls f.
-func (f Func) Label(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
-	return f(ctx, history, role, text)
+func (f Func) Label(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
+	return f(ctx, t, role, text)
 }
 
 // Rules reads English and Japanese with no model. It never fails. In another
@@ -70,11 +70,11 @@ func Auto(fallback Labeler) Labeler { return auto{fallback} }
 
 type auto struct{ fallback Labeler }
 
-func (a auto) Label(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
-	return labelNext(ctx, a, newPast(history), role, text)
+func (a auto) Label(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
+	return labelNext(ctx, a, newPast(t), role, text)
 }
 
-// labelNext calls a labeler, and spares this package's own a search of the history.
+// labelNext calls a labeler. This package's labelers use p, and so need not search the history.
 func labelNext(ctx context.Context, labeler Labeler, p *past, role dialogue.Role, text string) (Reading, error) {
 	switch l := labeler.(type) {
 	case Rules:

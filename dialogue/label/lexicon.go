@@ -81,8 +81,8 @@ var loadLexicon = sync.OnceValue(func() *lexicon { return newLexicon(english, ja
 
 func newLexicon(languages ...language) *lexicon {
 	l := &lexicon{
-		numerals: map[string]float64{}, scales: map[string]float64{}, fractions: map[string]float64{}, percents: map[string]float64{},
-		currencies: map[string]dialogue.Currency{}, entries: map[string]*entry{},
+		numerals: map[string]float64{}, scales: map[string]float64{}, fractions: map[string]float64{},
+		percents: map[string]float64{}, currencies: map[string]dialogue.Currency{}, entries: map[string]*entry{},
 		nodes: make([]phraseNode, 1), edges: map[edge]int32{},
 	}
 	for _, lang := range languages {
@@ -187,8 +187,8 @@ func (l *lexicon) tokenize(text string) []token {
 		if t.kind == digitsToken {
 			continue
 		}
-		if isContraction := t.text == "s" && i > 0 && tokens[i-1].kind == digitsToken && tokens[i-1].end < t.start; isContraction {
-			t.text, t.spaced = "is", true // "60's fine"
+		if t.text == "s" && i > 0 && tokens[i-1].kind == digitsToken && tokens[i-1].end < t.start {
+			t.text, t.spaced = "is", true // a contraction, as in "60's fine"
 		}
 		t.entry = l.entries[t.text]
 		// "yesss" is "yes".
@@ -213,12 +213,14 @@ func longestPhrase(in layer, tokens []token) (found cue, length int) {
 	for i := 1; i < len(tokens) && tokens[i].entry != nil && l.nodes[node].goesOn; i++ {
 		next := l.edges[edge{node, tokens[i].entry.id}]
 		if next == 0 {
-			if skipped++; skipped > 2 || !tokens[i].is(filler) {
+			skipped++
+			if skipped > 2 || !tokens[i].is(filler) {
 				break
 			}
 			continue
 		}
-		if node = next; l.nodes[node].cue != 0 {
+		node = next
+		if l.nodes[node].cue != 0 {
 			found, length = l.nodes[node].cue, i+1
 		}
 	}

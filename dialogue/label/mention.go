@@ -59,7 +59,8 @@ func (u *utterance) mentionAt(i int, s *situation) mention {
 	m.after, m.later = u.cuesAfter(i)
 	phraseFollows := m.after != 0 || u.startsStance(sp.last+1) || i+1 < len(u.hints) && u.hints[i+1].first == sp.last+1
 	m.qualifies = !phraseFollows && m.next.kind == wordToken && !m.next.is(filler)
-	if m.price = m.value; !m.percent && (!m.marked() || m.proposing()) {
+	m.price = m.value
+	if !m.percent && (!m.marked() || m.proposing()) {
 		m.price = s.inScale(m.figure, m.before.has(proposes) || m.spelled && m.value >= 10)
 	}
 	return m
@@ -98,7 +99,8 @@ func (u *utterance) cuesAfter(i int) (touching, later cue) {
 		if s.negated && !at.negated && s.cue.has(proposed) { // "$500 won't ever work"
 			return touching, later | refused
 		}
-		if later |= s.cue; s.cue.has(proposes | besides | proposed) {
+		later |= s.cue
+		if s.cue.has(proposes | besides | proposed) {
 			break
 		}
 	}

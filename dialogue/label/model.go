@@ -30,11 +30,11 @@ const readingSchema = `{"type":"object","properties":{` +
 	`"price":{"type":["number","null"]}},"required":["state","price"],"additionalProperties":false}`
 
 // Label implements [Labeler].
-func (m Model) Label(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
+func (m Model) Label(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (Reading, error) {
 	if m.Model == nil {
 		return Reading{}, errors.New("label.Model has no Model; set one, or use label.Rules")
 	}
-	req, err := m.request(history, role, text)
+	req, err := m.request(t, role, text)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -50,8 +50,9 @@ func (m Model) Label(ctx context.Context, history dialogue.Transcript, role dial
 		if err != nil {
 			return Reading{Usage: spent}, err
 		}
-		reading, problem := checkAnswer(resp.Text, gather(read(text, history.Currency), newSituation(newPast(history), role)))
-		if reading.Usage = spent; problem == nil {
+		reading, problem := checkAnswer(resp.Text, gather(read(text, t.Currency), newSituation(newPast(t), role)))
+		if problem == nil {
+			reading.Usage = spent
 			return reading, nil
 		}
 		if attempt == 2 {
@@ -61,7 +62,8 @@ func (m Model) Label(ctx context.Context, history dialogue.Transcript, role dial
 		if err != nil {
 			return Reading{}, err
 		}
-		req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: resp.Text}, llm.Message{Role: llm.User, Text: retry})
+		rejected := llm.Message{Role: llm.Assistant, Text: resp.Text}
+		req.Messages = append(req.Messages, rejected, llm.Message{Role: llm.User, Text: retry})
 	}
 }
 
@@ -83,9 +85,10 @@ func (m Model) request(history dialogue.Transcript, role dialogue.Role, text str
 	system, err := m.Wording.Render("labeler", nil)
 	input, inputErr := m.Wording.Render("labeler_input", prompt.Values{
 		"DIALOGUE": script, "ROLE": m.Wording.Speaker(role), "MESSAGE": strings.Join(strings.Fields(text), " "),
-		"ASKING_PRICE": describe(history.Asking),
-		"SELLER_OFFER": describe(history.LatestOffer(dialogue.Seller)), "BUYER_OFFER": describe(history.LatestOffer(dialogue.Buyer)),
+		"ASKING_PRICE": describe(history.Asking), "SELLER_OFFER": describe(history.LatestOffer(dialogue.Seller)),
+		"BUYER_OFFER": describe(history.LatestOffer(dialogue.Buyer)),
 	})
-	return llm.Request{System: system, Messages: []llm.Message{{Role: llm.User, Text: input}}, Sampling: m.Sampling, Schema: readingSchema},
-		errors.Join(err, inputErr)
+	req := llm.Request{System: system, Sampling: m.Sampling, Schema: readingSchema}
+	req.Messages = []llm.Message{{Role: llm.User, Text: input}}
+	return req, errors.Join(err, inputErr)
 }

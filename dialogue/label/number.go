@@ -66,7 +66,10 @@ type numberReader struct {
 // readNumber reads the number at tokens[i], and returns the index after it, or i if there is none.
 func (l *lexicon) readNumber(tokens []token, i int, marked, pointIsDecimal bool) (number, int) {
 	r := numberReader{lexicon: l, tokens: tokens, at: i, number: number{spelled: true}}
-	for r.at < len(tokens) && (r.digits(pointIsDecimal) || r.numeral() || r.scale(marked) || r.half() || r.point() || r.joiner()) {
+	readPart := func() bool {
+		return r.digits(pointIsDecimal) || r.numeral() || r.scale(marked) || r.half() || r.point() || r.joiner()
+	}
+	for r.at < len(tokens) && readPart() {
 		r.started = true
 	}
 	r.value = r.total + r.section + r.pending
@@ -102,6 +105,7 @@ func (r *numberReader) digits(pointIsDecimal bool) bool {
 func (r *numberReader) numeral() bool {
 	value, ok := r.lexicon.numerals[r.word(0)]
 	tens := int(r.pending) % 100
+	mayBeShort := r.spelled && r.pending < 100 && !r.scaled
 	switch {
 	case !ok || !r.spelled && r.tokens[r.at].spaced:
 		return false
@@ -109,10 +113,10 @@ func (r *numberReader) numeral() bool {
 		r.pending = value
 	case r.spelled && value < 10 && tens >= 20 && tens%10 == 0:
 		r.pending += value
-	case r.spelled && value >= 10 && r.pending < 100 && !r.scaled:
+	case mayBeShort && value >= 10:
 		r.pending, r.short = r.pending*100+value, true
-	case r.spelled && value > 0 && r.pending < 100 && !r.scaled && (r.word(-1) == "-" || r.pending > 10) && r.pending == math.Trunc(r.pending): // "twelve-five"
-		r.pending += value / 10
+	case mayBeShort && value > 0 && (r.word(-1) == "-" || r.pending > 10) && r.pending == math.Trunc(r.pending):
+		r.pending += value / 10 // "twelve-five"
 	default:
 		return false
 	}
@@ -123,15 +127,15 @@ func (r *numberReader) numeral() bool {
 func (r *numberReader) scale(marked bool) bool {
 	word := r.word(0)
 	scale := r.lexicon.scales[word]
-	abbreviated := len(word) <= 2
+	abbreviated, isInner := len(word) <= 2, r.token(0).is(innerScale)
 	switch {
 	case scale == 0, abbreviated && r.pending == 0:
 		return false
 	case abbreviated && word != "k" && !marked && r.tokens[r.at].spaced: // "5 m" is a length
 		return false
-	case r.token(0).is(innerScale) && (r.small == 0 || scale < r.small):
+	case isInner && (r.small == 0 || scale < r.small):
 		r.section, r.small = r.section+orOne(r.pending)*scale, scale
-	case !r.token(0).is(innerScale) && (r.large == 0 || scale < r.large) && (r.section+r.pending > 0 || !r.started && marked):
+	case !isInner && (r.large == 0 || scale < r.large) && (r.section+r.pending > 0 || !r.started && marked):
 		r.total, r.large = r.total+orOne(r.section+r.pending)*scale, scale
 		r.section, r.small = 0, 0
 	default:
@@ -186,7 +190,8 @@ func (r *numberReader) point() bool {
 	return true
 }
 
-// joiner steps over the hyphens in "thirty-two" and "four-hundred", and the "and" in "a hundred and ten".
+// joiner steps over the hyphens in "thirty-two" and "four-hundred", the comma in
+// "two thousand, five hundred", and the "and" in "a hundred and ten".
 func (r *numberReader) joiner() bool {
 	next, isNumeral := r.lexicon.numerals[r.word(1)]
 	hyphen := r.word(0) == "-" && !r.token(0).spaced && !r.token(1).spaced
@@ -197,7 +202,7 @@ func (r *numberReader) joiner() bool {
 	case !r.started || !r.spelled:
 		return false
 	case hyphen && (beforeScale || isNumeral && !couldBeRange):
-	case r.word(0) == "," && isNumeral && r.large > 0 && r.fits(next) && r.token(2).is(innerScale): // "two thousand, five hundred"
+	case r.word(0) == "," && isNumeral && r.large > 0 && r.fits(next) && r.token(2).is(innerScale):
 	case r.token(0).is(joiner) && isNumeral && r.scaled && r.fits(next):
 	default:
 		return false

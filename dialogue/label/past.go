@@ -9,7 +9,7 @@ type past struct {
 	seller, buyer latest
 }
 
-// latest counts turns from 1, and 0 is none.
+// latest holds turn numbers, which count from 1. A side that has no such turn has 0.
 type latest struct{ turn, offer int }
 
 func newPast(history dialogue.Transcript) *past {
@@ -29,7 +29,8 @@ func (p *past) side(role dialogue.Role) *latest {
 
 func (p *past) note(n int) {
 	side := p.side(p.Turns[n-1].Role)
-	if side.turn = max(side.turn, n); p.Turns[n-1].State == dialogue.Offer {
+	side.turn = max(side.turn, n)
+	if p.Turns[n-1].State == dialogue.Offer {
 		side.offer = max(side.offer, n)
 	}
 }
@@ -39,7 +40,7 @@ func (p *past) add(turn dialogue.Turn) {
 	p.note(len(p.Turns))
 }
 
-// turn returns the zero turn for 0.
+// turn returns turn number n, or the zero turn if n is 0.
 func (p *past) turn(n int) dialogue.Turn {
 	if n == 0 {
 		return dialogue.Turn{}

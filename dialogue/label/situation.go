@@ -7,7 +7,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 )
 
-// situation is what a speaker faces. Prices are in major units, and 0 is none.
+// situation is what a speaker faces. Prices are in major units, and 0 means that there is none.
 type situation struct {
 	*past
 	role                 dialogue.Role

@@ -25,7 +25,7 @@ type token struct {
 
 func (t token) is(c class) bool { return t.entry != nil && t.entry.class&c != 0 }
 
-// tokenAt returns a blank mark beyond either end.
+// tokenAt returns tokens[i], or a blank mark if i lies beyond either end.
 func tokenAt(tokens []token, i int) token {
 	if i < 0 || i >= len(tokens) {
 		return token{kind: markToken, spaced: true}
@@ -141,7 +141,8 @@ func stageDirection(text string, i int) int {
 		return 0
 	}
 	inside, _, closed := strings.Cut(text[i+1:min(len(text), i+120)], "*")
-	if !closed || !strings.Contains(strings.TrimSpace(inside), " ") || strings.ContainsFunc(inside, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune(".!?\n", r) }) {
+	isSpeech := strings.ContainsFunc(inside, unicode.IsDigit) || strings.ContainsAny(inside, ".!?\n")
+	if !closed || !strings.Contains(strings.TrimSpace(inside), " ") || isSpeech {
 		return 0
 	}
 	return len(inside) + 2

@@ -80,7 +80,8 @@ func (s *scanner) scan(i int) {
 	stance, hint := s.phraseAt(stances, i, limit), s.phraseAt(amounts, i, limit)
 	// "Sounds great can we meet today?" says yes and then asks.
 	asksAfterYes := stance.cue.has(asks|inquires|arranges) && s.justSaid(agrees|approves|praises)
-	if joinsClauses := s.tokens[i].is(joiner) && s.token(i+1).is(subject); joinsClauses || asksAfterYes || stance.cue.has(contrasts|divides) {
+	joinsClauses := s.tokens[i].is(joiner) && s.token(i+1).is(subject)
+	if joinsClauses || asksAfterYes || stance.cue.has(contrasts|divides) {
 		s.endClause(s.clause().sentence)
 		s.clause().joined = joinsClauses
 	}
@@ -143,7 +144,8 @@ func (s *scanner) addFigure() {
 func (s *scanner) addStance(sp span) {
 	c := s.clause()
 	opensClause := c.words == 0 && (!s.clauseHasSpan() || s.justSaid(contrasts|divides|nods|greets))
-	c.question = c.question || sp.cue.has(asks) && opensClause || sp.cue.has(inquires) && opensClause && s.tokens[sp.first].is(auxiliary)
+	opensQuestion := sp.cue.has(asks) || sp.cue.has(inquires) && s.tokens[sp.first].is(auxiliary)
+	c.question = c.question || opensClause && opensQuestion
 	s.spans = append(s.spans, s.place(sp))
 	if sp.cue.has(negates | disbelieves) {
 		s.negation.present, s.negation.disbelief, s.negation.until = true, sp.cue.has(disbelieves), sp.last+negationReach
@@ -201,7 +203,8 @@ func (u *utterance) adjacent(a, b span) bool {
 
 // endsClause reports that span i is followed by no word that could go on from it, as in "I'm in town".
 func (u *utterance) endsClause(i int) bool {
-	s := u.spans[i]
-	next, startsPhrase := u.token(s.last+1), i+1 < len(u.spans) && u.spans[i+1].first <= s.last+2 && !u.spans[i+1].cue.has(neutral|arranges|inquires)
+	last, later := u.spans[i].last, u.spans[i+1:]
+	next := u.token(last + 1)
+	startsPhrase := len(later) > 0 && later[0].first <= last+2 && !later[0].cue.has(neutral|arranges|inquires)
 	return next.kind == markToken || next.is(filler) || startsPhrase
 }

@@ -48,16 +48,18 @@ func (e *evidence) takenForTheirs() float64 {
 	if !saysYes || e.repeatsTheirs() {
 		return 0
 	}
-	if m := e.first(func(m *mention) bool {
+	m := e.first(func(m *mention) bool {
 		return m.use == quoted && m.lead.has(quotes) && !e.isStanding(m.price) && m.plausible()
-	}); m != nil {
+	})
+	if m != nil {
 		return m.price
 	}
 	return e.missedPrice()
 }
 
 // reservations are the cues that keep a short answer from being only a yes.
-const reservations = negates | declines | hesitates | defers | retracts | contrasts | conditions | leaves | addsTerms | bargains
+const reservations = negates | declines | hesitates | defers | retracts | contrasts |
+	conditions | leaves | addsTerms | bargains
 
 // confirms reports a yes and nothing else, when they have put my own price back to me.
 func (e *evidence) confirms() bool {
@@ -112,7 +114,8 @@ func (e *evidence) saysYesSoftly() bool {
 	case e.heard().quizzes:
 		return false
 	case e.offerIsConditional(): // "No problem."
-		return !e.has(retracts|hesitates) && (e.has(nods) || !e.has(negates) && len(e.mentions) == 0 && e.has(thanks|arranges))
+		movesOn := !e.has(negates) && len(e.mentions) == 0 && e.has(thanks|arranges)
+		return !e.has(retracts|hesitates) && (e.has(nods) || movesOn)
 	case e.has(praises): // "Ok, that's a fair price."
 		return e.has(nods) && !e.has(contrasts) || e.has(arranges) || e.findsCounterOfferFair()
 	case e.hasHaggled(), e.has(arranges): // "Sure, I'm home all day."

@@ -31,7 +31,7 @@ type Reply struct {
 	sums  []sum
 	facts []label.Amount
 	heard heard
-	// theirs is their latest offer, and mine my own or else the asking price. 0 is none.
+	// theirs is their latest offer. mine is my latest, or else the asking price. Either is 0 if there is none.
 	theirs, mine dialogue.Money
 	// These are asked about for each amount, and worked out once.
 	namesOwnPrice, holdsOut func() bool

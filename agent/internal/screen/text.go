@@ -68,7 +68,7 @@ type sum struct {
 	currency dialogue.Currency
 }
 
-// sumsIn leaves out the pronoun "one".
+// sumsIn returns the amounts in a text, leaving out the pronoun "one".
 func sumsIn(text string, currency dialogue.Currency) (sums []sum) {
 	for _, a := range label.Amounts(text, currency) {
 		if written := text[a.Start:a.End]; written != "one" && written != "一" && len(sums) < mostPlaces {
