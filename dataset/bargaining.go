@@ -20,7 +20,8 @@ func readBargaining(values []textfile.Value, name string) (e Example, recognised
 	var first object
 	_ = json.Unmarshal(values[0].JSON, &first) // our own format's reader reports what is wrong
 	house := House()
-	e = Example{ID: name, Currency: house.Currency, SellerLimit: house.SellerLimit.Amount, BuyerLimit: house.BuyerLimit.Amount}
+	e = Example{ID: name, Currency: house.Currency}
+	e.SellerLimit, e.BuyerLimit = house.SellerLimit.Amount, house.BuyerLimit.Amount
 	switch {
 	case first["role"] != nil && first["turns"] == nil:
 		err = readOffers(&e, values)
@@ -58,7 +59,8 @@ func readOffers(e *Example, values []textfile.Value) error {
 			e.Lines, latest, answers = append(e.Lines, Line{Role: role, Text: slot.Of(e.Currency, price)}), price, false
 		}
 		if latest > 0 && (accepted || answers && price == latest) {
-			e.Lines = append(e.Lines, Line{Role: e.Lines[len(e.Lines)-1].Role.Other(), Text: "I accept " + slot.Of(e.Currency, latest) + "."})
+			taker := e.Lines[len(e.Lines)-1].Role.Other()
+			e.Lines = append(e.Lines, Line{Role: taker, Text: "I accept " + slot.Of(e.Currency, latest) + "."})
 			e.Deal = latest
 			break
 		}
@@ -84,7 +86,8 @@ func readWords(e *Example, value textfile.Value) error {
 		numberAt, annotated := 0, dialogue.Money(0)
 		for _, entry := range turn {
 			word := entry.Word.Text
-			if role = cmp.Or(role, entry.Role); word == "" {
+			role = cmp.Or(role, entry.Role)
+			if word == "" {
 				continue
 			}
 			words = append(words, word)

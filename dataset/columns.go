@@ -33,16 +33,19 @@ const (
 // headings lists each field's names, with only their letters and digits. The
 // first is the documented one, and an earlier one wins over a later.
 var headings = [fieldCount][]string{
-	idField:           {"id", "listing_id", "item_id", "product_id", "post_id", "uuid", "sku"},
-	titleField:        {"title", "listing_title", "item_title", "product_title", "item_name", "product_name", "item", "product", "listing", "name", "タイトル", "商品名", "商品"},
-	nameField:         {"short_name"},
-	descriptionField:  {"description", "item_description", "product_description", "desc", "details", "商品説明", "説明"},
-	currencyField:     {"currency", "currency_code", "通貨"},
-	sellerTargetField: {"seller_target", "seller_target_price", "seller_price", "sellers_target", "sellers_price", "売り手目標価格", "売り手目標", "売り手価格"},
-	buyerTargetField:  {"buyer_target", "buyer_target_price", "buyer_price", "buyers_target", "buyers_price", "買い手目標価格", "買い手目標", "買い手価格"},
-	sellerLimitField:  {"seller_limit", "seller_floor", "seller_reservation", "seller_reservation_price", "売り手限界価格"},
-	buyerLimitField:   {"buyer_limit", "buyer_ceiling", "buyer_reservation", "buyer_reservation_price", "買い手限界価格"},
-	askingField:       {"asking", "asking_price", "list_price", "listing_price", "price", "価格"},
+	idField: {"id", "listing_id", "item_id", "product_id", "post_id", "uuid", "sku"},
+	titleField: {"title", "listing_title", "item_title", "product_title", "item_name", "product_name",
+		"item", "product", "listing", "name", "タイトル", "商品名", "商品"},
+	nameField:        {"short_name"},
+	descriptionField: {"description", "item_description", "product_description", "desc", "details", "商品説明", "説明"},
+	currencyField:    {"currency", "currency_code", "通貨"},
+	sellerTargetField: {"seller_target", "seller_target_price", "seller_price", "sellers_target", "sellers_price",
+		"売り手目標価格", "売り手目標", "売り手価格"},
+	buyerTargetField: {"buyer_target", "buyer_target_price", "buyer_price", "buyers_target", "buyers_price",
+		"買い手目標価格", "買い手目標", "買い手価格"},
+	sellerLimitField: {"seller_limit", "seller_floor", "seller_reservation", "seller_reservation_price", "売り手限界価格"},
+	buyerLimitField:  {"buyer_limit", "buyer_ceiling", "buyer_reservation", "buyer_reservation_price", "買い手限界価格"},
+	askingField:      {"asking", "asking_price", "list_price", "listing_price", "price", "価格"},
 }
 
 // row is one listing before its prices are read. What is blank is empty or nil.
@@ -53,7 +56,7 @@ type row struct {
 	extras                                 []extraCell
 }
 
-// extraCell is a value in a column that is no field's.
+// extraCell is a value in a column that holds none of the fields.
 type extraCell struct {
 	name, text string
 }
@@ -74,7 +77,8 @@ type layout struct {
 
 var unitInHeading = regexp.MustCompile(`(?i)(?:[(\[]\s*(?:in )?([^)\]]*)[)\]]|[ _](usd|eur|gbp|jpy|[$€£¥]))\s*$`)
 
-var scaleInHeading = regexp.MustCompile(`(?i)000|thousand|million|cent|pence|minor|[百千万億]|(^|[^a-z])[km]($|[^a-z])|^[km](usd|eur|gbp)`)
+var scaleInHeading = regexp.MustCompile(`(?i)000|thousand|million|cent|pence|minor|[百千万億]|` +
+	`(^|[^a-z])[km]($|[^a-z])|^[km](usd|eur|gbp)`)
 
 // currencyIn turns "euros" into a code, and leaves any other note as it is.
 func currencyIn(unit string) string {
@@ -113,7 +117,8 @@ func newLayout(header []string) (layout, error) {
 		case l.column[f] < 0 || rank < ranks[f]:
 			l.column[f], l.unit[f], ranks[f] = i, currencyIn(unit), rank
 			if field(f) >= sellerTargetField && scaleInHeading.MatchString(unit) {
-				err = fmt.Errorf("column %d is in %q; write its prices in whole currency units, and take that out of its heading", i+1, unit)
+				err = fmt.Errorf("column %d is in %q; write its prices in whole currency units, "+
+					"and take that out of its heading", i+1, unit)
 			}
 		case rank == ranks[f]:
 			err = fmt.Errorf("columns %d and %d are both %q; remove or rename one", l.column[f]+1, i+1, headings[f][0])
@@ -122,7 +127,8 @@ func newLayout(header []string) (layout, error) {
 	// A list price beside a buyer's target is the seller's target. It is shown to
 	// both sides only in a file of limits, since it would anchor a baseline.
 	if l.has(buyerTargetField) && !l.has(sellerTargetField) {
-		l.column[sellerTargetField], l.unit[sellerTargetField], l.column[askingField] = l.column[askingField], l.unit[askingField], -1
+		l.column[sellerTargetField], l.unit[sellerTargetField] = l.column[askingField], l.unit[askingField]
+		l.column[askingField] = -1
 	} else if !l.has(sellerLimitField) {
 		l.column[askingField] = -1
 	}
@@ -173,7 +179,8 @@ func (l layout) Uses(column int) bool { return slices.Contains(l.column[:], colu
 func (l layout) row(from table.Row) row {
 	cell := func(f field) table.Cell {
 		c := from.Cell(l.column[f])
-		if c.Text = strings.TrimSpace(norm.NFC.String(c.Text)); c.Blank() {
+		c.Text = strings.TrimSpace(norm.NFC.String(c.Text))
+		if c.Blank() {
 			return table.Cell{}
 		}
 		return c

@@ -43,9 +43,10 @@ func ReadExamples(r io.Reader, name string) ([]Example, error) {
 	}
 	var values []textfile.Value
 	for value, err := range textfile.Values(text, textfile.MaxRow) {
-		if values = append(values, value); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		values = append(values, value)
 	}
 	if len(values) == 0 {
 		return nil, textfile.ErrEmpty
@@ -59,7 +60,8 @@ func ReadExamples(r io.Reader, name string) ([]Example, error) {
 	examples := make([]Example, len(values))
 	for i, value := range values {
 		record := exampleRecord{ID: fmt.Sprintf("%s-%d", name, i+1)}
-		if err = textfile.Unmarshal(value.JSON, &record); err == nil {
+		err = textfile.Unmarshal(value.JSON, &record)
+		if err == nil {
 			examples[i], err = record.example()
 		}
 		if err != nil {
@@ -79,8 +81,8 @@ func (r exampleRecord) example() (Example, error) {
 		}
 		return price.Amount
 	}
-	e := Example{ID: r.ID, Currency: currency, Lines: r.Turns,
-		SellerLimit: read("seller_limit", r.SellerLimit), BuyerLimit: read("buyer_limit", r.BuyerLimit), Deal: read("deal", r.Deal)}
+	e := Example{ID: r.ID, Currency: currency, Lines: r.Turns, SellerLimit: read("seller_limit", r.SellerLimit),
+		BuyerLimit: read("buyer_limit", r.BuyerLimit), Deal: read("deal", r.Deal)}
 	switch {
 	case err != nil:
 		return e, err
@@ -115,8 +117,9 @@ func finish(e *Example) error {
 	if e.Deal != 0 {
 		return nil
 	}
-	read, err := label.All(context.Background(), label.Rules{},
-		dialogue.Transcript{Currency: e.Currency, Asking: dialogue.PriceOf(e.BuyerLimit), Turns: e.For(dialogue.Seller).Turns})
+	turns, asking := e.For(dialogue.Seller).Turns, dialogue.PriceOf(e.BuyerLimit)
+	talk := dialogue.Transcript{Currency: e.Currency, Asking: asking, Turns: turns}
+	read, err := label.All(context.Background(), label.Rules{}, talk)
 	e.Deal = read.Outcome().Deal.Amount
 	return err
 }

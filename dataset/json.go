@@ -90,7 +90,8 @@ func (r *recordReader) cellsOf(data json.RawMessage) ([]table.Cell, error) {
 	}
 	if keys := slices.Sorted(maps.Keys(record)); r.keys == nil || !slices.Equal(keys, r.keys) {
 		r.keys = keys
-		if r.layout, err = newLayout(keys); err != nil {
+		r.layout, err = newLayout(keys)
+		if err != nil {
 			return nil, err
 		}
 	}

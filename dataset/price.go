@@ -42,7 +42,8 @@ func newPriceReader(rows []row, options ReadOptions) priceReader {
 
 func (p priceReader) currencyOf(r *row) (found dialogue.Currency, err error) {
 	if r.currency != "" {
-		if found, err = dialogue.ParseCurrency(r.currency); err != nil {
+		found, err = dialogue.ParseCurrency(r.currency)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -62,7 +63,8 @@ func (p priceReader) currencyOf(r *row) (found dialogue.Currency, err error) {
 // scenario reads a row. unusable is a reason to skip it, and err one to stop.
 func (p priceReader) scenario(r *row) (s Scenario, unusable, err error) {
 	s = Scenario{ID: r.id, Title: r.title, Name: r.name, Description: r.description}
-	if s.Currency, err = p.currencyOf(r); err != nil {
+	s.Currency, err = p.currencyOf(r)
+	if err != nil {
 		return s, nil, err
 	}
 	for i, price := range [...]*dialogue.Price{&s.SellerTarget, &s.BuyerTarget, &s.SellerLimit, &s.BuyerLimit, &s.Asking} {

@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/plumbing/amount"
+	"github.com/haggle/haggle/internal/plumbing/parquetfile"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/internal/plumbing/table"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
@@ -98,7 +99,7 @@ func (f *ListingFile) readRows(raw *bufio.Reader, options ReadOptions) ([]row, e
 		return rowsOf(table.Workbook(raw, options.Sheet, newLayout, f.warn))
 	case options.Sheet != "":
 		return nil, table.ErrNoSheets
-	case textfile.StartsWith(raw, "PAR1"):
+	case textfile.StartsWith(raw, parquetfile.Signature):
 		return readParquet(raw)
 	}
 	text, err := textfile.Decode(raw, textfile.Options{Encoding: options.Encoding, Warn: f.warn})
@@ -139,7 +140,8 @@ func (f *ListingFile) convert(rows []row, prices priceReader) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.place, err)
 		}
-		if unusable = cmp.Or(unusable, s.Validate()); unusable == nil && seen[s] {
+		unusable = cmp.Or(unusable, s.Validate())
+		if unusable == nil && seen[s] {
 			unusable = errors.New("it repeats an earlier row")
 		}
 		if unusable != nil {
@@ -188,7 +190,8 @@ func (f *ListingFile) warnOfWideGaps() {
 		}
 	}
 	if len(wide) > 0 {
-		f.warn(fmt.Sprintf("%d with a buyer's target under a twentieth of the seller's (%s): check for an unquoted comma", len(wide), suggest.FirstFew(wide)))
+		f.warn(fmt.Sprintf("%d with a buyer's target under a twentieth of the seller's (%s): check for an unquoted comma",
+			len(wide), suggest.FirstFew(wide)))
 	}
 }
 

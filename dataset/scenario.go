@@ -91,5 +91,6 @@ func Listings() []Scenario {
 func House() Scenario {
 	return Scenario{ID: "house", Title: "three-bedroom house", Currency: dialogue.USD,
 		Description: "Built in 1962, with 1,780 square feet, three bedrooms, two bathrooms, oak floors and a fenced yard.",
-		Asking:      dialogue.PriceOf(240_000_00), SellerLimit: dialogue.PriceOf(225_000_00), BuyerLimit: dialogue.PriceOf(235_000_00)}
+		Asking:      dialogue.PriceOf(240_000_00),
+		SellerLimit: dialogue.PriceOf(225_000_00), BuyerLimit: dialogue.PriceOf(235_000_00)}
 }

@@ -35,7 +35,8 @@ type Written struct {
 type marks struct{ point, comma bool }
 
 var (
-	priceCell    = regexp.MustCompile(`^([+-]?) ?(US\$|[$€£¥]|[A-Za-z]{3})? ?(-?)(\.?\d[\d.,' ]*?(?:[eE][+-]?\d+)?)(?:[.,]-+)? ?([$€£¥円]|[A-Za-z]{3})?$`)
+	priceCell = regexp.MustCompile(`^([+-]?) ?(US\$|[$€£¥]|[A-Za-z]{3})? ?(-?)(\.?\d[\d.,' ]*?(?:[eE][+-]?\d+)?)` +
+		`(?:[.,]-+)? ?([$€£¥円]|[A-Za-z]{3})?$`)
 	pointDecimal = regexp.MustCompile(`^(\d*|\d{1,3}([,' ]\d{2,3})*[,' ]\d{3})(\.\d*)?([eE][+-]?\d+)?$`)
 	commaDecimal = regexp.MustCompile(`^(\d+|\d{1,3}([.' ]\d{3})+)(,\d+)?([eE][+-]?\d+)?$`)
 	// One mark before three digits may group thousands or start decimals.
@@ -49,10 +50,11 @@ func Parse(cell table.Cell) Written {
 	digits, inDollars := strings.CutPrefix(cell.Text, "$")
 	// Most cells are this plain, and the pattern would take most of the time for a file.
 	if isPlain := strings.Trim(digits, "0123456789.,") == "" && strings.IndexAny(digits, "0123456789") == 0; isPlain {
-		if w.number = digits; inDollars {
+		w.number = digits
+		if inDollars {
 			w.Unit = "$"
 		}
-	} else if match := priceCell.FindStringSubmatch(strings.Trim(lookalikes.Replace(norm.NFKC.String(cell.Text)), `='" `)); match != nil {
+	} else if match := priceCell.FindStringSubmatch(normalize(cell.Text)); match != nil {
 		w.number, w.negative = match[4], match[1] == "-" || match[3] == "-"
 		w.Unit = strings.TrimPrefix(cmp.Or(match[2], match[5]), "US$")
 	} else if strings.HasSuffix(cell.Text, "円") {
@@ -71,6 +73,11 @@ func Parse(cell table.Cell) Written {
 		w.exact, w.marks = true, marks{}
 	}
 	return w
+}
+
+// normalize writes lookalike characters plainly, and drops what a spreadsheet puts round a value.
+func normalize(text string) string {
+	return strings.Trim(lookalikes.Replace(norm.NFKC.String(text)), `='" `)
 }
 
 func isSignOrWord(r rune) bool { return unicode.Is(unicode.Sc, r) || unicode.IsLetter(r) }
@@ -114,8 +121,8 @@ func (r *Reader) Learn(w Written) {
 	}
 }
 
-// Read returns no price for what is not one. It is an error if it could be two
-// prices, or is in a currency other than home.
+// Read returns the price that w stands for, which is not valid if w is no price. It fails if w
+// could be either of two prices, or is in a currency other than home.
 func (r Reader) Read(w Written, home dialogue.Currency) (dialogue.Price, error) {
 	named := CurrencyOf(w.Unit, home)
 	if named != "" && named.String() != home.String() {
@@ -131,7 +138,8 @@ func (r Reader) Read(w Written, home dialogue.Currency) (dialogue.Price, error) 
 		return inWords(w.text, home)
 	case eitherWay.MatchString(w.number):
 		var err error
-		if decimal, err = r.decimalIn(w.number, home); err != nil {
+		decimal, err = r.decimalIn(w.number, home)
+		if err != nil {
 			return dialogue.Price{}, err
 		}
 	case w.marks.point:

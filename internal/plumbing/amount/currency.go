@@ -17,7 +17,8 @@ func CurrencyOf(unit string, home dialogue.Currency) dialogue.Currency {
 	if unit == "" {
 		return ""
 	}
-	if isSign := unit == "$" || unit == "¥"; isSign && home != "" && home != dialogue.USD && signedIn(unit+"1", home) == home {
+	isSign := unit == "$" || unit == "¥"
+	if isSign && home != "" && home != dialogue.USD && signedIn(unit+"1", home) == home {
 		return home
 	}
 	if code, err := dialogue.ParseCurrency(unit); err == nil && isISO(code) {
@@ -42,10 +43,11 @@ func CurrencyCalled(name string) dialogue.Currency {
 // A code is a slip if it has the letters of any of these, or is a letter away
 // from one of the first four. Any wider, and ECU, GEM or ZUP would be one.
 var commonCurrencies = []dialogue.Currency{
-	"USD", "EUR", "GBP", "JPY", "CNY", "INR", "CAD", "AUD", "CHF", "KRW", "BRL", "MXN", "HKD", "SGD", "NZD", "SEK", "NOK", "DKK", "PLN", "RUB",
+	"USD", "EUR", "GBP", "JPY", "CNY", "INR", "CAD", "AUD", "CHF", "KRW",
+	"BRL", "MXN", "HKD", "SGD", "NZD", "SEK", "NOK", "DKK", "PLN", "RUB",
 }
 
-// Real or customary units that are a letter away from a common code.
+// notSlips are real or customary units that are a letter away from a common code.
 var notSlips = []dialogue.Currency{"USDT", "USDC", "EURC", "GBX", "GP"}
 
 // Slip reports a code that is no currency's, and looks meant for a common one.
@@ -56,8 +58,10 @@ func Slip(code dialogue.Currency) error {
 	letters := func(c dialogue.Currency) string { return string(slices.Sorted(slices.Values([]byte(c)))) }
 	named := CurrencyCalled(string(code))
 	for i, common := range commonCurrencies {
-		if named == common || letters(code) == letters(common) || i < 4 && levenshtein.ComputeDistance(string(code), string(common)) == 1 {
-			return fmt.Errorf("currency %q looks like a slip; did you mean %s? An invented code must look like no common one", code, common)
+		isALetterAway := i < 4 && levenshtein.ComputeDistance(string(code), string(common)) == 1
+		if named == common || letters(code) == letters(common) || isALetterAway {
+			return fmt.Errorf("currency %q looks like a slip; did you mean %s? "+
+				"An invented code must look like no common one", code, common)
 		}
 	}
 	return nil

@@ -45,7 +45,8 @@ func (r Rules) Check(name string, kind Kind) (Target, error) {
 		return Target{}, err
 	}
 	t := Target{name: name, path: path}
-	if t.old, err = os.Stat(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	t.old, err = os.Stat(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return t, err
 	}
 	if err := r.spare(t); err != nil {
@@ -104,7 +105,8 @@ func followLinks(name string) (string, error) {
 		if err != nil {
 			return filepath.Join(dir, base), nil //nolint:nilerr // it is no link
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = dir + string(filepath.Separator) + link
 		}
 	}
@@ -135,10 +137,12 @@ func (t Target) Replace(write func(io.Writer) error) error {
 		_ = file.Chmod(mode) // the umask may have narrowed it, and some disks have no modes
 	}
 	out := bufio.NewWriter(file)
-	if err = write(out); err == nil {
+	err = write(out)
+	if err == nil {
 		err = out.Flush()
 	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(draft, t.path)
 	}
 	if err != nil {
@@ -160,7 +164,8 @@ func (r Rules) WriteFolder(dir string, kind Kind, files map[string][]byte) error
 	targets := make([]Target, len(names))
 	for i, name := range names {
 		var err error
-		if targets[i], err = r.Check(filepath.Join(dir, name), kind); err != nil {
+		targets[i], err = r.Check(filepath.Join(dir, name), kind)
+		if err != nil {
 			return err
 		}
 	}

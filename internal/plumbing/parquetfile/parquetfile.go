@@ -19,7 +19,7 @@ const mostValues = 50_000_000
 // Signature starts every such file.
 const Signature = "PAR1"
 
-// Read hands each row to use. limit limits the bytes, unpacked.
+// Read hands each row to use. It fails if the file has more than limit bytes, unpacked.
 func Read(raw io.Reader, limit int64, use func(json.RawMessage) error) (err error) {
 	data, err := io.ReadAll(raw)
 	if err != nil {
@@ -41,7 +41,8 @@ func Read(raw io.Reader, limit int64, use func(json.RawMessage) error) (err erro
 			size, values = size+column.MetaData.TotalUncompressedSize, values+column.MetaData.NumValues
 		}
 	}
-	tooLarge := fmt.Errorf("the file is over the limit of %d MiB or %d million values unpacked", limit>>20, mostValues/1_000_000)
+	tooLarge := fmt.Errorf("the file is over the limit of %d MiB or %d million values unpacked",
+		limit>>20, mostValues/1_000_000)
 	if size > limit || values > mostValues {
 		return tooLarge
 	}

@@ -30,7 +30,7 @@ func URI(path, options string) (string, error) {
 	return address.String(), err
 }
 
-// ToRead is not mode=ro: that could neither recover from a crash nor tidy its log files away.
+// ToRead has the options for a reader. With mode=ro, it could neither recover from a crash nor tidy its logs away.
 const ToRead = "mode=rw&_pragma=query_only(1)"
 
 // StartWriting lets the file be read while it is written, unless it is or ever was
@@ -41,14 +41,15 @@ func StartWriting(db *sql.DB, onNetworkDisk bool) error {
 	switch {
 	case err != nil:
 	case onNetworkDisk || wasThere:
-		_, err = db.Exec("PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA; PRAGMA busy_timeout = 900000; " + MarkNetworkDisk)
+		const journalled = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA; PRAGMA busy_timeout = 900000; "
+		_, err = db.Exec(journalled + MarkNetworkDisk)
 	default:
 		_, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000")
 	}
 	return err
 }
 
-// MarkNetworkDisk makes the table whose presence says so.
+// MarkNetworkDisk makes the table whose presence says that the file has been on a network disk.
 const MarkNetworkDisk = "CREATE TABLE IF NOT EXISTS network_disk (unused)"
 
 // FoldLog makes the file readable even from a read-only folder. It fails while a
@@ -78,7 +79,7 @@ func Each(db Querier, visit func(*sql.Rows) error, query string, args ...any) er
 	return rows.Err()
 }
 
-// HasTable is for the tables that are made when first needed.
+// HasTable reports whether a table exists. Some are made only when first needed.
 func HasTable(db Querier, name string) (exists bool, err error) {
 	err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)", name).Scan(&exists)
 	return exists, err

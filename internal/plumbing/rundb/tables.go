@@ -3,7 +3,7 @@ package rundb
 // These tables are made when first needed. They go by names, and not by places in the
 // design, so a merge joins them as they are.
 
-// JudgeTables are judges, scores and judge_calls.
+// JudgeTables creates the tables judges, scores and judge_calls.
 const JudgeTables = `
 CREATE TABLE IF NOT EXISTS judges (
 	name   TEXT PRIMARY KEY,
@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS judge_calls (
 	PRIMARY KEY (judge, condition, scenario, repeat, seq)
 );`
 
-// AuditTable is audits.
+// AuditTable creates the table audits.
 const AuditTable = `
 CREATE TABLE IF NOT EXISTS audits (
 	labeller TEXT NOT NULL, item TEXT NOT NULL,
@@ -30,5 +30,5 @@ CREATE TABLE IF NOT EXISTS audits (
 	PRIMARY KEY (labeller, item)
 )`
 
-// DayTable is days.
+// DayTable creates the table days.
 const DayTable = "CREATE TABLE IF NOT EXISTS days (day TEXT PRIMARY KEY)"

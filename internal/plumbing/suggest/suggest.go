@@ -11,10 +11,11 @@ import (
 
 // Unknown returns an error that names the nearest valid name, and all of them if they are few.
 func Unknown(kind, name string, valid []string) error {
-	if len(valid) > 20 {
-		return fmt.Errorf("unknown %s %.60q; did you mean %q?", kind, name, Nearest(name, valid))
+	all := ""
+	if len(valid) <= 20 {
+		all = " (valid: " + strings.Join(valid, ", ") + ")"
 	}
-	return fmt.Errorf("unknown %s %.60q; did you mean %q? (valid: %s)", kind, name, Nearest(name, valid), strings.Join(valid, ", "))
+	return fmt.Errorf("unknown %s %.60q; did you mean %q?%s", kind, name, Nearest(name, valid), all)
 }
 
 // FirstFew lists up to five items.

@@ -52,7 +52,8 @@ func Delimited[L Layout](text *bufio.Reader, layOut func(header []string) (L, er
 				continue
 			}
 			if layout, found, err := headers.try("line "+strconv.Itoa(n), header, string(separator)); found {
-				body := delimited{source: io.MultiReader(bytes.NewReader(line), text), separator: separator, header: header, headerLine: n}
+				source := io.MultiReader(bytes.NewReader(line), text)
+				body := delimited{source: source, separator: separator, header: header, headerLine: n}
 				return Table[L]{Layout: layout, Rows: body.rows, Separator: string(separator)}, err
 			}
 		}
@@ -66,7 +67,8 @@ func Delimited[L Layout](text *bufio.Reader, layOut func(header []string) (L, er
 func readLine(text *bufio.Reader, n int) (line []byte, err error) {
 	for {
 		piece, err := text.ReadSlice('\n')
-		switch line = append(line, piece...); {
+		line = append(line, piece...)
+		switch {
 		case len(line) > textfile.MaxRow:
 			return nil, errLongRow(n)
 		case errors.Is(err, bufio.ErrBufferFull):

@@ -46,7 +46,8 @@ var blanks = []string{"", "none", "null", "nan", "na", "n/a", "#n/a", "<na>", "-
 // Blank reports an empty cell, or one of the words that tools write for one.
 func (c Cell) Blank() bool {
 	text := strings.TrimSpace(c.Text)
-	return c.Number == "" && len(text) <= len("none") && slices.ContainsFunc(blanks, func(blank string) bool { return strings.EqualFold(text, blank) })
+	matches := func(blank string) bool { return strings.EqualFold(text, blank) }
+	return c.Number == "" && len(text) <= len("none") && slices.ContainsFunc(blanks, matches)
 }
 
 // Row is a row that has something in it.
@@ -115,7 +116,8 @@ func (s *search[L]) try(place string, header []string, separator string) (layout
 }
 
 func (s *search[L]) failure() error {
-	return fmt.Errorf("no column for %s; the likeliest header, on %s, is %.200q", strings.Join(s.lacking, " or "), s.place, s.closest)
+	lacking := strings.Join(s.lacking, " or ")
+	return fmt.Errorf("no column for %s; the likeliest header, on %s, is %.200q", lacking, s.place, s.closest)
 }
 
 func filled(text string) bool { return strings.TrimSpace(text) != "" }

@@ -29,7 +29,9 @@ var ErrNoSheets = errors.New("a sheet is named, but this is not an .xlsx workboo
 
 // Workbook reads a sheet of an .xlsx file: the one named, or else the first
 // visible one with a header that layOut finds complete. warn is told of others.
-func Workbook[L Layout](raw *bufio.Reader, name string, layOut func(header []string) (L, error), warn func(string)) (t Table[L], err error) {
+func Workbook[L Layout](
+	raw *bufio.Reader, name string, layOut func(header []string) (L, error), warn func(string),
+) (t Table[L], err error) {
 	defer recoverDamage(&err)
 	if textfile.StartsWith(raw, textfile.OldOffice) {
 		return t, errors.New("this workbook is an old .xls, or has a password; save it as .xlsx with none")
@@ -108,7 +110,8 @@ func findHeader[L Layout](s *sheet, headers *search[L]) (layout L, found bool, e
 	rows, err := s.book.Rows(s.name)
 	for tried := 0; err == nil && !found && tried < headerSearch && rows.Next(); {
 		s.headerRow++
-		if s.header, err = rows.Columns(); err == nil && slices.ContainsFunc(s.header, filled) {
+		s.header, err = rows.Columns()
+		if err == nil && slices.ContainsFunc(s.header, filled) {
 			tried++
 			layout, found, err = headers.try(fmt.Sprintf("row %d of sheet %q", s.headerRow, s.name), s.header, ",")
 		}
@@ -123,7 +126,8 @@ func (s *sheet) rows(yield func(Row, error) bool) {
 	err = errors.Join(err, heldErr)
 	for n := 1; err == nil && shown.Next() && held.Next(); n++ {
 		var row Row
-		if row, err = s.row(n, shown, held); err == nil && row.Cells != nil && !yield(row, nil) {
+		row, err = s.row(n, shown, held)
+		if err == nil && row.Cells != nil && !yield(row, nil) {
 			return
 		}
 	}
@@ -140,7 +144,8 @@ func (s *sheet) row(n int, shown, held *excelize.Rows) (row Row, err error) {
 	defer recoverDamage(&err)
 	texts, err := shown.Columns()
 	values, valuesErr := held.Columns(excelize.Options{RawCellValue: true})
-	if err = errors.Join(err, valuesErr); err != nil || n <= s.headerRow || !isData(texts, s.header) {
+	err = errors.Join(err, valuesErr)
+	if err != nil || n <= s.headerRow || !isData(texts, s.header) {
 		return row, err
 	}
 	row = Row{Place: "row " + strconv.Itoa(n), Cells: make([]Cell, min(len(values), len(s.header)))}
@@ -183,8 +188,10 @@ func (s *sheet) cell(column, row int, shown, held string) (Cell, error) {
 		if err != nil {
 			return c, err
 		}
-		isText := kind == excelize.CellTypeSharedString || kind == excelize.CellTypeInlineString || kind == excelize.CellTypeFormula
-		if numeric = numeric && !isText; held == "" && !isText {
+		isText := kind == excelize.CellTypeSharedString || kind == excelize.CellTypeInlineString ||
+			kind == excelize.CellTypeFormula
+		numeric = numeric && !isText
+		if held == "" && !isText {
 			return c, s.checkSaved(name)
 		}
 	}

@@ -30,12 +30,14 @@ const (
 func Decode(raw *bufio.Reader, options Options) (*bufio.Reader, error) {
 	named, err := htmlindex.Get(options.Encoding)
 	if err != nil && options.Encoding != "" {
-		return nil, fmt.Errorf("encoding %q is unknown; try utf-8, utf-16le, windows-1251, windows-1252 or shift_jis", options.Encoding)
+		return nil, fmt.Errorf("encoding %q is unknown; try utf-8, utf-16le, windows-1251, windows-1252 or shift_jis",
+			options.Encoding)
 	}
 	var decoded io.Reader = &legacyReader{raw: raw, named: named, warn: options.Warn}
 	switch start, _ := raw.Peek(4); {
 	case StartsWith(raw, Zip, OldOffice):
-		return nil, errors.New("this is a workbook, a Word document or a zip file, not text; save it as plain text, or unpack it")
+		return nil, errors.New("this is a workbook, a Word document or a zip file, not text; " +
+			"save it as plain text, or unpack it")
 	case StartsWith(raw, `{\rtf`):
 		return nil, errors.New("this is RTF (rich text), whatever its name; save it as plain text")
 	case StartsWith(raw, "\xff\xfe", "\xfe\xff"):
@@ -116,7 +118,8 @@ func (r *legacyReader) decoderFor(piece []byte) transform.Transformer {
 		decoder, guess = japanese.ShiftJIS.NewDecoder(), "Shift-JIS"
 	}
 	if r.warn != nil {
-		r.warn("the file is not all UTF-8, so it was read as " + guess + "; if text looks wrong, name its encoding (--encoding)")
+		r.warn("the file is not all UTF-8, so it was read as " + guess +
+			"; if text looks wrong, name its encoding (--encoding)")
 	}
 	return decoder
 }

@@ -18,7 +18,11 @@ const (
 	MaxRow   = 4 << 20
 )
 
-var errLongRecord = fmt.Errorf("the record is over the limit of %d MiB", MaxRow>>20)
+var (
+	errLongRecord = fmt.Errorf("the record is over the limit of %d MiB", MaxRow>>20)
+	errTooDeep    = fmt.Errorf("JSON is nested past the limit of %d levels", MaxDepth)
+	errCutShort   = errors.New("the file ends before it does")
+)
 
 // IsJSON reports whether text starts as an object or a list of them does.
 func IsJSON(text *bufio.Reader) bool {
@@ -81,8 +85,6 @@ func (s *splitter) take() byte {
 	return c
 }
 
-var errCutShort = errors.New("the file ends before it does")
-
 func invalid(line int, cause error) error {
 	return fmt.Errorf("line %d: the JSON value that starts here is not valid: %w", line, cause)
 }
@@ -103,7 +105,8 @@ func (s *splitter) split(yield func(Value) bool) error {
 		case next == 0:
 			return nil
 		case inArray && next == ']':
-			if s.take(); s.peek() != 0 {
+			s.take()
+			if s.peek() != 0 {
 				return invalid(s.line, errors.New("there is text after the end"))
 			}
 			return s.err
@@ -114,7 +117,7 @@ func (s *splitter) split(yield func(Value) bool) error {
 			s.peek()
 		}
 		value, err := s.value()
-		if err = cmp.Or(s.err, err); err != nil || !yield(value) {
+		if err := cmp.Or(s.err, err); err != nil || !yield(value) {
 			return err
 		}
 	}
@@ -125,7 +128,8 @@ func (s *splitter) value() (Value, error) {
 	depth, inString := 0, false
 	for {
 		c := s.take()
-		switch data = append(data, c); {
+		data = append(data, c)
+		switch {
 		case c == 0:
 			return Value{}, invalid(line, cmp.Or(slipIn(data[:len(data)-1]), errCutShort))
 		case inString && c == '\\':
@@ -142,7 +146,7 @@ func (s *splitter) value() (Value, error) {
 		}
 		switch {
 		case depth > MaxDepth:
-			return Value{}, fmt.Errorf("line %d: %w", line, cmp.Or(slipIn(data), fmt.Errorf("JSON is nested past the limit of %d levels", MaxDepth)))
+			return Value{}, fmt.Errorf("line %d: %w", line, cmp.Or(slipIn(data), errTooDeep))
 		case len(data) > s.largest:
 			return Value{}, fmt.Errorf("line %d: %w", line, cmp.Or(slipIn(data), errLongRecord))
 		case depth > 0 || inString || s.inWord(c):

@@ -91,7 +91,8 @@ func (b *bounded) Read(p []byte) (n int, _ error) {
 		return 0, b.err
 	}
 	n, b.err = b.source.Read(p)
-	switch b.read += int64(n); {
+	b.read += int64(n)
+	switch {
 	case b.read > b.limit:
 		n, b.err = 0, ErrTooLarge(b.limit)
 	case errors.Is(b.err, io.ErrUnexpectedEOF):

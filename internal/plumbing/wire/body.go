@@ -39,7 +39,8 @@ func Merge(object []byte, others ...[]byte) ([]byte, error) {
 func Encode[T any](request T, extraBody string) ([]byte, error) {
 	body, err := json.Marshal(request)
 	if err == nil && extraBody != "" {
-		if err = (llm.Sampling{ExtraBody: extraBody}).Validate(); err == nil {
+		err = llm.Sampling{ExtraBody: extraBody}.Validate()
+		if err == nil {
 			body, err = Merge(body, []byte(extraBody))
 		}
 	}

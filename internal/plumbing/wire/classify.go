@@ -23,11 +23,11 @@ type problem struct {
 	Message string          `json:"message"`
 	Type    string          `json:"type"`
 	Code    json.RawMessage `json:"code"`
-	// Anthropic's.
+	// Anthropic sends Details.
 	Details struct {
 		ErrorCode string `json:"error_code"`
 	} `json:"details"`
-	// OpenRouter's. Raw is what the host behind it said.
+	// OpenRouter sends Metadata. Raw is what the host behind it said.
 	Metadata struct {
 		Raw         json.RawMessage `json:"raw"`
 		Host        string          `json:"provider_name"`
@@ -75,16 +75,19 @@ func fits(err error) bool {
 func Present(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
 
 var (
-	overflow = regexp.MustCompile(`context[_ ](length|size|window)|exceed_context|prompt is too long|input token count|maximum model length|too many tokens in`)
+	overflow = regexp.MustCompile(`context[_ ](length|size|window)|exceed_context|prompt is too long|` +
+		`input token count|maximum model length|too many tokens in`)
 	filtered = regexp.MustCompile(`content[_ ](filter|policy|management)|moderation|invalid_prompt|prohibited_content`)
-	noModel  = regexp.MustCompile(`model_not_found|not a valid model|invalid model|unknown model|model\b.{0,120}(not found|does not exist)`)
+	noModel  = regexp.MustCompile(`model_not_found|not a valid model|invalid model|unknown model|` +
+		`model\b.{0,120}(not found|does not exist)`)
 	badKey   = regexp.MustCompile(`invalid_api_key|api key not valid|valid api key|api key expired|authentication_error`)
 	noCredit = regexp.MustCompile(`credit balance|billing_hard_limit|billing_error|api usage limits`)
 	noRoom   = regexp.MustCompile(`could not finish the message because max_tokens|model output limit was reached`)
 	// These codes are OpenAI's, and the last Anthropic's. Both send them with a 429.
-	spentCode = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit_exceeded|enforced_spend_limit_reached`)
-	fullCode  = regexp.MustCompile(`flex_unavailable|resource_unavailable`)
-	delay     = regexp.MustCompile(`"retryDelay":\s*"([0-9.]+s)"`)
+	spentCode = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|` +
+		`spend_limit_exceeded|enforced_spend_limit_reached`)
+	fullCode = regexp.MustCompile(`flex_unavailable|resource_unavailable`)
+	delay    = regexp.MustCompile(`"retryDelay":\s*"([0-9.]+s)"`)
 )
 
 // Classify turns a failed reply into an error. A status below 300 means an
@@ -96,7 +99,8 @@ func Classify(status int, header http.Header, body []byte, secrets ...string) *l
 	if status < 300 {
 		status = cmp.Or(standsFor(code, p.Type), status)
 	}
-	failure := &llm.Error{Kind: p.kind(status, code), Status: status, Message: Clean(p.Message, secrets...), RetryAfter: retryAfter(header, body)}
+	failure := &llm.Error{Kind: p.kind(status, code), Status: status, Message: Clean(p.Message, secrets...)}
+	failure.RetryAfter = retryAfter(header, body)
 	if code == invalidJSON {
 		// Groq's 400 for a reply that it did generate, and that another sample may get right.
 		failure.Kind, failure.Status = llm.Unavailable, http.StatusOK
@@ -116,6 +120,7 @@ func (p problem) kind(status int, code string) llm.Kind {
 	words := codes + " " + strings.ToLower(p.Message)
 	// OpenRouter holds credit for the calls in flight, and frees it as they end.
 	creditHeld := strings.Contains(p.Metadata.LimitSource+p.Metadata.Reason, "in_flight_budget")
+	wrongAddress := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3
 	switch {
 	case creditHeld:
 		return llm.RateLimited
@@ -135,7 +140,7 @@ func (p problem) kind(status int, code string) llm.Kind {
 		return llm.Refused
 	case noCredit.MatchString(words):
 		return llm.OutOfQuota
-	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || noModel.MatchString(words):
+	case wrongAddress || noModel.MatchString(words):
 		return llm.UnknownModel
 	case status == http.StatusForbidden:
 		return llm.Unauthorized
@@ -184,7 +189,8 @@ func Clean(message string, secrets ...string) string {
 			message = strings.ReplaceAll(message, secret, "[key]")
 		}
 	}
-	message = strings.Join(strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	words := strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	message = strings.Join(words, " ")
 	const longest = 400
 	if len(message) > longest {
 		message = strings.ToValidUTF8(message[:longest], "") + "…"

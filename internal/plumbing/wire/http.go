@@ -104,7 +104,8 @@ func ReadBody(resp *http.Response) ([]byte, error) {
 	body := bytes.NewBuffer(make([]byte, 0, bytes.MinRead+min(max(resp.ContentLength, 0), 1<<20)))
 	_, err := body.ReadFrom(io.LimitReader(resp.Body, largestReply+1))
 	if body.Len() > largestReply {
-		return nil, &llm.Error{Kind: llm.Oversized, Message: fmt.Sprintf("its body is over the limit of %d MiB", largestReply>>20)}
+		why := fmt.Sprintf("its body is over the limit of %d MiB", largestReply>>20)
+		return nil, &llm.Error{Kind: llm.Oversized, Message: why}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the reply was cut off: %w", err)

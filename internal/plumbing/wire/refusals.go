@@ -36,16 +36,21 @@ func (r *Refusals) under(effort string) *atomic.Uint32 {
 }
 
 var (
-	unsupported = regexp.MustCompile(`support|deprecated|unknown|unrecognized|not (allowed|permitted)|cannot both|extra inputs|only be set`)
+	unsupported = regexp.MustCompile(`support|deprecated|unknown|unrecognized|not (allowed|permitted)|` +
+		`cannot both|extra inputs|only be set`)
 	namesEffort = regexp.MustCompile(`(?i)effort|thinking|reasoning`)
-	namesSchema = regexp.MustCompile(`response_format|schema|structured output|json mode|output.format|output_config.format`)
-	namesTier   = regexp.MustCompile(`(?i)service[_ ]tier|flex`)
+	namesSchema = regexp.MustCompile(`response_format|schema|structured output|json mode|` +
+		`output.format|output_config.format`)
+	namesTier = regexp.MustCompile(`(?i)service[_ ]tier|flex`)
 )
+
+// sender makes one call. otherTokenField asks it to give the token limit its other name.
+type sender = func(req llm.Request, otherTokenField bool) (llm.Response, error)
 
 // Call runs send, and runs it again without any setting that the server names
 // in refusing it. The refusal is remembered, and reported in Dropped. An effort
 // or a tier is never dropped: that would be another experiment, or another price.
-func (r *Refusals) Call(req llm.Request, send func(req llm.Request, otherTokenField bool) (llm.Response, error)) (llm.Response, error) {
+func (r *Refusals) Call(req llm.Request, send sender) (llm.Response, error) {
 	known := r.under(req.ReasoningEffort)
 	for {
 		refused, reduced := Setting(known.Load()), req
