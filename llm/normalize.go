@@ -39,7 +39,8 @@ func (r Response) Normalize() (Response, error) {
 	case r.Text != "":
 		return r, nil
 	case r.Truncated:
-		return r, &Error{Kind: OutOfRoom, Message: "raise the limit on output tokens; a reasoning model spends them on thinking first"}
+		const remedy = "raise the limit on output tokens; a reasoning model spends them on thinking first"
+		return r, &Error{Kind: OutOfRoom, Message: remedy}
 	}
 	return r, &Error{Kind: Unavailable, Message: "the reply has no text; a content filter can cause this"}
 }
@@ -49,7 +50,8 @@ const longestText = 128 << 10
 
 var (
 	finalChannel  = regexp.MustCompile(`(?:<\|channel\|>|assistant)final(?: ?<\|constrain\|>\w+)?(?:<\|message\|>)?`)
-	channelMarker = regexp.MustCompile(`^analysis|<\|channel\|>\w*|<\|start\|>\w*|<\|(?:message|end|return|call|constrain)\|>`)
+	channelMarker = regexp.MustCompile(`^analysis|<\|channel\|>\w*|<\|start\|>\w*|` +
+		`<\|(?:message|end|return|call|constrain)\|>`)
 	// With its markers stripped, a channel's name runs into a sentence: "analysisWe need…".
 	bareAnalysis = regexp.MustCompile(`^analysis\s*[\p{Lu}"]`)
 	bareFinal    = regexp.MustCompile(`^final[\p{Lu}{]`)
@@ -77,7 +79,8 @@ func splitChannels(text string, truncated bool) (public, private string) {
 var (
 	// A token that ends a turn, or begins the next, in one of the common chat templates.
 	endToken = regexp.MustCompile(`<eos>|</s>|<(?:end|start)_of_turn>|<turn\|>|<\|turn>|<｜(?:end▁of▁sentence|User)｜>|` +
-		`<\|(?:im_end|im_start|eot|eot_id|eom_id|start_header_id|start_of_role|endoftext|end_of_text|end|start|channel|return|user)\|>`)
+		`<\|(?:im_end|im_start|eot|eot_id|eom_id|start_header_id|start_of_role|` +
+		`endoftext|end_of_text|end|start|channel|return|user)\|>`)
 	ownHeader = regexp.MustCompile(`^(?:<bos>|<\|im_start\|>assistant|<start_of_turn>model|<\|turn>model)+`)
 )
 
@@ -93,13 +96,15 @@ func cutAtEndToken(text string) (kept string, cut bool) {
 }
 
 // The first group matches a closing tag.
-var thoughtTag = regexp.MustCompile(`(?i)(</(?:think|thinking|thought|reasoning)>|<channel\|>)|<(?:think|thinking|thought|reasoning)>|<\|channel>(?:thought)?`)
+var thoughtTag = regexp.MustCompile(`(?i)(</(?:think|thinking|thought|reasoning)>|<channel\|>)|` +
+	`<(?:think|thinking|thought|reasoning)>|<\|channel>(?:thought)?`)
 
 func splitThoughts(text string) (public, private string) {
 	var said, thought []string
 	depth, end := 0, 0
 	keep := func(piece string) {
-		if piece = strings.TrimSpace(piece); piece != "" && depth > 0 {
+		piece = strings.TrimSpace(piece)
+		if piece != "" && depth > 0 {
 			thought = append(thought, piece)
 		} else if piece != "" {
 			said = append(said, piece)

@@ -38,8 +38,8 @@ func (r Retry) Generate(ctx context.Context, req Request) (Response, error) {
 			return resp, err
 		case failure.Kind == NoCapacity:
 		case failure.RetryAfter > longestRetryAfter:
-			return resp, &Error{Kind: OutOfQuota, Status: failure.Status, RetryAfter: failure.RetryAfter,
-				Message: fmt.Sprintf("the server asks for a wait of %v: %s", failure.RetryAfter.Round(time.Second), failure.Message)}
+			why := fmt.Sprintf("the server asks for a wait of %v: %s", failure.RetryAfter.Round(time.Second), failure.Message)
+			return resp, &Error{Kind: OutOfQuota, Status: failure.Status, RetryAfter: failure.RetryAfter, Message: why}
 		case failure.Kind == RateLimited:
 			halvesLeft--
 		default:

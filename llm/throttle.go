@@ -24,7 +24,7 @@ type Throttle struct {
 	turnstile chan struct{}
 }
 
-// NewThrottle returns a throttle with the given caps, of which 0 is none. Tokens
+// NewThrottle returns a throttle with the given caps. A cap of 0 is no cap. Tokens
 // are known only after a call, so a minute can run over by about one call.
 func NewThrottle(inFlight, requestsPerMinute, tokensPerMinute int) *Throttle {
 	if inFlight <= 0 {

@@ -21,7 +21,8 @@ func (e *exchange) ownReading() (llm.Response, error) {
 // read takes the words from langchaingo, whose model may have changed them, and
 // the bill from our own reading if there is one.
 func read(content *llms.ContentResponse, seen *exchange, own llm.Response) (llm.Response, error) {
-	resp := llm.Response{Model: wire.Clean(seen.Model, seen.secrets...), Usage: own.Usage, ServiceTier: own.ServiceTier, Cost: own.Cost}
+	resp := llm.Response{Model: wire.Clean(seen.Model, seen.secrets...)}
+	resp.Usage, resp.ServiceTier, resp.Cost = own.Usage, own.ServiceTier, own.Cost
 	if seen.dialect.additions == nil {
 		resp.Dropped = unsent(seen.request)
 	}
@@ -65,8 +66,8 @@ func usage(choice *llms.ContentChoice) *llm.Usage {
 	u.Reasoning = count("ReasoningTokens")
 	if u.Input == 0 {
 		// Anthropic's input count leaves out what the cache read or wrote.
-		u = llm.Usage{Cached: count("CacheReadInputTokens"), CacheWritten: count("CacheCreationInputTokens"), Output: count("OutputTokens")}
-		u.Input = count("InputTokens") + u.Cached + u.CacheWritten
+		u = llm.Usage{Cached: count("CacheReadInputTokens"), CacheWritten: count("CacheCreationInputTokens")}
+		u.Input, u.Output = count("InputTokens")+u.Cached+u.CacheWritten, count("OutputTokens")
 	}
 	if u.Input <= 0 {
 		return nil

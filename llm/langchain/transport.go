@@ -2,6 +2,7 @@ package langchain
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -19,10 +20,7 @@ func HTTPClient(base *http.Client) *http.Client {
 		base = wire.NewClient()
 	}
 	client := *base
-	if client.Transport == nil {
-		client.Transport = http.DefaultTransport
-	}
-	client.Transport = observer{client.Transport}
+	client.Transport = observer{cmp.Or(base.Transport, http.DefaultTransport)}
 	return &client
 }
 
@@ -33,7 +31,7 @@ type exchange struct {
 	request llm.Request
 	dialect dialect
 	secrets []string
-	// failure is the server's refusal, or ours to send. broken is the network's.
+	// failure is the server's refusal, or our own refusal to send. broken is a failure of the network.
 	failure, broken error
 	header          http.Header
 	body            []byte
@@ -58,7 +56,8 @@ func (o observer) RoundTrip(req *http.Request) (*http.Response, error) {
 		if err := errors.Join(err, req.Body.Close()); err != nil {
 			return nil, err
 		}
-		if body, seen.failure = seen.amend(body); seen.failure != nil {
+		body, seen.failure = seen.amend(body)
+		if seen.failure != nil {
 			return nil, seen.failure
 		}
 		req = req.Clone(req.Context())
@@ -83,7 +82,8 @@ func (o observer) RoundTrip(req *http.Request) (*http.Response, error) {
 		seen.failure = wire.Classify(resp.StatusCode, resp.Header, body, seen.secrets...)
 		return resp, nil
 	}
-	if seen.broken = err; err != nil {
+	if err != nil {
+		seen.broken = err
 		return nil, err
 	}
 	return resp, nil

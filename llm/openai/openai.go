@@ -68,7 +68,8 @@ func New(config Config) (llm.Model, error) {
 		err = client.Post(ctx, "chat/completions", body, &raw)
 		return raw, err
 	}
-	return &chat.Model{Name: config.Model, Key: config.APIKey, BaseURL: config.BaseURL, Timeout: config.Timeout, Post: post}, nil
+	return &chat.Model{Name: config.Model, Key: config.APIKey, BaseURL: config.BaseURL, Timeout: config.Timeout,
+		Post: post}, nil
 }
 
 // lighten saves a fifth of a call's CPU. The SDK wraps the body in a type that
@@ -77,7 +78,8 @@ func New(config Config) (llm.Model, error) {
 func lighten(req *http.Request, next option.MiddlewareNext) (_ *http.Response, err error) {
 	maps.DeleteFunc(req.Header, func(name string, _ []string) bool { return strings.HasPrefix(name, "X-Stainless-") })
 	if req.GetBody != nil {
-		if req.Body, err = req.GetBody(); err != nil {
+		req.Body, err = req.GetBody()
+		if err != nil {
 			return nil, err
 		}
 	}

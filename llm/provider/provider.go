@@ -60,11 +60,13 @@ func Open(name string, options Options) (llm.Model, error) {
 	server, known := servers[provider]
 	switch {
 	case !known:
-		return nil, fmt.Errorf("model %q: unknown provider %q; write PROVIDER:NAME with openai, anthropic, gemini, openrouter, ollama or compat", name, provider)
+		return nil, fmt.Errorf("model %q: unknown provider %q; "+
+			"write PROVIDER:NAME with openai, anthropic, gemini, openrouter, ollama or compat", name, provider)
 	case strings.TrimSpace(model) == "":
 		return nil, fmt.Errorf("model %q has no name; write %s:NAME", name, provider)
 	case server.url == "" && options.BaseURL == "":
-		return nil, fmt.Errorf("model %q needs a base URL (--base-url in the command), such as http://localhost:8080/v1", name)
+		return nil, fmt.Errorf("model %q needs a base URL (--base-url in the command), "+
+			"such as http://localhost:8080/v1", name)
 	}
 	base, key := strings.TrimRight(cmp.Or(options.BaseURL, server.url), "/"), options.ServerKey
 	if err := wire.CheckURL(base); err != nil {
@@ -74,14 +76,16 @@ func Open(name string, options Options) (llm.Model, error) {
 		base += "/v1"
 	}
 	if server.keyVariable != "" && origin(base) == origin(server.url) {
-		if key = ""; options.Getenv != nil {
+		key = ""
+		if options.Getenv != nil {
 			key = options.Getenv(server.keyVariable)
 		}
 		if strings.TrimSpace(key) == "" {
 			return nil, fmt.Errorf("model %q needs a key; set %s", name, server.keyVariable)
 		}
 	}
-	if key = strings.TrimSpace(key); strings.ContainsFunc(key, unicode.IsControl) {
+	key = strings.TrimSpace(key)
+	if strings.ContainsFunc(key, unicode.IsControl) {
 		return nil, fmt.Errorf("model %q: its key holds a line break or control character; paste it again", name)
 	}
 	client := cmp.Or(options.HTTPClient, wire.NewClient())
@@ -89,11 +93,12 @@ func Open(name string, options Options) (llm.Model, error) {
 		client = wire.WithHeader(client, options.Header)
 	}
 	if provider == "anthropic" {
-		// A server that checks no key may still want the header.
-		return &anthropic.Model{Name: model, Key: cmp.Or(key, "none"), BaseURL: base, Timeout: options.Timeout, Client: client}, nil
+		key = cmp.Or(key, "none") // a server that checks no key may still want the header
+		return &anthropic.Model{Name: model, Key: key, BaseURL: base, Timeout: options.Timeout, Client: client}, nil
 	}
 	// Package openai sends the same request, but its SDK would double the time that a program takes to build.
-	return &chat.Model{Name: model, Key: key, BaseURL: base, Timeout: options.Timeout, Post: chat.Direct(client, base, key)}, nil
+	post := chat.Direct(client, base, key)
+	return &chat.Model{Name: model, Key: key, BaseURL: base, Timeout: options.Timeout, Post: post}, nil
 }
 
 func origin(address string) string {

@@ -33,6 +33,8 @@ func Completion(resp llm.Response) Reply {
 	return Reply{Body: fmt.Sprintf(`{"id":"x","object":"chat.completion","created":0,"model":%q,"service_tier":%q,`+
 		`"choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":%s}}],`+
 		`"usage":{"prompt_tokens":%d,"completion_tokens":%d,"total_tokens":%d,`+
-		`"prompt_tokens_details":{"cached_tokens":%d,"cache_write_tokens":%d},"completion_tokens_details":{"reasoning_tokens":%d}}}`,
-		resp.Model, cmp.Or(resp.ServiceTier, "default"), text, u.Input, u.Output, u.Input+u.Output, u.Cached, u.CacheWritten, u.Reasoning)}
+		`"prompt_tokens_details":{"cached_tokens":%d,"cache_write_tokens":%d},`+
+		`"completion_tokens_details":{"reasoning_tokens":%d}}}`,
+		resp.Model, cmp.Or(resp.ServiceTier, "default"), text,
+		u.Input, u.Output, u.Input+u.Output, u.Cached, u.CacheWritten, u.Reasoning)}
 }

@@ -30,7 +30,8 @@ func Haggle(req llm.Request) llm.Response {
 	for _, m := range req.Messages {
 		size += len(m.Text)
 	}
-	return llm.Response{Text: text, Model: "fake-1", Usage: &llm.Usage{Input: size / 4, Cached: len(req.System) / 8, Output: len(text) / 4}}
+	usage := llm.Usage{Input: size / 4, Cached: len(req.System) / 8, Output: len(text) / 4}
+	return llm.Response{Text: text, Model: "fake-1", Usage: &usage}
 }
 
 func firstPrice(text string) string {

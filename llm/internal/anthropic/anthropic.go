@@ -43,7 +43,8 @@ func (m *Model) Generate(ctx context.Context, req llm.Request) (llm.Response, er
 		}
 		req.MaxTokens = cmp.Or(int(m.ownLimit.Load()), roomyLimit)
 		resp, err := m.send(ctx, req)
-		if req.MaxTokens = limitNamedIn(err); req.MaxTokens > 0 {
+		req.MaxTokens = limitNamedIn(err)
+		if req.MaxTokens > 0 {
 			m.ownLimit.Store(int64(req.MaxTokens))
 			return m.send(ctx, req)
 		}
@@ -71,7 +72,8 @@ func (m *Model) send(ctx context.Context, req llm.Request) (llm.Response, error)
 	if err != nil {
 		return llm.Response{}, err
 	}
-	post.Header = http.Header{"Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}, "X-Api-Key": {m.Key}}
+	post.Header = http.Header{"Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}}
+	post.Header.Set("X-Api-Key", m.Key)
 	raw, err := m.Client.Do(post) //nolint:bodyclose // Receive closes it
 	return wire.Receive(ctx, raw, err, m.Key, Read)
 }

@@ -67,7 +67,8 @@ func encode(model string, req llm.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := request{Model: model, System: req.System, MaxTokens: req.MaxTokens, Temperature: req.Temperature, TopP: req.TopP, additions: a}
+	out := request{Model: model, System: req.System, additions: a}
+	out.MaxTokens, out.Temperature, out.TopP = req.MaxTokens, req.Temperature, req.TopP
 	for i, m := range req.Messages {
 		text := block{Type: "text", Text: m.Text}
 		// Anthropic caches a prompt only up to such a mark. The last message may
@@ -107,8 +108,10 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 	err := json.Unmarshal(body, &r)
 	u := r.Usage
 	resp := llm.Response{Model: wire.Clean(r.Model, secrets...), ServiceTier: wire.Tier(u.ServiceTier)}
-	if input := u.Fresh + u.Cached + u.Written; input > 0 && min(u.Fresh, u.Cached, u.Written, u.Output, u.OfOutput.Thinking) >= 0 {
-		resp.Usage = &llm.Usage{Input: input, Cached: u.Cached, CacheWritten: u.Written, Output: u.Output, Reasoning: u.OfOutput.Thinking}
+	input, thinking := u.Fresh+u.Cached+u.Written, u.OfOutput.Thinking
+	if input > 0 && min(u.Fresh, u.Cached, u.Written, u.Output, thinking) >= 0 {
+		resp.Usage = &llm.Usage{Input: input, Cached: u.Cached, CacheWritten: u.Written, Output: u.Output}
+		resp.Usage.Reasoning = thinking
 	}
 	switch {
 	case wire.Present(r.Error):
@@ -125,7 +128,7 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 			resp.Reasoning, thought = resp.Reasoning+b.Thinking, true
 		}
 	}
-	if thought && resp.Reasoning == "" && u.OfOutput.Thinking == 0 {
+	if thought && resp.Reasoning == "" && thinking == 0 {
 		resp.Reasoning = hiddenThinking
 	}
 	return wire.Finish(resp, r.StopReason)

@@ -53,7 +53,8 @@ func Direct(client *http.Client, baseURL, key string) Post {
 		if err != nil {
 			return nil, err
 		}
-		if req.Header["Content-Type"] = []string{"application/json"}; key != "" {
+		req.Header["Content-Type"] = []string{"application/json"}
+		if key != "" {
 			req.Header["Authorization"] = []string{"Bearer " + key}
 		}
 		return client.Do(req)

@@ -56,7 +56,8 @@ func (u usage) tokens() *llm.Usage {
 	}
 	part := func(n, whole int) int { return min(max(n, 0), whole) }
 	// Gemini counts thinking in the total alone.
-	counted := llm.Usage{Input: u.Prompt, Cached: part(u.OfPrompt.Cached, u.Prompt), Output: max(0, u.Completion, u.Total-u.Prompt)}
+	counted := llm.Usage{Input: u.Prompt, Output: max(0, u.Completion, u.Total-u.Prompt)}
+	counted.Cached = part(u.OfPrompt.Cached, u.Prompt)
 	counted.CacheWritten = part(u.OfPrompt.Written, u.Prompt-counted.Cached)
 	counted.Reasoning = part(max(u.OfCompletion.Reasoning, counted.Output-u.Completion), counted.Output)
 	return &counted
@@ -111,9 +112,8 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 	if r.Host != "" {
 		r.Model += " via " + string(r.Host)
 	}
-	resp := llm.Response{
-		Model: wire.Clean(r.Model, secrets...), Usage: r.Usage.tokens(), Cost: r.Usage.dollars(), ServiceTier: wire.Tier(string(r.ServiceTier)),
-	}
+	resp := llm.Response{Model: wire.Clean(r.Model, secrets...), ServiceTier: wire.Tier(string(r.ServiceTier))}
+	resp.Usage, resp.Cost = r.Usage.tokens(), r.Usage.dollars()
 	bareError := len(r.Choices) == 0 && (bytes.Contains(body, []byte(`"error"`)) || bytes.Contains(body, []byte(`"code"`)))
 	switch {
 	case wire.Present(r.Error) || bareError:

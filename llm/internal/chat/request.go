@@ -32,7 +32,8 @@ type additions struct {
 func newAdditions(req llm.Request) additions {
 	a := additions{ReasoningEffort: req.ReasoningEffort, ServiceTier: req.ServiceTier}
 	if req.Schema != "" {
-		a.ResponseFormat = json.RawMessage(`{"type":"json_schema","json_schema":{"name":"reply","strict":true,"schema":` + req.Schema + `}}`)
+		named := `{"name":"reply","strict":true,"schema":` + req.Schema + `}`
+		a.ResponseFormat = json.RawMessage(`{"type":"json_schema","json_schema":` + named + `}`)
 	}
 	return a
 }
