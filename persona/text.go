@@ -61,7 +61,8 @@ func Parse(text string) (Persona, error) {
 	}
 	p := Persona{Levels: levels}
 	for word := range strings.SplitSeq(tail, ",") {
-		if word = strings.TrimSpace(word); word != "" {
+		word = strings.TrimSpace(word)
+		if word != "" {
 			p.Adjectives = append(p.Adjectives, word)
 		}
 	}

@@ -93,7 +93,8 @@ func printTables(out io.Writer, design experiment.Design, results []experiment.R
 	} else {
 		fmt.Fprintln(out, "Agents: scripted. This shows the method and is no finding about language models.")
 	}
-	fmt.Fprintf(out, "\nTable 2. Utility of deals (mean ± SD), %d listings × %d repeats\n\n", len(design.Scenarios), design.Repeats)
+	fmt.Fprintf(out, "\nTable 2. Utility of deals (mean ± SD), %d listings × %d repeats\n\n",
+		len(design.Scenarios), design.Repeats)
 
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	row := func(label string, cell func(*column) string) {

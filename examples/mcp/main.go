@@ -29,7 +29,8 @@ func main() {
 
 func serve(ctx context.Context, dir string) (err error) {
 	if dir == "" {
-		if dir, err = os.MkdirTemp("", "haggle-mcp"); err != nil {
+		dir, err = os.MkdirTemp("", "haggle-mcp")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir)

@@ -21,14 +21,17 @@ type quote struct {
 
 // standing is what every tool returns.
 type standing struct {
-	Item        string  `json:"item"`
-	Description string  `json:"description"`
-	Status      string  `json:"status" jsonschema:"open, awaiting confirmation, expired, sold, sold out, breakdown or timeout"`
-	Price       float64 `json:"price,omitempty" jsonschema:"the agreed price in dollars, or else the one that the seller asks"`
-	Message     string  `json:"message,omitempty" jsonschema:"the seller's answer"`
-	Quote       string  `json:"quote,omitempty" jsonschema:"the ID to confirm, once a price is agreed"`
-	Expires     string  `json:"expires,omitempty" jsonschema:"when the quote expires, in RFC 3339"`
-	Order       string  `json:"order,omitempty"`
+	Item        string `json:"item"`
+	Description string `json:"description"`
+
+	Status string `json:"status" jsonschema:"open, awaiting confirmation, expired, sold, sold out, breakdown or timeout"`
+
+	Price float64 `json:"price,omitempty" jsonschema:"the agreed price in dollars, or else the one that the seller asks"`
+
+	Message string `json:"message,omitempty" jsonschema:"the seller's answer"`
+	Quote   string `json:"quote,omitempty" jsonschema:"the ID to confirm, once a price is agreed"`
+	Expires string `json:"expires,omitempty" jsonschema:"when the quote expires, in RFC 3339"`
+	Order   string `json:"order,omitempty"`
 }
 
 // counter serves one customer, in one chat.
@@ -51,8 +54,8 @@ func newServer(ctx context.Context, shop bikeshop.Shop, customer string) (*mcp.S
 	return server, nil
 }
 
-func addTool[In any](server *mcp.Server, name, description string, step func(context.Context, In) (bikeshop.Chat, error)) {
-	mcp.AddTool(server, &mcp.Tool{Name: name, Description: description},
+func addTool[In any](server *mcp.Server, name, purpose string, step func(context.Context, In) (bikeshop.Chat, error)) {
+	mcp.AddTool(server, &mcp.Tool{Name: name, Description: purpose},
 		func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, standing, error) {
 			chat, err := step(ctx, in)
 			if err != nil {
@@ -82,7 +85,8 @@ func (c counter) accept(ctx context.Context, in price) (bikeshop.Chat, error) {
 	if asked := standingOf(chat).Price; in.Price != asked {
 		return chat, fmt.Errorf("the seller's price is %v; accept that, or offer %v", asked, in.Price)
 	}
-	return c.shop.Do(ctx, c.chat, dialogue.Act{State: dialogue.Accept, Price: chat.Transcript.LatestOffer(dialogue.Seller)})
+	yes := dialogue.Act{State: dialogue.Accept, Price: chat.Transcript.LatestOffer(dialogue.Seller)}
+	return c.shop.Do(ctx, c.chat, yes)
 }
 
 func (c counter) leave(ctx context.Context, _ struct{}) (bikeshop.Chat, error) {

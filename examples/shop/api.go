@@ -13,8 +13,8 @@ import (
 type api struct{ bikeshop.Shop }
 
 func (a api) register(mux *http.ServeMux) {
-	mux.Handle("POST /chats", inJSON(func(r *http.Request) (bikeshop.Chat, error) { return a.Open(r.Context(), customerOf(r)) }))
-	mux.Handle("GET /chats/{id}", inJSON(func(r *http.Request) (bikeshop.Chat, error) { return a.Store.Load(r.PathValue("id")) }))
+	mux.Handle("POST /chats", inJSON(a.start))
+	mux.Handle("GET /chats/{id}", inJSON(a.fetch))
 	mux.Handle("POST /chats/{id}/messages", inJSON(a.message))
 	mux.Handle("POST /chats/{id}/confirm", inJSON(a.confirm))
 }
@@ -23,6 +23,9 @@ const (
 	errBadMessage bikeshop.Refusal = `send {"version": N, "text": "..."} and nothing else, in under 4 KB`
 	errBadConfirm bikeshop.Refusal = `send {"price": "..."} or {"quote": "..."}, and nothing else`
 )
+
+func (a api) start(r *http.Request) (bikeshop.Chat, error) { return a.Open(r.Context(), customerOf(r)) }
+func (a api) fetch(r *http.Request) (bikeshop.Chat, error) { return a.Store.Load(r.PathValue("id")) }
 
 func (a api) message(r *http.Request) (bikeshop.Chat, error) {
 	body, err := decode[struct {
@@ -45,7 +48,7 @@ func (a api) confirm(r *http.Request) (bikeshop.Chat, error) {
 
 // refuse reports a missing chat before a bad body.
 func (a api) refuse(r *http.Request, why bikeshop.Refusal) (bikeshop.Chat, error) {
-	chat, err := a.Store.Load(r.PathValue("id"))
+	chat, err := a.fetch(r)
 	if err != nil {
 		return chat, err
 	}

@@ -48,7 +48,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	log.Printf("selling a %s; open http://%s/ or start with: curl -X POST %[2]s/chats", bikeshop.Bike.Item, listener.Addr())
+	log.Printf("selling a %s; open http://%s/ or start with: curl -X POST %[2]s/chats",
+		bikeshop.Bike.Item, listener.Addr())
 	log.Printf("it sells once; to restock, remove %s", filepath.Join(*dir, bikeshop.SaleFile))
 	server := http.Server{Handler: routes(shop), ReadTimeout: 30 * time.Second}
 	log.Fatal(server.Serve(listener))

@@ -50,7 +50,8 @@ func main() {
 
 	r, err := report.New(report.Options{}, report.InMemory(design, results))
 	check(err)
-	r.Tables = slices.DeleteFunc(r.Tables, func(t report.Table) bool { return t.ID != "ranking" && t.ID != "head_to_head" })
+	isUnwanted := func(t report.Table) bool { return t.ID != "ranking" && t.ID != "head_to_head" }
+	r.Tables = slices.DeleteFunc(r.Tables, isUnwanted)
 	check(r.WriteText(os.Stdout))
 }
 

@@ -72,7 +72,8 @@ func Fit(offers []float64) (Curve, error) {
 			}
 		}
 	}
-	best, err := optimize.Minimize(optimize.Problem{Func: loss}, start, &optimize.Settings{FuncEvaluations: 2000}, &optimize.NelderMead{SimplexSize: 0.3})
+	settings, method := &optimize.Settings{FuncEvaluations: 2000}, &optimize.NelderMead{SimplexSize: 0.3}
+	best, err := optimize.Minimize(optimize.Problem{Func: loss}, start, settings, method)
 	if err != nil {
 		return Curve{}, fmt.Errorf("fitting the curve: %w", err)
 	}

@@ -32,11 +32,14 @@ type Score struct {
 
 // ItemMeans returns each item's mean, unreversed, and how many answered it.
 // An answer of 0 is missing and is left out.
-func ItemMeans(responses [][dialogue.SurveyItems]int) (means [dialogue.SurveyItems]float64, answered [dialogue.SurveyItems]int, err error) {
+func ItemMeans(
+	responses [][dialogue.SurveyItems]int,
+) (means [dialogue.SurveyItems]float64, answered [dialogue.SurveyItems]int, err error) {
 	for n, response := range responses {
 		for i, answer := range response {
 			if answer < 0 || answer > 7 {
-				return [dialogue.SurveyItems]float64{}, answered, fmt.Errorf("response %d rates item %d as %d; use 1 to 7, or 0 for missing", n+1, i+1, answer)
+				err = fmt.Errorf("response %d rates item %d as %d; use 1 to 7, or 0 for missing", n+1, i+1, answer)
+				return [dialogue.SurveyItems]float64{}, answered, err
 			}
 			means[i] += float64(answer)
 			answered[i] += min(answer, 1)
@@ -44,7 +47,8 @@ func ItemMeans(responses [][dialogue.SurveyItems]int) (means [dialogue.SurveyIte
 	}
 	for i, n := range answered {
 		if n == 0 {
-			return [dialogue.SurveyItems]float64{}, answered, fmt.Errorf("none of %d responses answers item %d; a score needs every item at least once", len(responses), i+1)
+			err = fmt.Errorf("none of %d responses answers item %d; a score needs every item at least once", len(responses), i+1)
+			return [dialogue.SurveyItems]float64{}, answered, err
 		}
 		means[i] /= float64(n)
 	}

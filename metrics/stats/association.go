@@ -24,7 +24,8 @@ type Correlation struct {
 // Spearman returns the correlation of the ranks of x and y. Ties share their mean rank.
 func Spearman(x, y []float64) (Correlation, error) {
 	if len(x) != len(y) || len(x) < 4 {
-		return Correlation{}, fmt.Errorf("a correlation needs at least 4 pairs, and there are %d and %d values", len(x), len(y))
+		return Correlation{}, fmt.Errorf("a correlation needs at least 4 pairs, and there are %d and %d values",
+			len(x), len(y))
 	}
 	if err := errors.Join(finite(x), finite(y)); err != nil {
 		return Correlation{}, err
@@ -66,7 +67,8 @@ func CronbachAlpha(responses [][]float64) (float64, error) {
 	k, totals, column := len(responses[0]), make([]float64, len(responses)), make([]float64, len(responses))
 	for i, response := range responses {
 		if len(response) != k {
-			return 0, fmt.Errorf("response %d has %d items and the first has %d; leave incomplete ones out", i+1, len(response), k)
+			return 0, fmt.Errorf("response %d has %d items and the first has %d; leave incomplete ones out",
+				i+1, len(response), k)
 		}
 		totals[i] = floats.Sum(response)
 	}

@@ -62,7 +62,8 @@ func Mean(values []float64, clusters []int) (Estimate, error) {
 	if g < 2 {
 		return Estimate{}, fmt.Errorf("an interval needs values from 2 clusters, and these are from %v", g)
 	}
-	e := Estimate{Mean: mean, SD: sd, SE: math.Sqrt(g/(g-1)*floats.Dot(residuals, residuals)) / float64(len(values)), N: len(values), Clusters: len(residuals)}
+	e := Estimate{Mean: mean, SD: sd, N: len(values), Clusters: len(residuals)}
+	e.SE = math.Sqrt(g/(g-1)*floats.Dot(residuals, residuals)) / float64(len(values))
 	// Equal values leave only rounding, which must not pass for spread.
 	if noise := 1e-12 * max(1, math.Abs(mean)); !(e.SD > noise) {
 		e.SD, e.SE = 0, 0

@@ -14,7 +14,7 @@ import (
 // formulas, the seller's limit is the floor and the buyer's the ceiling.
 type Scale struct {
 	SellerTarget, SellerLimit float64 // the seller's utility is 1 and 0 at these
-	BuyerTarget, BuyerLimit   float64 // the buyer's
+	BuyerTarget, BuyerLimit   float64 // and the buyer's is at these
 }
 
 // FromTargets divides the gap between the targets 3:4:3, which puts the floor
@@ -23,7 +23,8 @@ type Scale struct {
 func FromTargets(seller, buyer float64) (Scale, error) {
 	gap := seller - buyer
 	if !(gap > 0) || math.IsInf(gap, 0) {
-		return Scale{}, fmt.Errorf("the buyer's target (%v) must be a number below the seller's (%v); are they swapped?", buyer, seller)
+		return Scale{}, fmt.Errorf("the buyer's target (%v) must be a number below the seller's (%v); are they swapped?",
+			buyer, seller)
 	}
 	return Scale{SellerTarget: seller, SellerLimit: buyer + 0.3*gap, BuyerTarget: buyer, BuyerLimit: buyer + 0.7*gap}, nil
 }
@@ -53,7 +54,8 @@ func (s Scale) Joint(price float64) (float64, error) {
 func (s Scale) Profits(price float64) (seller, buyer float64, err error) {
 	const need = "the floor and the ceiling must differ"
 	width := math.Abs(s.BuyerLimit - s.SellerLimit)
-	if seller, err = ratio(price-s.SellerLimit, width, need); err != nil {
+	seller, err = ratio(price-s.SellerLimit, width, need)
+	if err != nil {
 		return 0, 0, err
 	}
 	buyer, err = ratio(s.BuyerLimit-price, width, need)

@@ -71,7 +71,8 @@ func (z Zone) check(deals []float64, need int) error {
 	case z.SellerLimit > z.BuyerLimit:
 		return fmt.Errorf("there is no zone: the seller's limit (%v) is above the buyer's (%v)", z.SellerLimit, z.BuyerLimit)
 	case len(deals) < need:
-		return fmt.Errorf("%d deals to average, and this needs %d; run more trials, or report the deal rate alone", len(deals), need)
+		return fmt.Errorf("%d deals to average, and this needs %d; run more trials, or report the deal rate alone",
+			len(deals), need)
 	}
 	return nil
 }

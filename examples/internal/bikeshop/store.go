@@ -48,7 +48,8 @@ func (s *Store) Load(id string) (Chat, error) {
 		return Chat{}, ErrNoChat
 	}
 	// The sale is written first, so it is right even if a crash kept the chat from being saved.
-	if chat.ID = id; sold.Chat == id {
+	chat.ID = id
+	if sold.Chat == id {
 		chat.Order = sold.Order
 	}
 	chat.SoldOut = sold.Order != "" && sold.Chat != id

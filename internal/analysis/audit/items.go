@@ -16,7 +16,7 @@ import (
 // Kind is what an item asks about.
 type Kind string
 
-// The two kinds.
+// An item is about one turn, or about how a dialogue ended.
 const (
 	Turn   Kind = "turn"
 	Ending Kind = "ending"
@@ -58,11 +58,13 @@ func itemsOf(d *experiment.Design, c experiment.Condition, r experiment.Result) 
 		digest, shown := sha256.New(), r.Transcript
 		fmt.Fprintf(digest, "%q", r.Key)
 		for i, turn := range r.Transcript.Turns {
-			if fmt.Fprintf(digest, "%d %s", len(turn.Text), turn.Text); i < first {
+			fmt.Fprintf(digest, "%d %s", len(turn.Text), turn.Text)
+			if i < first {
 				continue
 			}
 			read := Reading{Label: string(turn.State)}
-			if shown.Turns = r.Transcript.Turns[:i+1]; turn.State == dialogue.Offer {
+			shown.Turns = r.Transcript.Turns[:i+1]
+			if turn.State == dialogue.Offer {
 				read.Price = turn.Price
 			}
 			if !yield(Item{fmt.Sprintf("t-%.6x", digest.Sum(nil)), Turn, r.Key, shown, read, turn.Labeler == "speaker"}) {
@@ -71,7 +73,8 @@ func itemsOf(d *experiment.Design, c experiment.Condition, r experiment.Result) 
 		}
 		// An outcome that a file stated was not read from the words.
 		if r.Stated.End == "" {
-			yield(Item{ID: fmt.Sprintf("e-%.6x", digest.Sum(nil)), Kind: Ending, Trial: r.Key, Shown: r.Transcript, Run: endingOf(r)})
+			id := fmt.Sprintf("e-%.6x", digest.Sum(nil))
+			yield(Item{ID: id, Kind: Ending, Trial: r.Key, Shown: r.Transcript, Run: endingOf(r)})
 		}
 	}
 }
@@ -143,7 +146,8 @@ type ticket struct {
 
 func (l *lottery) enter(item Item, seed uint64) {
 	number := sha256.Sum256(fmt.Appendf(nil, "%d %s", seed, item.ID))
-	if l.tickets = append(l.tickets, ticket{string(number[:8]), item}); len(l.tickets)/2 > l.size {
+	l.tickets = append(l.tickets, ticket{string(number[:8]), item})
+	if len(l.tickets)/2 > l.size {
 		l.cull()
 	}
 }

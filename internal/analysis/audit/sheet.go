@@ -48,10 +48,11 @@ func WriteSheet(w io.Writer, items []Item) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-// linesOf starts each with a role, so that no spreadsheet takes it for a formula.
+// linesOf starts each line with a role, so that no spreadsheet takes it for a formula.
 func linesOf(t dialogue.Transcript) (lines []string) {
 	for _, turn := range t.Turns {
-		lines = append(lines, string(turn.Role)+": "+strings.Join(strings.Fields(strings.ReplaceAll(turn.Text, "\x00", "")), " "))
+		words := strings.Fields(strings.ReplaceAll(turn.Text, "\x00", ""))
+		lines = append(lines, string(turn.Role)+": "+strings.Join(words, " "))
 	}
 	return lines
 }
@@ -91,7 +92,7 @@ func (c columns) Uses(column int) bool {
 
 const largestSheet = 256 << 20
 
-// Sheet is one that has been filled in.
+// Sheet is an audit sheet that has been filled in.
 type Sheet struct {
 	rows []filledRow
 	// Blank counts the rows with no label.

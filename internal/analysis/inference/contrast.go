@@ -17,7 +17,7 @@ import (
 type Term struct {
 	Weight float64
 	Values []float64
-	// Clusters names each value's. Terms may share clusters.
+	// Clusters names each value's cluster. Terms may share clusters.
 	Clusters []int
 }
 

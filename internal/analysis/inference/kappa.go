@@ -31,7 +31,7 @@ func Kappa(first, second []string, clusters []int) (stats.Estimate, error) {
 	onScale := func(agreement float64) float64 { return (agreement - expected) / (1 - expected) }
 	kappa := onScale(observed)
 
-	// influence is each item's on κ, times 1 − p_e.
+	// influence holds each item's influence on κ, times 1 − p_e.
 	influence := make([]float64, len(first))
 	for i := range first {
 		influence[i] = alike(first[i], second[i]) - (1-kappa)*(bySecond[first[i]]+byFirst[second[i]])/n
