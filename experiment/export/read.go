@@ -13,7 +13,7 @@ import (
 )
 
 // Read reads an export in any [Format], gzipped or not, telling which from the
-// content. It also reads saved games, and what "haggle label" writes.
+// content. It also reads saved practice, and what "haggle label" writes.
 //
 // A CSV by trial holds no turns, and an export by turn no trial that had none.
 // Fields that a newer haggle has added are passed over.

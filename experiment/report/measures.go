@@ -40,7 +40,7 @@ func (m namedMeasure) isBuiltIn() bool { return slices.ContainsFunc(outcomeMeasu
 func (a *analysis) effectMeasures() []namedMeasure {
 	noDeal := fmt.Sprintf(" utility, no-deal as %g", a.NoDealUtility)
 	var price []namedMeasure
-	if a.variesTheGame() || a.isImport() {
+	if a.variesTheSetup() || a.isImport() {
 		price = []namedMeasure{priceOverListed}
 	}
 	return slices.DeleteFunc(slices.Concat(price, a.gameMeasures(), []namedMeasure{

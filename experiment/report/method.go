@@ -140,7 +140,7 @@ func (a *analysis) method() Table {
 		add("cap on turns", fmt.Sprintf("%d utterances", d.MaxTurns))
 		add("wording", describeWording(d.Wording))
 		for _, g := range a.Groups {
-			add("in "+g.Name, describeGame(g.Condition))
+			add("in "+g.Name, describeSetup(g.Condition))
 		}
 	}
 	add("haggle", cmp.Or(a.Version, "version not recorded"))

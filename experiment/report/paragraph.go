@@ -54,8 +54,8 @@ func (a *analysis) designSentences() []string {
 		}
 	}
 	limit := fmt.Sprintf("A dialogue had at most %d utterances", d.MaxTurns)
-	if a.variesTheGame() {
-		limit += ", unless its condition changed the game"
+	if a.variesTheSetup() {
+		limit += ", unless its condition changed the setup"
 	}
 	return append(sentences, fmt.Sprintf("%s, and the seed was %d.", limit, d.Seed))
 }

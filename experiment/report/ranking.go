@@ -10,7 +10,7 @@ import (
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
-// standing is one player's games in both roles.
+// standing is one player's trials in both roles.
 type standing struct {
 	name, strategy string
 	profit, deals  sample
@@ -62,14 +62,14 @@ func (a *analysis) tournamentTables() []Table {
 		ID:      "ranking",
 		Title:   "Ranking by normalised profit",
 		Columns: []string{"rank", "player", "profit", "deal rate", "limit violations"},
-		Notes: []string{"Profit is a player's share of the zone over its games in both roles, and 0 for a no-deal. " +
+		Notes: []string{"Profit is a player's share of the zone over its trials in both roles, and 0 for a no-deal. " +
 			"Scenarios with no zone are left out of it.",
 			"A violation is a deal beyond the player's own limit.", a.intervalNote()},
 	}
 	headToHead := Table{
 		ID:      "head_to_head",
 		Title:   "Head to head: the row's mean profit against the column, in both roles",
-		Columns: []string{"player", "games"},
+		Columns: []string{"player", "trials"},
 	}
 	standings := a.standings()
 	for rank, s := range standings {

@@ -55,7 +55,7 @@ func InMemory(d experiment.Design, results []experiment.Result) Run {
 // FromFile returns the run in a file, which must stay open until [New] has returned.
 func FromFile(name string, file *store.Reader) (Run, error) {
 	progress, err := file.Progress()
-	sitting, sittingErr := file.Sitting()
+	played, playedErr := file.Sitting()
 	added, assessmentErr := assessment.Read(file)
 	readable := func(yield func(experiment.Result, error) bool) {
 		for result, err := range file.Results() {
@@ -67,8 +67,8 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 	return Run{
 		Name: name, Design: file.Design(), Results: readable,
 		Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged,
-		assessments: added, firstDay: sitting.FirstDay, lastDay: sitting.LastDay,
-	}, cmp.Or(err, sittingErr, assessmentErr)
+		assessments: added, firstDay: played.FirstDay, lastDay: played.LastDay,
+	}, cmp.Or(err, playedErr, assessmentErr)
 }
 
 // Options adjusts the comparisons.

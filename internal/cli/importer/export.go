@@ -51,7 +51,7 @@ func (b *builder) readExport(_ context.Context, source io.ReadSeeker) error {
 
 func lastText(t export.Trial) string { return at(t.Turns, max(0, len(t.Turns)-1)).Text }
 
-// saved games have this for a strategy.
+// person is the strategy of the person in a saved practice.
 const person = "person"
 
 func (b *builder) conditionOf(t export.Trial) experiment.Condition {
@@ -68,7 +68,7 @@ func (b *builder) conditionOf(t export.Trial) experiment.Condition {
 	}
 	maps.DeleteFunc(c.Factors, func(_, level string) bool { return level == "" })
 	players := c.Seller.Player() + " vs " + c.Buyer.Player()
-	if isGame := t.Seller.Strategy == person || t.Buyer.Strategy == person; isGame {
+	if isPractice := t.Seller.Strategy == person || t.Buyer.Strategy == person; isPractice {
 		c.Name = players
 	} else if i, known := b.conditions[c.Name]; known {
 		// Two runs' exports may have been joined.

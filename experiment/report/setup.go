@@ -12,12 +12,12 @@ import (
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
-// What a report adds where conditions change the game.
+// What a report adds where conditions change the setup.
 
 func isFork(g *group) bool { return g.Fork.From != "" }
 
-func (a *analysis) variesTheGame() bool {
-	return slices.ContainsFunc(a.Groups, func(g *group) bool { return describeGame(g.Condition) != "" })
+func (a *analysis) variesTheSetup() bool {
+	return slices.ContainsFunc(a.Groups, func(g *group) bool { return describeSetup(g.Condition) != "" })
 }
 
 // scale is all that a condition does to the ends of the utilities' scales.
@@ -76,7 +76,7 @@ func (a *analysis) meanPrice(g *group) Cell {
 }
 
 func (a *analysis) prices() Table {
-	if a.hasGames() || !a.variesTheGame() && !a.isImport() {
+	if a.hasGames() || !a.variesTheSetup() && !a.isImport() {
 		return Table{}
 	}
 	columns := []string{"deal rate", "price", "price over listed", "utterances"}
@@ -88,8 +88,8 @@ func (a *analysis) prices() Table {
 	}, listedNote)
 }
 
-// describeGame says how a condition's game differs from the design's, or nothing.
-func describeGame(c experiment.Condition) string {
+// describeSetup says how a condition's setup differs from the design's, or nothing.
+func describeSetup(c experiment.Condition) string {
 	var changes []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {
