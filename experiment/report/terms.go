@@ -9,8 +9,6 @@ import (
 
 	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/metrics/pareto"
-	"github.com/haggle/haggle/terms"
 )
 
 // What a report has for games of several issues.
@@ -83,47 +81,41 @@ func (a *analysis) summary(g *group, m namedMeasure) Cell {
 
 // frontierPlot is the deals of all games that have one frontier and the same BATNAs.
 type frontierPlot struct {
-	*measure.Settlement
+	*measure.Yardstick
 	games map[string]bool
 	deals int
 	// counts is by condition and then by points.
-	counts []map[[2]float64]int
+	counts [mostPaths]map[[2]float64]int
 }
 
 const mostFrontiers = 6
 
 func (a *analysis) frontierPlots() (plots []*frontierPlot) {
-	byShape, byGame := map[string]*frontierPlot{}, map[*terms.Game]*frontierPlot{}
-	shown := a.Groups[:min(mostPaths, len(a.Groups))]
-	for n, g := range shown {
+	byShape, byYardstick := map[string]*frontierPlot{}, map[*measure.Yardstick]*frontierPlot{}
+	for n, g := range a.Groups[:min(mostPaths, len(a.Groups))] {
 		for i := range g.Finished {
 			s := g.Finished[i].Settlement
-			if s == nil || g.Finished[i].Dealt() == 0 {
+			if s == nil || s.Deal == nil {
 				continue
 			}
-			if byGame[s.Game] == nil {
-				shape := fmt.Sprintf("%.9g %.9g", s.Frontier, s.Game.Score(nil))
+			if byYardstick[s.Yardstick] == nil {
+				shape := fmt.Sprintf("%.9g %.9g", chart.Thin(s.Frontier), s.Game.Score(nil))
 				if byShape[shape] == nil {
-					byShape[shape] = newFrontierPlot(s, len(shown))
+					byShape[shape] = &frontierPlot{Yardstick: s.Yardstick, games: map[string]bool{}}
 					plots = append(plots, byShape[shape])
 				}
-				byGame[s.Game] = byShape[shape]
+				byYardstick[s.Yardstick] = byShape[shape]
 			}
-			p := byGame[s.Game]
+			p := byYardstick[s.Yardstick]
+			if p.counts[n] == nil {
+				p.counts[n] = map[[2]float64]int{}
+			}
 			p.games[s.Game.Name], p.deals = true, p.deals+1
 			p.counts[n][s.Points]++
 		}
 	}
 	slices.SortStableFunc(plots, func(x, y *frontierPlot) int { return cmp.Compare(y.deals, x.deals) })
 	return plots
-}
-
-func newFrontierPlot(s *measure.Settlement, conditions int) *frontierPlot {
-	p := &frontierPlot{Settlement: s, games: map[string]bool{}}
-	for range conditions {
-		p.counts = append(p.counts, map[[2]float64]int{})
-	}
-	return p
 }
 
 func (a *analysis) frontierCharts() (charts []*chart.Chart) {
@@ -142,26 +134,29 @@ func (a *analysis) frontierCharts() (charts []*chart.Chart) {
 }
 
 func (a *analysis) frontierChart(name string, p *frontierPlot) *chart.Chart {
-	parties, games := p.Game.Parties, slices.Sorted(maps.Keys(p.games))
-	c := chart.New(name, "Deals against the Pareto frontier", chart.Shorten(parties[0].Name+" points"), chart.Shorten(parties[1].Name+" points"))
+	axis := func(side int) string { return chart.Shorten(p.Game.Parties[side].Name + " points") }
+	games, batna := slices.Sorted(maps.Keys(p.games)), p.Game.Score(nil)
+	c := chart.New(name, "Deals against the Pareto frontier", axis(0), axis(1))
 	c.Caption = fmt.Sprintf("%s in “%s”", counted(p.deals, "deal"), games[0])
 	if len(games) > 1 {
 		c.Caption += fmt.Sprintf(" and %s with the same frontier", counted(len(games)-1, "other game"))
 	}
-	c.Caption += ". A larger circle has more deals."
-	c.AddFrontier(p.Frontier, pareto.NashPoints(p.Frontier, p.Game.Score(nil)), p.Game.Score(nil))
+	c.Caption += fmt.Sprintf(", at BATNAs of %s. A larger circle has more deals.", bothPoints(batna))
+	c.AddFrontier(p.Frontier, p.Nash, batna)
 	most := 1
 	for _, counts := range p.counts {
 		for _, n := range counts {
 			most = max(most, n)
 		}
 	}
-	for n, counts := range p.counts {
+	byPoints := func(x, y [2]float64) int { return slices.Compare(x[:], y[:]) }
+	for n, g := range a.Groups[:min(mostPaths, len(a.Groups))] {
 		var bubbles []chart.Bubble
-		for _, at := range slices.SortedFunc(maps.Keys(counts), func(x, y [2]float64) int { return slices.Compare(x[:], y[:]) }) {
-			bubbles = append(bubbles, chart.Bubble{X: at[0], Y: at[1], Radius: 3 + 5*math.Sqrt(float64(counts[at]-1)/float64(most))})
+		for _, at := range slices.SortedFunc(maps.Keys(p.counts[n]), byPoints) {
+			radius := 3 + 5*math.Sqrt(float64(p.counts[n][at]-1)/float64(most))
+			bubbles = append(bubbles, chart.Bubble{X: at[0], Y: at[1], Radius: radius})
 		}
-		c.AddBubbles(a.Groups[n].Name, n, bubbles)
+		c.AddBubbles(g.Name, n, bubbles)
 	}
 	return c
 }

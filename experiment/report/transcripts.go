@@ -24,8 +24,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 		if outcome.Deal.Valid {
 			t.Deal = format(outcome.Deal.Amount)
 		} else if deal := r.Terms(); deal != nil {
-			points := r.Game.Score(deal)
-			t.Deal = fmt.Sprintf("%s and %s points", bargain.Points(points[0]), bargain.Points(points[1]))
+			t.Deal = bothPoints(r.Game.Score(deal)) + " points"
 		}
 		for side, role := range measure.Roles {
 			t.Sides[side], t.Names[side] = describeSide(r.Result, role), string(role)
@@ -42,8 +41,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 				reading += " " + format(turn.Price.Amount)
 			}
 			if deal := r.Proposals[i]; deal != nil {
-				points := r.Game.Score(deal)
-				reading += fmt.Sprintf(" worth %s and %s", bargain.Points(points[0]), bargain.Points(points[1]))
+				reading += " worth " + bothPoints(r.Game.Score(deal))
 			}
 			if turn.Labeler != "speaker" {
 				reading += " · by " + turn.Labeler
@@ -65,6 +63,8 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 	}
 	return shown
 }
+
+func bothPoints(p [2]float64) string { return bargain.Points(p[0]) + " and " + bargain.Points(p[1]) }
 
 func describeSide(r experiment.Result, role dialogue.Role) string {
 	brief, text, p := r.Scenario.Brief(role), "", r.SellerPersona

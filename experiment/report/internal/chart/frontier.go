@@ -11,12 +11,21 @@ import (
 // A longer frontier is drawn as a line alone.
 const mostMarked = 200
 
+// Thin returns at most a thousand of the points, evenly spaced and with both ends.
+func Thin(points [][2]float64) [][2]float64 {
+	kept := make([][2]float64, min(len(points), 1000))
+	for i := range kept {
+		kept[i] = points[i*(len(points)-1)/max(1, len(kept)-1)]
+	}
+	return kept
+}
+
 // AddFrontier draws a game's best deals, its Nash points, and what no deal scores.
 func (c *Chart) AddFrontier(frontier, nash [][2]float64, batna [2]float64) {
 	grey := color.Gray{Y: 110}
 	marks := func(shape draw.GlyphDrawer, radius vg.Length, shade color.Color, points ...[2]float64) *plotter.Scatter {
 		s := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: shade, Radius: radius, Shape: shape}}
-		for _, p := range points {
+		for _, p := range Thin(points) {
 			s.XYs = append(s.XYs, Point{X: p[0], Y: p[1]})
 		}
 		return s

@@ -35,8 +35,8 @@ type Group struct {
 type placed struct {
 	pair, listing int
 	listedPrice   float64
-	// frontier is that of its game, if it has one.
-	frontier [][2]float64
+	// yardstick is nil where a price was negotiated.
+	yardstick *Yardstick
 }
 
 func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment.Measure) {
@@ -50,8 +50,10 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 	}
 	g.Readings.add(r)
 	o := Observe(r, at.pair, at.listing)
-	if o.listed = at.listedPrice; r.Game != nil {
-		o.Settlement = settle(r, at.frontier)
+	o.listed = at.listedPrice
+	if at.yardstick != nil {
+		deal := r.Terms()
+		o.Settlement = &Settlement{at.yardstick, deal, r.Game.Score(deal)}
 	}
 	for _, m := range own {
 		value, applies := m.Of(r)

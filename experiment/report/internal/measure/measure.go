@@ -9,7 +9,6 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/play/bargain"
 )
 
 // Run is one run's trials, by condition.
@@ -19,7 +18,8 @@ type Run struct {
 	Transcripts Transcripts
 
 	// Listings identifies each one, by its number in a sample's Clusters.
-	Listings []string
+	Listings   []string
+	Yardsticks yardsticks
 }
 
 // Read goes through the results once, in the design's order. The transcripts that
@@ -28,7 +28,7 @@ func Read(
 	d experiment.Design, results iter.Seq2[experiment.Result, error], own []experiment.Measure, runs int,
 ) (*Run, error) {
 	byName := map[string]*Group{}
-	r := &Run{Transcripts: newTranscripts(runs), byName: byName}
+	r := &Run{Transcripts: newTranscripts(runs), byName: byName, Yardsticks: yardsticks{}}
 	for _, c := range d.Conditions {
 		byName[c.Name] = &Group{
 			Condition: c, Endings: map[dialogue.End]int{}, Labelers: map[string]int{},
@@ -44,7 +44,6 @@ func Read(
 		}
 		scenarios[s.ID], listingOf[i] = i, listings[key]
 	}
-	frontiers := bargain.Frontiers{}
 	for result, err := range results {
 		if err != nil {
 			return nil, err
@@ -62,7 +61,7 @@ func Read(
 		}
 		listing := &d.Scenarios[scenario]
 		listed := listing.Currency.Major(cmp.Or(listing.SellerTarget, listing.Asking, listing.BuyerLimit).Amount)
-		g.add(result, placed{pair, listingOf[scenario], listed, frontiers.Of(result.Game)}, r.CurvesPerSide(), own)
+		g.add(result, placed{pair, listingOf[scenario], listed, r.Yardsticks.of(result)}, r.CurvesPerSide(), own)
 	}
 	return r, nil
 }
