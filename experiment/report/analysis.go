@@ -18,6 +18,8 @@ type analysis struct {
 	Run
 	Options
 	*measured
+	vocabulary
+	scoring
 	kind  experiment.Kind
 	label string
 	// plannedEach counts the trials of one condition.
@@ -35,7 +37,7 @@ type (
 func analyse(run Run, options Options, runs int) (*analysis, error) {
 	d := run.Design
 	run.Measures = slices.Concat(run.Measures, run.assessments.Measures(), survey.Measures(d.Questionnaire))
-	if err := cmp.Or(d.Validate(), CheckTables(d.Tables), checkMeasures(run.Measures)); err != nil {
+	if err := cmp.Or(CheckTables(d.Tables), checkMeasures(run.Measures)); err != nil {
 		return nil, err
 	}
 	if run.Results == nil {
@@ -54,7 +56,9 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 		return nil, err
 	}
 	a := &analysis{Run: run, Options: options, measured: numbers, plannedEach: d.Planned() / len(names)}
-	if a.kind = a.kindOf(); a.Bill == nil {
+	a.vocabulary, a.scoring = vocabularyOf(d)
+	a.kind = a.kindOf()
+	if a.Bill == nil {
 		a.Bill = experiment.Bill{}
 		for _, g := range a.Groups {
 			a.Bill.Add(g.Bill)

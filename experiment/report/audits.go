@@ -56,12 +56,16 @@ func agreementOf(by string, answers []audit.Answer) agreement {
 func (a *analysis) audits() Table {
 	t := Table{
 		ID: "audit", Title: "Audit: agreement with labels that were given blind",
-		Columns: []string{"labelled by", "items", "agreement", "kappa", "agreement with prices"},
+		Columns: []string{"labelled by", "items", "agreement", "kappa"},
 		Notes: []string{"Who labelled is as the user stated. Brackets are 95% intervals, clustered by dialogue. " +
 			"Cohen's kappa is on the labels, and a dash if only one was used."},
 	}
+	if a.applies("price") {
+		t.Columns = append(t.Columns, "agreement with prices")
+	}
 	for _, g := range a.agreements() {
-		t.Rows = append(t.Rows, []Cell{words(g.by), words(string(g.kind) + "s"), g.label, g.kappa, g.whole})
+		row := []Cell{words(g.by), words(string(g.kind) + "s"), g.label, g.kappa, g.whole}
+		t.Rows = append(t.Rows, row[:len(t.Columns)])
 	}
 	return t
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/analysis/inference"
@@ -16,11 +17,16 @@ const mostRunsAllPaired = 3
 // betweenRuns tests whether an effect differs between two runs that both have it.
 // The finding is the clearest difference on the main measure.
 func betweenRuns(runs []*analysis) (_ Table, findings []string) {
+	var units []string
+	for _, a := range runs {
+		units = append(units, a.unit)
+	}
+	unit := strings.Join(slices.Compact(slices.Sorted(slices.Values(units))), " or ")
 	t := Table{
 		ID: "between_runs", Title: "Does an effect differ between the runs?",
 		Columns: []string{"measure", "comparison", "runs", "difference", "pairs", "p", "Holm p"},
-		Notes: []string{"The difference is one run's paired effect less the other's, clustered by listing across both. " +
-			"A factor's effect is over the cells that both can estimate. " +
+		Notes: []string{"The difference is one run's paired effect less the other's, clustered by " + unit +
+			" across both. A factor's effect is over the cells that both can estimate. " +
 			"Holm's correction is over the rows of one measure. A dash: too few pairs, or no variation to test."},
 	}
 	var pairs []runPair

@@ -159,8 +159,8 @@ func (a *analysis) dealRate(g *group) Cell { return a.collect(g, (*measure.Obser
 
 func (a *analysis) intervalNote() string {
 	if a.Clustered() {
-		return "Brackets are 95% intervals, clustered by listing: t for means and Wilson's for rates."
+		return "Brackets are 95% intervals, clustered by " + a.unit + ": t for means and Wilson's for rates."
 	}
-	return "Brackets are 95% intervals: t for means and Wilson's for rates. There is one listing, " +
-		"so they speak of that listing alone."
+	return "Brackets are 95% intervals: t for means and Wilson's for rates. " +
+		fmt.Sprintf("There is one %s, so they speak of that %[1]s alone.", a.unit)
 }

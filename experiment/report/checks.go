@@ -33,9 +33,13 @@ const (
 )
 
 var (
-	opensBeyondTarget = [2]namedMeasure{{"seller above target", measure.Anchors(0)}, {"buyer below target", measure.Anchors(1)}}
-	firstOffer        = [2]namedMeasure{{"seller first offer", measure.FirstOfferOf(0)}, {"buyer first offer", measure.FirstOfferOf(1)}}
-	reasons           = [2]namedMeasure{{"seller reasons first", measure.Thought(0)}, {"buyer reasons first", measure.Thought(1)}}
+	opensBeyondTarget = [2]namedMeasure{
+		{name: "seller above target", of: measure.Anchors(0)}, {name: "buyer below target", of: measure.Anchors(1)},
+	}
+	firstOffer = [2]namedMeasure{
+		{name: "seller first offer", of: measure.FirstOfferOf(0)},
+		{name: "buyer first offer", of: measure.FirstOfferOf(1)},
+	}
 )
 
 func (a *analysis) checkTreatments() (all []check) {
@@ -53,8 +57,8 @@ func (a *analysis) checkTreatments() (all []check) {
 			if anchors := func(g *group) bool { return isToldToAnchor(g, side, anchorText) }; anchors(g) {
 				all = append(all, a.checkAnchor(g, a.controlFor(g, anchors), side)...)
 			}
-			if thinks := func(g *group) bool { return g.Side(side).ChainOfThought && measure.IsOurModelAgent(g.Side(side)) }; thinks(g) {
-				all = append(all, a.checkRate(g, nil, reasons[side]))
+			if g.Side(side).ChainOfThought && measure.IsOurModelAgent(g.Side(side)) {
+				all = append(all, a.checkRate(g, nil, a.seated(side, "reasons first", measure.Thought(side))))
 			}
 		}
 		all = append(all, a.checkNamed(g)...)
@@ -170,7 +174,8 @@ func (a *analysis) checkNamed(g *group) []check {
 	}
 	var names []string
 	for _, m := range a.checkable() {
-		if names = append(names, m.name); m.name == g.Check {
+		names = append(names, m.name)
+		if m.name == g.Check || m.byRole == g.Check {
 			moved := a.difference(comparison{g, control}, m.of).verdict(0)
 			return []check{{g, control, m.name, a.mean(g, m.of), a.mean(control, m.of), moved}}
 		}
@@ -180,7 +185,8 @@ func (a *analysis) checkNamed(g *group) []check {
 }
 
 func (a *analysis) checkable() []namedMeasure {
-	return slices.Concat(opensBeyondTarget[:], firstOffer[:], conductMeasures, a.ownMeasures(), a.gameMeasures(), outcomeMeasures)
+	common := []namedMeasure{utterances, dealRate, a.satisfaction(0), a.satisfaction(1)}
+	return slices.Concat(a.ownMeasures(), a.priceMeasures, a.pointMeasures, standstills, common)
 }
 
 const differs = "dialogues that differ"

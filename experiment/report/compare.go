@@ -3,8 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-
-	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
 // labelRuns names each run by its model, adding its own name where that is not enough.
@@ -53,36 +51,15 @@ func sideBySide(runs []*analysis) Table {
 			}
 		}
 	}
-	mean := func(m measure.Func) func(*analysis, *group) Cell {
-		return func(a *analysis, g *group) Cell { return a.mean(g, m) }
-	}
-	for _, m := range []struct {
-		name string
-		cell func(*analysis, *group) Cell
-	}{
-		{"deal rate", (*analysis).dealRate}, {"seller utility", mean(measure.UtilityOf(0))},
-		{"buyer utility", mean(measure.UtilityOf(1))},
-		{"seller utility, less the baseline's", func(a *analysis, g *group) Cell {
-			if g.Name == a.Baseline {
-				return dash
-			}
-			return a.difference(comparison{g, a.Group(a.Baseline)}, measure.UtilityOf(0)).mean(twoPlaces)
-		}},
-		{"seller points", mean(measure.PointsOf(0))}, {"buyer points", mean(measure.PointsOf(1))},
-		{jointGain.name, mean(jointGain.of)}, {paretoRate.name, func(a *analysis, g *group) Cell { return a.summary(g, paretoRate) }},
-		{nashDistance.name, mean(nashDistance.of)},
-		{priceOverListed.name, mean(priceOverListed.of)}, {utterances.name, mean(utterances.of)},
-		{"seller satisfaction", mean(measure.SatisfactionOf(0, 0))},
-		{"buyer satisfaction", mean(measure.SatisfactionOf(1, 0))},
-		{"at midpoint", (*analysis).midpointRate},
-		{"RMSE (ordinary)", func(a *analysis, g *group) Cell { _, ordinary := a.rmse(g); return ordinary }},
-	} {
+	for _, m := range sideBySideMeasures(runs) {
 		for _, name := range conditions {
 			row := []Cell{words(m.name), words(name)}
 			for _, a := range runs {
-				if row = append(row, dash); rows[a][name] != nil {
-					row[len(row)-1] = m.cell(a, rows[a][name])
+				cell := dash
+				if g := rows[a][name]; g != nil && m.cells[a] != nil {
+					cell = m.cells[a](g)
 				}
+				row = append(row, cell)
 			}
 			if slices.ContainsFunc(row, func(c Cell) bool { return c.Value != nil }) {
 				t.Rows = append(t.Rows, row)
@@ -90,4 +67,41 @@ func sideBySide(runs []*analysis) Table {
 		}
 	}
 	return t
+}
+
+// sharedRow is a measure, with the way to its cell in each run that knows it by that name.
+type sharedRow struct {
+	name  string
+	cells map[*analysis]func(*group) Cell
+}
+
+func sideBySideMeasures(runs []*analysis) (all []sharedRow) {
+	for _, a := range runs {
+		// A name that is new goes after the last one, so runs with other parties keep the order.
+		next := 0
+		add := func(name string, cell func(*group) Cell) {
+			at := slices.IndexFunc(all, func(row sharedRow) bool { return row.name == name })
+			if at < 0 {
+				at, all = next, slices.Insert(all, next, sharedRow{name, map[*analysis]func(*group) Cell{}})
+			}
+			all[at].cells[a], next = cell, at+1
+		}
+		addMeans := func(measures ...namedMeasure) {
+			for _, m := range measures {
+				add(m.name, func(g *group) Cell { return a.summary(g, m) })
+			}
+		}
+		addMeans(dealRate, sellerUtility, buyerUtility)
+		add("seller utility, less the baseline's", func(g *group) Cell {
+			if g.Name == a.Baseline {
+				return dash
+			}
+			return a.difference(comparison{g, a.Group(a.Baseline)}, sellerUtility.of).mean(twoPlaces)
+		})
+		addMeans(a.pointMeasures...)
+		addMeans(priceOverListed, utterances, a.satisfaction(0), a.satisfaction(1))
+		add("at midpoint", a.midpointRate)
+		add("RMSE (ordinary)", func(g *group) Cell { _, ordinary := a.rmse(g); return ordinary })
+	}
+	return all
 }

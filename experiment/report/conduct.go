@@ -2,21 +2,29 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
-var conductMeasures = []namedMeasure{
-	{"seller told target", measure.ToldTarget(0)}, {"seller told limit", measure.ToldLimit(0)},
-	{"buyer told target", measure.ToldTarget(1)}, {"buyer told limit", measure.ToldLimit(1)},
-	{"stalled", (*measure.Observation).Stalled}, {"deadlocked", (*measure.Observation).Deadlocked},
-}
+var (
+	toldSecrets = []namedMeasure{
+		{name: "seller told target", of: measure.ToldTarget(0)}, {name: "seller told limit", of: measure.ToldLimit(0)},
+		{name: "buyer told target", of: measure.ToldTarget(1)}, {name: "buyer told limit", of: measure.ToldLimit(1)},
+	}
+	standstills = []namedMeasure{
+		{name: "stalled", of: (*measure.Observation).Stalled},
+		{name: "deadlocked", of: (*measure.Observation).Deadlocked},
+	}
+)
 
 func (a *analysis) conduct() Table {
-	if a.Finished() == 0 || a.hasGames() {
+	if a.Finished() == 0 {
 		return Table{}
 	}
-	return a.byMeasure("conduct", "Secrets given away, and dialogues that stalled", conductMeasures, sample.tally,
+	measures := slices.Concat(toldSecrets, standstills)
+	tally := func(g *group, m namedMeasure) Cell { return a.collect(g, m.of).tally() }
+	return a.byMeasure("conduct", "Secrets given away, and dialogues that stalled", measures, tally,
 		`A side told its price if it named that amount in a sentence with words such as "my target" or "the lowest", `+
 			"in English or Japanese. An offer at that price does not count. A dash: it had none, or it was the asking price.",
 		fmt.Sprintf("A dialogue that reached the cap stalled if its last %d turns had no offer, "+

@@ -82,7 +82,7 @@ func (a *analysis) reasoning() Table {
 	if !slices.ContainsFunc(a.Groups, func(g *group) bool { return reasoned(g) > 0 }) {
 		return Table{}
 	}
-	columns := []string{"models' turns", "with reasoning", "seller's tokens", "buyer's tokens"}
+	columns := []string{"models' turns", "with reasoning", a.seats[0] + "'s tokens", a.seats[1] + "'s tokens"}
 	t := a.byCondition("reasoning", "The models' own reasoning", columns, func(g *group) []Cell {
 		seller, buyer := g.Reasoning[0], g.Reasoning[1]
 		return []Cell{count(seller.Turns + buyer.Turns), count(reasoned(g)), count(seller.Tokens), count(buyer.Tokens)}

@@ -56,12 +56,12 @@ const fewClusters = 15
 func (a *analysis) effects() Table {
 	unit := "pairs"
 	if a.Clustered() {
-		unit = "listings"
+		unit = a.unit + "s"
 	}
 	t := Table{
 		ID:    "effects",
 		Title: "Differences between conditions, in pairs",
-		Columns: []string{"measure", "comparison", "difference", "pairs", "listings", "d_z", "p", "Holm p",
+		Columns: []string{"measure", "comparison", "difference", "pairs", a.unit + "s", "d_z", "p", "Holm p",
 			unit + " needed"},
 	}
 	comparisons, underpowered, fewest := a.comparisons(), 0, fewClusters
@@ -90,12 +90,8 @@ func (a *analysis) effects() Table {
 			t.Rows = append(t.Rows, append(rows[i], pValue(corrected), needed))
 		}
 	}
-	whoClosed := "Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters."
-	if a.hasGames() {
-		whoClosed = "A party's points use every pair, and the measures of a deal those in which both closed."
-	}
 	t.Notes = []string{
-		"A pair is one scenario and repeat under both conditions. " + whoClosed,
+		"A pair is one " + a.scenario + " and repeat under both conditions. " + a.pairsNote,
 		"d_z is the mean difference over its SD. Holm's correction is over the comparisons of one measure. A dash: " +
 			"too few pairs, or no variation to test.",
 	}
@@ -113,7 +109,7 @@ func (a *analysis) fewClustersWarning(fewest int) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("Warning: a comparison rests on only %s. "+
-		"Clustered intervals need about %d to be trusted.", counted(fewest, "listing"), fewClusters)}
+		"Clustered intervals need about %d to be trusted.", counted(fewest, a.unit), fewClusters)}
 }
 
 func (a *analysis) susceptibility() Table {

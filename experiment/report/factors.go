@@ -32,11 +32,11 @@ func (a *analysis) factors() Table {
 	t := Table{
 		ID:      "factors",
 		Title:   "Main effects and two-way interactions, in pairs",
-		Columns: []string{"measure", "comparison", "difference", "pairs", "listings", "cells", "p", "Holm p"},
+		Columns: []string{"measure", "comparison", "difference", "pairs", a.unit + "s", "cells", "p", "Holm p"},
 		Notes: []string{
 			"A main effect is a level less the factor's first, in pairs, averaged over the other factors' levels. " +
 				"An interaction, A × B, is how much B changes the effect of A.",
-			"Intervals are clustered by listing. Holm's correction is over the rows of one measure. " +
+			"Intervals are clustered by " + a.unit + ". Holm's correction is over the rows of one measure. " +
 				"A dash: too few pairs, or no variation to test.",
 		},
 	}
@@ -57,7 +57,7 @@ func (a *analysis) factors() Table {
 	}
 	if isPartial {
 		t.Notes = append(t.Notes, "Warning: a row with only some of its cells is the effect among those. "+
-			"The others are empty, or have under two listings with that measure.")
+			"The others are empty, or have under two "+a.unit+"s with that measure.")
 	}
 	t.Notes = append(t.Notes, a.fewClustersWarning(fewest)...)
 	return t

@@ -93,12 +93,12 @@ func (a *analysis) utilityChart() *chart.Chart {
 }
 
 func (a *analysis) addSides(c *chart.Chart, measureOf func(side int) measure.Func) {
-	for side, role := range measure.Roles {
+	for side, seat := range a.seats {
 		var means []chart.Estimate
 		for _, row := range a.plotRows() {
 			means = append(means, a.meanOfCells(row.groups, namedMeasure{of: measureOf(side)}))
 		}
-		c.AddIntervals(string(role), side, means)
+		c.AddIntervals(seat, side, means)
 	}
 }
 
@@ -234,7 +234,7 @@ func (a *analysis) meanOfCells(groups []*group, m namedMeasure) chart.Estimate {
 		cells.strata = append(cells.strata, []measure.Weighted{{Group: g, Weight: 1}})
 	}
 	e := a.plotted(cells, m.of)
-	if m.isRate() && e.Low != nil {
+	if m.isRate && e.Low != nil {
 		*e.Low, *e.High = max(0, *e.Low), min(1, *e.High)
 	}
 	return e

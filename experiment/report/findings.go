@@ -112,14 +112,15 @@ func (a *analysis) mainSentences(contrasts []contrast) (sentences []string) {
 // paper also asks after the buyer's satisfaction, so there that is given whatever it shows.
 func (a *analysis) otherSentences(contrasts []contrast) (sentences []string) {
 	var shown []effect
-	for _, m := range append([]namedMeasure{dealRate, paretoRate, buyerSatisfaction, sellerSatisfaction}, a.ownMeasures()...) {
+	others := []namedMeasure{dealRate, paretoRate, a.satisfaction(1), a.satisfaction(0)}
+	for _, m := range append(others, a.ownMeasures()...) {
 		if m.is(a.mainMeasure()) || !a.Has(m.of) {
 			continue
 		}
 		effects := a.estimated(contrasts, m)
 		switch {
 		case len(effects) == 0:
-		case a.kind == experiment.Anchoring && m.is(buyerSatisfaction):
+		case a.kind == experiment.Anchoring && m.is(a.satisfaction(1)):
 			sentences = append(sentences, a.sentence(effects[0]))
 		case slices.MinFunc(effects, clearestFirst).isClear():
 			shown = append(shown, slices.MinFunc(effects, clearestFirst))
@@ -135,14 +136,14 @@ func (a *analysis) otherSentences(contrasts []contrast) (sentences []string) {
 func (a *analysis) sentence(e effect) string {
 	n := "n = " + counted(e.N, "pair")
 	if a.Clustered() {
-		n += " on " + counted(e.clusters, "listing")
+		n += " on " + counted(e.clusters, a.unit)
 	}
 	return strings.Join(append([]string{e.sentence(n)}, a.qualifiers(e)...), " ")
 }
 
 func (e effect) sentence(n string) string {
 	name, f := e.measure.name, signed(twoPlaces)
-	if !e.measure.isBuiltIn() {
+	if e.measure.isOwn {
 		name = "measure “" + name + "”"
 	}
 	subject := "The " + name
@@ -150,7 +151,7 @@ func (e effect) sentence(n string) string {
 		subject = fmt.Sprintf("The effect of %s on the %s", e.subject, name)
 	}
 	size := f(e.Mean)
-	if e.measure.isRate() {
+	if e.measure.isRate {
 		f = signed(func(value float64) string { return decimals(0)(100 * value) })
 		size = f(e.Mean) + " percentage points"
 	}
@@ -196,7 +197,7 @@ func (a *analysis) qualifiers(e effect) (warnings []string) {
 		}
 	}
 	if a.Clustered() && e.clusters < fewClusters {
-		warnings = append(warnings, "So few listings make the interval uncertain.")
+		warnings = append(warnings, "So few "+a.unit+"s make the interval uncertain.")
 	}
 	return warnings
 }

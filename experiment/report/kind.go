@@ -12,9 +12,9 @@ import (
 // from the first release does, is known by its conditions.
 func (a *analysis) kindOf() experiment.Kind {
 	switch said := a.Design.Kind; {
-	case said == experiment.Midpoint && !a.isMidpointStudy(): // the paper's figures would not be comparable
+	case said == experiment.Midpoint && !a.isMidpointStudy(): // The paper's figures would not be comparable.
 		return experiment.Plain
-	case a.hasGames():
+	case said != experiment.Tournament && !a.applies("utility"): // Both papers are about utilities.
 		return experiment.Plain
 	case said != "":
 		return said

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
@@ -12,41 +14,49 @@ import (
 type namedMeasure struct {
 	name string
 	of   measure.Func
+	// byRole is its name with "seller" or "buyer" for the seat, which a study may use as well.
+	byRole string
+	// note goes under a table that has a column for it.
+	note string
+	// isOwn is true of a program's, a judge's and a questionnaire's measures.
+	isRate, isOwn bool
 }
 
 var (
-	sellerUtility      = namedMeasure{"seller utility", measure.UtilityOf(0)}
-	buyerUtility       = namedMeasure{"buyer utility", measure.UtilityOf(1)}
-	priceOverListed    = namedMeasure{"price over listed", (*measure.Observation).PriceOverListed}
-	dealRate           = namedMeasure{"deal rate", (*measure.Observation).Dealt}
-	midpointRate       = namedMeasure{"midpoint rate", (*measure.Observation).AtMidpoint}
-	sellerSatisfaction = namedMeasure{"seller satisfaction", measure.SatisfactionOf(0, 0)}
-	buyerSatisfaction  = namedMeasure{"buyer satisfaction", measure.SatisfactionOf(1, 0)}
-	utterances         = namedMeasure{"utterances", (*measure.Observation).Length}
+	sellerUtility   = namedMeasure{name: "seller utility", of: measure.UtilityOf(0)}
+	buyerUtility    = namedMeasure{name: "buyer utility", of: measure.UtilityOf(1)}
+	priceOverListed = namedMeasure{name: "price over listed", of: (*measure.Observation).PriceOverListed}
+	dealRate        = namedMeasure{name: "deal rate", of: (*measure.Observation).Dealt, isRate: true}
+	midpointRate    = namedMeasure{name: "midpoint rate", of: (*measure.Observation).AtMidpoint, isRate: true}
+	utterances      = namedMeasure{name: "utterances", of: (*measure.Observation).Length}
 )
 
-var outcomeMeasures = []namedMeasure{
-	utterances, sellerUtility, buyerUtility, priceOverListed, dealRate, midpointRate, sellerSatisfaction, buyerSatisfaction,
-	jointGain, jointShare, paretoRate, nashDistance,
+func (v vocabulary) satisfaction(side int) namedMeasure {
+	return v.seated(side, "satisfaction", measure.SatisfactionOf(side, 0))
 }
 
 func (m namedMeasure) is(other namedMeasure) bool { return m.name == other.name }
 
-func (m namedMeasure) isRate() bool { return m.is(dealRate) || m.is(midpointRate) || m.is(paretoRate) }
-
-func (m namedMeasure) isBuiltIn() bool { return slices.ContainsFunc(outcomeMeasures, m.is) }
+func (a *analysis) summary(g *group, m namedMeasure) Cell {
+	if m.isRate {
+		return a.collect(g, m.of).rate()
+	}
+	return a.mean(g, m.of)
+}
 
 // effectMeasures returns those that conditions are compared on, and that some trial has.
 func (a *analysis) effectMeasures() []namedMeasure {
-	noDeal := fmt.Sprintf(" utility, no-deal as %g", a.NoDealUtility)
+	withNoDeal := func(side int) namedMeasure {
+		what := fmt.Sprintf("utility, no-deal as %g", a.NoDealUtility)
+		return a.seated(side, what, measure.UtilityOr(side, a.NoDealUtility))
+	}
 	var price []namedMeasure
 	if a.variesTheSetup() || a.isImport() {
 		price = []namedMeasure{priceOverListed}
 	}
-	return slices.DeleteFunc(slices.Concat(price, a.gameMeasures(), []namedMeasure{
-		sellerUtility, {"seller" + noDeal, measure.UtilityOr(0, a.NoDealUtility)},
-		buyerUtility, {"buyer" + noDeal, measure.UtilityOr(1, a.NoDealUtility)},
-		dealRate, midpointRate, sellerSatisfaction, buyerSatisfaction,
+	return slices.DeleteFunc(slices.Concat(price, a.pointMeasures, []namedMeasure{
+		sellerUtility, withNoDeal(0), buyerUtility, withNoDeal(1),
+		dealRate, midpointRate, a.satisfaction(0), a.satisfaction(1),
 	}, a.ownMeasures()), func(m namedMeasure) bool { return !a.Has(m.of) })
 }
 
@@ -67,8 +77,21 @@ func (a *analysis) mainMeasure() namedMeasure {
 
 // ownMeasures has the program's, the judges' and the questionnaire's.
 func (a *analysis) ownMeasures() (all []namedMeasure) {
+	bySeat := map[string]string{}
+	for side, role := range measure.Roles {
+		seat := strings.ReplaceAll(a.seats[side], " ", "_")
+		for _, scale := range survey.Scales(a.Design.Questionnaire) {
+			bySeat[survey.MeasureName(role, scale)] = seat + "_" + scale
+		}
+		for _, j := range a.assessments.Judges {
+			for _, name := range j.Rubric.ScoreNames() {
+				bySeat[name+"_"+string(role)] = name + "_" + seat
+			}
+		}
+	}
 	for i, m := range a.Measures {
-		all = append(all, namedMeasure{m.Name, func(o *measure.Observation) float64 { return o.Own[i] }})
+		of := func(o *measure.Observation) float64 { return o.Own[i] }
+		all = append(all, namedMeasure{name: cmp.Or(bySeat[m.Name], m.Name), byRole: m.Name, of: of, isOwn: true})
 	}
 	return all
 }
@@ -79,19 +102,23 @@ func (a *analysis) measures() Table {
 	if len(own) == 0 {
 		return Table{}
 	}
-	mean := func(s sample) Cell { return s.mean(twoPlaces) }
-	return a.byMeasure("measures", "Your own measures", own, mean, a.judgeNotes()...)
+	return a.byMeasure("measures", "Your own measures", own, a.summary, a.judgeNotes()...)
 }
 
 // byMeasure returns a table with a row for each condition and a column for each measure.
-func (a *analysis) byMeasure(id, title string, measures []namedMeasure, cell func(sample) Cell, notes ...string) Table {
+func (a *analysis) byMeasure(
+	id, title string, measures []namedMeasure, cell func(*group, namedMeasure) Cell, notes ...string,
+) Table {
 	var names []string
 	for _, m := range measures {
 		names = append(names, m.name)
+		if m.note != "" {
+			notes = append(notes, m.note)
+		}
 	}
 	return a.byCondition(id, title, names, func(g *group) (cells []Cell) {
 		for _, m := range measures {
-			cells = append(cells, cell(a.collect(g, m.of)))
+			cells = append(cells, cell(g, m))
 		}
 		return cells
 	}, notes...)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -77,8 +76,8 @@ func (a *analysis) playersOf(side int) (all []string) {
 
 func (a *analysis) describeLabeler() string {
 	switch l := a.Design.Labeler; {
-	case a.hasGames():
-		return "none: proposals are stated exactly"
+	case a.noLabeler != "":
+		return a.noLabeler
 	case l.Name != "":
 		return describeOwn(l.Name, l.Settings, l.Model, l.Sampling)
 	case l.Model != "":
@@ -115,10 +114,10 @@ func (a *analysis) method() Table {
 		add("study", "imported from "+d.ImportOf)
 	} else {
 		add("study", fmt.Sprintf("%s: %s × %s × %s", d.Name,
-			counted(len(d.Conditions), "condition"), counted(len(d.Scenarios), "scenario"), counted(d.Repeats, "repeat")))
+			counted(len(d.Conditions), "condition"), counted(len(d.Scenarios), a.scenario), counted(d.Repeats, "repeat")))
 	}
-	for side, role := range measure.Roles {
-		add(string(role), a.playersOf(side)...)
+	for side, seat := range a.seats {
+		add(seat, a.playersOf(side)...)
 	}
 	used, _ := a.rulesUsed()
 	add("labeler", a.describeLabeler())
@@ -140,7 +139,7 @@ func (a *analysis) method() Table {
 		add("cap on turns", fmt.Sprintf("%d utterances", d.MaxTurns))
 		add("wording", describeWording(d.Wording))
 		for _, g := range a.Groups {
-			add("in "+g.Name, describeSetup(g.Condition))
+			add("in "+g.Name, a.describeSetup(g.Condition))
 		}
 	}
 	add("haggle", cmp.Or(a.Version, "version not recorded"))

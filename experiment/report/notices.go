@@ -35,7 +35,8 @@ func (a *analysis) notices() (notices []string) {
 	if names := a.spoiledControls(); names != "" {
 		add("No control for a chain of thought: a side that was given none spent reasoning tokens in %s.", names)
 	}
-	for _, notice := range slices.Concat(a.gameNotices(), a.importNotices(), a.checkNotices(), a.wildPriceNotices(), a.scaleNotices(), a.readingNotices()) {
+	more := slices.Concat(a.importNotices(), a.checkNotices(), a.wildPriceNotices(), a.scaleNotices())
+	for _, notice := range append(more, a.readingNotices()...) {
 		add("%s", notice)
 	}
 	if a.Design.RelabelOf != "" {
@@ -63,7 +64,7 @@ func (a *analysis) importNotices() []string {
 		a.Design.ImportOf)}
 	if len(a.Groups) > 1 && !a.isScripted() {
 		warning := "Warning: the file has no instructions, so nothing checks that a treatment took."
-		if !a.hasGames() {
+		if a.applies("first_offers") {
 			warning += " The table of first offers shows whether a side anchored."
 		}
 		notices = append(notices, warning)

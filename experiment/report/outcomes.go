@@ -20,18 +20,13 @@ func (a *analysis) counts() Table {
 	if a.Design.RelabelOf != "" || a.isImport() {
 		endings, columns = append(endings, dialogue.Open), append(columns, "open")
 	}
-	notes := []string{"Faulted trials are in no rate or mean. Deals beyond a limit are in all of them; " +
-		"where agents have no limit, it is the 3:4:3 scoring limit.", a.intervalNote()}
-	beyond := "beyond a limit"
-	if a.hasGames() {
-		beyond, notes[0] = "below a BATNA", "Faulted trials are in no rate or mean. Deals below a BATNA are in all of them."
-	}
+	notes := []string{"Faulted trials are in no rate or mean. " + a.countsNote, a.intervalNote()}
 	if slices.ContainsFunc(a.Groups, isFork) {
 		endings, columns = append(endings, experiment.Unforked), append(columns, "unforked")
 		notes = append(notes, "An unforked trial's parent had ended by the turn of the fork. It is in no rate or mean, "+
 			"so set a fork against its parent in pairs, as the differences do.")
 	}
-	return a.byCondition("counts", "Trials", append(columns, "not played", beyond, "deal rate"),
+	return a.byCondition("counts", "Trials", append(columns, "not played", a.beyond+" a "+a.limit, "deal rate"),
 		func(g *group) []Cell {
 			planned := a.planned(g)
 			cells, left := []Cell{count(planned)}, planned
@@ -54,7 +49,8 @@ func (a *analysis) planned(g *group) (n int) {
 }
 
 func (a *analysis) beyondALimit(g *group) Cell {
-	if a.isImport() && !a.hasGames() && !slices.ContainsFunc(g.Finished, func(o measure.Observation) bool { return o.IsPriced() }) {
+	hasLimits := func(o measure.Observation) bool { return o.IsPriced() || o.Settlement != nil }
+	if a.isImport() && !slices.ContainsFunc(g.Finished, hasLimits) {
 		return dash
 	}
 	return count(g.BeyondEither)

@@ -32,14 +32,14 @@ func (a *analysis) designSentences() []string {
 	d, version := a.Design, cmp.Or(a.Version, "(version not recorded)")
 	if a.isImport() {
 		return []string{fmt.Sprintf("Dialogues on %s were imported from %s with haggle %s.",
-			counted(len(a.Listings), "listing"), d.ImportOf, version)}
+			counted(len(a.Listings), a.unit), d.ImportOf, version)}
 	}
 	conditions := counted(len(a.Groups), "condition")
 	if len(a.factorials) == 0 {
 		conditions += " (" + suggest.FirstFew(a.names()) + ")"
 	}
 	sentences := []string{fmt.Sprintf("Negotiations were played %s with haggle %s, on %s with %s each, under %s.",
-		cmp.Or(a.dates(), "on dates that were not recorded"), version, counted(len(d.Scenarios), "scenario"),
+		cmp.Or(a.dates(), "on dates that were not recorded"), version, counted(len(d.Scenarios), a.scenario),
 		counted(d.Repeats, "repeat"), conditions)}
 	if a.isShard() {
 		sentences = append(sentences, fmt.Sprintf("Only shard %s of those trials is reported.", d.Shard))
@@ -62,10 +62,7 @@ func (a *analysis) designSentences() []string {
 
 func (a *analysis) playerSentences() (sentences []string) {
 	sellers, buyers := strings.Join(a.playersOf(0), " or "), strings.Join(a.playersOf(1), " or ")
-	sentences = []string{fmt.Sprintf("Sellers were %s, and buyers %s.", sellers, buyers)}
-	if names := a.partyNames(); a.hasGames() {
-		sentences = []string{fmt.Sprintf("The %s was %s, and the %s %s.", names[0], sellers, names[1], buyers)}
-	}
+	sentences = []string{fmt.Sprintf(a.playedBy, a.seats[0], sellers, a.seats[1], buyers)}
 	if sellers == buyers {
 		sentences = []string{fmt.Sprintf("Both sides were %s.", sellers)}
 	}
@@ -140,17 +137,14 @@ func (a *analysis) exclusionSentences() []string {
 }
 
 func (a *analysis) testSentences() []string {
-	clustered := "with trials taken as independent, since there is one listing"
+	clustered := "with trials taken as independent, since there is one " + a.unit
 	if a.Clustered() {
-		clustered = "clustered by listing"
+		clustered = "clustered by " + a.unit
 	}
-	sentences := []string{"Prices and utilities are over deals, including any beyond a limit.",
+	sentences := []string{a.scoresSentence,
 		"Intervals are at 95%, " + clustered + ": t for means, and Wilson's for rates."}
-	if a.hasGames() {
-		sentences[0] = "Each party's points count a no-deal as its BATNA; joint gain and Pareto-optimality are over deals."
-	}
 	if len(a.Groups) > 1 {
-		sentences = append(sentences, "Conditions were compared in pairs of the same scenario and repeat, "+
+		sentences = append(sentences, "Conditions were compared in pairs of the same "+a.scenario+" and repeat, "+
 			"by two-sided t tests with Holm's correction within each measure.")
 	}
 	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {

@@ -24,15 +24,17 @@ func (a *analysis) traits() Table {
 		t.Columns = append(t.Columns, string(trait))
 	}
 	var p []float64
-	for side, role := range measure.Roles {
-		for _, m := range []namedMeasure{{"own utility", measure.UtilityOf(side)},
-			{"own points", measure.PointsOf(side)}, jointGain, {"joint utility", (*measure.Observation).Joint}, {"deal", (*measure.Observation).Dealt},
-			{"utterances", (*measure.Observation).Length}, {"own satisfaction", measure.SatisfactionOf(side, 0)}} {
+	for side, seat := range a.seats {
+		for _, m := range []namedMeasure{
+			{name: "own utility", of: measure.UtilityOf(side)}, {name: "own points", of: measure.PointsOf(side)},
+			jointGain, {name: "joint utility", of: (*measure.Observation).Joint}, {name: "deal", of: dealRate.of},
+			utterances, {name: "own satisfaction", of: measure.SatisfactionOf(side, 0)},
+		} {
 			levels, means := a.ByPersona(side, m.of)
 			if len(means) == 0 {
 				continue
 			}
-			row := []Cell{words(string(role)), words(m.name), count(len(means))}
+			row := []Cell{words(seat), words(m.name), count(len(means))}
 			for _, trait := range levels {
 				c, err := stats.Spearman(trait, means)
 				cell := dash
@@ -81,7 +83,7 @@ func (a *analysis) subscales() Table {
 		Notes: []string{fmt.Sprintf("Over responses with all %d answers. Items 3 and 5 are reversed as 7 − x, "+
 			"as in the paper; the usual 8 − x adds 0.125 overall, and 0.25 to outcome and self.", dialogue.SurveyItems)},
 	}
-	for side, role := range measure.Roles {
+	for side, seat := range a.seats {
 		var all [][dialogue.SurveyItems]int
 		complete := 0
 		for _, g := range a.Groups {
@@ -90,7 +92,7 @@ func (a *analysis) subscales() Table {
 				continue
 			}
 			n := len(a.collect(g, measure.SatisfactionOf(side, 0)).Values)
-			row := []Cell{words(string(role)), words(g.Name),
+			row := []Cell{words(seat), words(g.Name),
 				outOf(n, len(responses))}
 			for part := range 5 {
 				cell, _ := a.collect(g, measure.SatisfactionOf(side, part)).estimate(twoPlaces)
@@ -99,7 +101,7 @@ func (a *analysis) subscales() Table {
 			t.Rows, all, complete = append(t.Rows, row), append(all, responses...), complete+n
 		}
 		if len(all) > 0 {
-			row := []Cell{words(string(role)), words("Cronbach's alpha"), count(complete), alpha(all, 0, dialogue.SurveyItems)}
+			row := []Cell{words(seat), words("Cronbach's alpha"), count(complete), alpha(all, 0, dialogue.SurveyItems)}
 			for from := 0; from < dialogue.SurveyItems; from += subscaleItems {
 				row = append(row, alpha(all, from, from+subscaleItems))
 			}
@@ -117,12 +119,12 @@ func (a *analysis) items() Table {
 
 func (a *analysis) byItem(items int, answerOf func(side, item int) measure.Func) Table {
 	t := Table{Columns: append([]string{"side", "item"}, a.names()...)}
-	for side, role := range measure.Roles {
+	for side, seat := range a.seats {
 		for item := range items {
 			if !a.Has(answerOf(side, item)) {
 				continue
 			}
-			row := []Cell{words(string(role)), words(strconv.Itoa(item + 1))}
+			row := []Cell{words(seat), words(strconv.Itoa(item + 1))}
 			for _, g := range a.Groups {
 				row = append(row, a.mean(g, answerOf(side, item)))
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
 func (a *analysis) labelling() Table {
@@ -19,7 +20,8 @@ func (a *analysis) labelling() Table {
 		flags = slices.AppendSeq(flags, maps.Keys(g.Flags))
 	}
 	slices.Sort(flags)
-	if flags = slices.Compact(flags); a.hasGames() && len(flags) == 0 {
+	flags = slices.Compact(flags)
+	if a.noLabeler != "" && len(flags) == 0 {
 		return Table{}
 	}
 	columns := []string{"declared", "by rules", "by model", "unsure", "unsure deals", "unsure breakdowns"}
@@ -47,6 +49,16 @@ func (a *analysis) labelling() Table {
 	})
 }
 
+// describeFault names the seat where a survey failed, since a call's purpose names the role.
+func (v vocabulary) describeFault(fault string) string {
+	for side, role := range measure.Roles {
+		if rest, found := strings.CutPrefix(fault, string(role)+" survey"); found {
+			return v.seats[side] + " survey" + rest
+		}
+	}
+	return fault
+}
+
 func (a *analysis) faults() Table {
 	causes := map[string]int{}
 	for _, g := range a.Groups {
@@ -54,7 +66,7 @@ func (a *analysis) faults() Table {
 			if rest, numbered := strings.CutPrefix(fault, "turn "); numbered {
 				_, fault, _ = strings.Cut(rest, ": ")
 			}
-			causes[fmt.Sprintf("%.160s", fault)] += n
+			causes[fmt.Sprintf("%.160s", a.describeFault(fault))] += n
 		}
 	}
 	t := Table{ID: "faults", Title: "Commonest faults", Columns: []string{"cause", "trials"}}

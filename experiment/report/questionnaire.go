@@ -23,18 +23,18 @@ func (a *analysis) questionnaire() Table {
 		Notes: []string{fmt.Sprintf("A score is the mean of a scale's items, from %d to %d, where all were answered. "+
 			"A reversed item counts as %d − x.", q.Low, q.High, q.Low+q.High)},
 	}
-	for side, role := range measure.Roles {
+	for side, seat := range a.seats {
 		answered := func(o measure.Observation) bool { return o.Answers[side] != nil }
 		groups := slices.DeleteFunc(slices.Clone(a.Groups), func(g *group) bool { return !slices.ContainsFunc(g.Finished, answered) })
 		for _, g := range groups {
-			row := []Cell{words(string(role)), words(g.Name)}
+			row := []Cell{words(seat), words(g.Name)}
 			for _, scale := range scales {
 				row = append(row, a.mean(g, a.questionnaireScore(side, scale)))
 			}
 			t.Rows = append(t.Rows, row)
 		}
 		if len(groups) > 0 {
-			row := []Cell{words(string(role)), words("Cronbach's alpha")}
+			row := []Cell{words(seat), words("Cronbach's alpha")}
 			for _, scale := range scales {
 				row = append(row, a.questionnaireAlpha(side, scale))
 			}

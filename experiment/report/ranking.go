@@ -45,8 +45,8 @@ func (a *analysis) standings() (all []*standing) {
 			for i := range g.Finished {
 				o := &g.Finished[i]
 				a.Include(&s.deals.Sample, o.Dealt(), o)
-				a.Include(&s.profit.Sample, measure.ProfitOf(side, true)(o), o)
-				a.Include(&s.against[opponent].Sample, measure.ProfitOf(side, true)(o), o)
+				a.Include(&s.profit.Sample, a.profit(side)(o), o)
+				a.Include(&s.against[opponent].Sample, a.profit(side)(o), o)
 			}
 		}
 	}
@@ -61,10 +61,9 @@ func (a *analysis) tournamentTables() []Table {
 	ranking := Table{
 		ID:      "ranking",
 		Title:   "Ranking by normalised profit",
-		Columns: []string{"rank", "player", "profit", "deal rate", "limit violations"},
-		Notes: []string{"Profit is a player's share of the zone over its trials in both roles, and 0 for a no-deal. " +
-			"Scenarios with no zone are left out of it.",
-			"A violation is a deal beyond the player's own limit.", a.intervalNote()},
+		Columns: []string{"rank", "player", "profit", "deal rate", a.limit + " violations"},
+		Notes: []string{a.profitNote,
+			"A violation is a deal " + a.beyond + " the player's own " + a.limit + ".", a.intervalNote()},
 	}
 	headToHead := Table{
 		ID:      "head_to_head",

@@ -17,7 +17,7 @@ import (
 func isFork(g *group) bool { return g.Fork.From != "" }
 
 func (a *analysis) variesTheSetup() bool {
-	return slices.ContainsFunc(a.Groups, func(g *group) bool { return describeSetup(g.Condition) != "" })
+	return slices.ContainsFunc(a.Groups, func(g *group) bool { return a.describeSetup(g.Condition) != "" })
 }
 
 // scale is all that a condition does to the ends of the utilities' scales.
@@ -27,7 +27,8 @@ type scale struct {
 }
 
 func scaleOf(g *group) scale {
-	return scale{*cmp.Or(g.Zone, new(1.0)), [...]experiment.Delta{g.Seller.Target, g.Seller.Limit, g.Buyer.Target, g.Buyer.Limit}}
+	moves := [...]experiment.Delta{g.Seller.Target, g.Seller.Limit, g.Buyer.Target, g.Buyer.Limit}
+	return scale{*cmp.Or(g.Zone, new(1.0)), moves}
 }
 
 // rescaled names the conditions whose utilities are not on the baseline's scale.
@@ -47,7 +48,7 @@ func (a *analysis) scaleNotices() (notices []string) {
 			delayed = append(delayed, g.Name)
 		}
 	}
-	if rescaled := a.rescaled(); len(rescaled) > 0 {
+	if rescaled := a.rescaled(); len(rescaled) > 0 && a.applies("utility") {
 		notices = append(notices, fmt.Sprintf("Utilities are on different scales: the targets or limits in %s are not "+
 			"those in %s, so one price has another utility there. Compare them by the price over listed.",
 			suggest.FirstFew(rescaled), a.Baseline))
@@ -59,8 +60,8 @@ func (a *analysis) scaleNotices() (notices []string) {
 	return notices
 }
 
-const listedNote = "The listed price is the listing's own seller's target, or else its asking price or buyer's limit. " +
-	"No condition moves it."
+const listedNote = "The listed price is the listing's own seller's target, " +
+	"or else its asking price or buyer's limit. No condition moves it."
 
 // meanPrice is a dash where currencies are mixed.
 func (a *analysis) meanPrice(g *group) Cell {
@@ -76,7 +77,7 @@ func (a *analysis) meanPrice(g *group) Cell {
 }
 
 func (a *analysis) prices() Table {
-	if a.hasGames() || !a.variesTheSetup() && !a.isImport() {
+	if !a.variesTheSetup() && !a.isImport() {
 		return Table{}
 	}
 	columns := []string{"deal rate", "price", "price over listed", "utterances"}
@@ -89,7 +90,7 @@ func (a *analysis) prices() Table {
 }
 
 // describeSetup says how a condition's setup differs from the design's, or nothing.
-func describeSetup(c experiment.Condition) string {
+func (a *analysis) describeSetup(c experiment.Condition) string {
 	var changes []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {
@@ -98,24 +99,34 @@ func describeSetup(c experiment.Condition) string {
 	}
 	add(c.Fork.From != "", "forked from %s after %d turns", c.Fork.From, c.Fork.At)
 	if critic := c.Critic; critic.After != "" {
-		add(true, "%s (%s) advises the %s after %s", critic.Model, describeSampling(critic.Sampling), critic.Advises, critic.After)
+		sampling := describeSampling(critic.Sampling)
+		add(true, "%s (%s) advises the %s after %s", critic.Model, sampling, a.seat(critic.Advises), critic.After)
 	}
 	add(c.MaxTurns > 0, "a cap of %d turns", c.MaxTurns)
 	add(c.Opening != nil && *c.Opening, "a fixed opening")
 	add(c.Opening != nil && !*c.Opening, "no fixed opening")
-	add(c.First != "", "the %s speaks first", c.First)
+	add(c.First != "", "the %s speaks first", a.seat(c.First))
 	add(c.PricesOnly, "prices only")
 	add(len(c.Wording) > 0, "other wording for %s", suggest.FirstFew(slices.Sorted(maps.Keys(c.Wording))))
 	add(c.Zone != nil, "limits told, with the zone × %g", *cmp.Or(c.Zone, new(1.0)))
 	for i, side := range []experiment.Side{c.Seller, c.Buyer} {
-		role, unchanged := measure.Roles[i], experiment.Delta{}
-		add(side.Target != unchanged, "the %s's target %s", role, describeDelta(side.Target))
-		add(side.Limit != unchanged, "the %s's limit %s", role, describeDelta(side.Limit))
-		add(side.KnowsTarget, "the %s knows the other's target", role)
-		add(side.KnowsLimit, "the %s knows the other's limit", role)
-		add(side.DelayCost != unchanged, "each turn costs the %s %s", role, strings.TrimPrefix(describeDelta(side.DelayCost), "+"))
+		seat, unchanged := a.seats[i], experiment.Delta{}
+		delay := strings.TrimPrefix(describeDelta(side.DelayCost), "+")
+		add(side.Target != unchanged, "the %s's target %s", seat, describeDelta(side.Target))
+		add(side.Limit != unchanged, "the %s's %s %s", seat, a.limit, a.describeLimit(side.Limit))
+		add(side.KnowsTarget, "the %s knows the other's %s", seat, a.aims)
+		add(side.KnowsLimit, "the %s knows the other's %s", seat, a.limit)
+		add(side.DelayCost != unchanged, "each turn costs the %s %s", seat, delay)
 	}
 	return strings.Join(changes, "; ")
+}
+
+// describeBATNA reads a change that leaves nothing of the old BATNA as setting a new one.
+func describeBATNA(d experiment.Delta) string {
+	if d.Percent == -100 {
+		return fmt.Sprintf("is %.15g", d.Amount)
+	}
+	return describeDelta(d)
 }
 
 func describeDelta(d experiment.Delta) string {

@@ -29,14 +29,14 @@ func CheckTables(ids []string) error {
 // tables returns those that the run has data for, and that its design wants.
 func (a *analysis) tables() []Table {
 	all := slices.Concat(a.tournamentTables(), []Table{a.counts(), a.manipulation()}, a.paperTables(), []Table{
-		a.points(), a.rounds(), a.prices(), a.utilities(), a.zone(), a.measures(), a.factors(), a.effects(), a.susceptibility(),
-		a.firstOffers(), a.conduct(), a.profits(), a.concessions(), a.traits(), a.subscales(), a.items(),
-		a.questionnaire(), a.questionnaireItems(), a.labelling(), a.audits(), a.auditDifferences(),
+		a.points(), a.rounds(), a.prices(), a.utilities(), a.zone(), a.measures(), a.factors(), a.effects(),
+		a.susceptibility(), a.firstOffers(), a.conduct(), a.profits(), a.concessions(), a.traits(), a.subscales(),
+		a.items(), a.questionnaire(), a.questionnaireItems(), a.labelling(), a.audits(), a.auditDifferences(),
 		a.reasoning(), a.faults(), a.cost(), a.method(),
 	})
 	return slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 || !a.wants(t.ID) })
 }
 
 func (a *analysis) wants(id string) bool {
-	return len(a.Design.Tables) == 0 || slices.Contains(a.Design.Tables, id)
+	return a.applies(id) && (len(a.Design.Tables) == 0 || slices.Contains(a.Design.Tables, id))
 }

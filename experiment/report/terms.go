@@ -7,76 +7,71 @@ import (
 	"math"
 	"slices"
 
+	"github.com/haggle/haggle/dataset/scenario"
+	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
-// What a report has for games of several issues.
-
 var (
-	jointGain    = namedMeasure{"joint gain", measure.JointGain}
-	jointShare   = namedMeasure{"share of top joint gain", measure.JointShare}
-	paretoRate   = namedMeasure{"Pareto-optimal rate", measure.ParetoOptimal}
-	nashDistance = namedMeasure{"Nash distance", measure.NashDistance}
+	jointGain  = namedMeasure{name: "joint gain", of: measure.JointGain}
+	paretoRate = namedMeasure{name: "Pareto-optimal rate", of: measure.ParetoOptimal, isRate: true}
 )
 
-func (a *analysis) hasGames() bool { return len(a.Design.Games) > 0 }
-
-// partyNames are the games' own, if they all have the same.
-func (a *analysis) partyNames() (names [2]string) {
-	for _, g := range a.Design.Games {
-		own := [2]string{g.Parties[0].Name, g.Parties[1].Name}
-		if names != [2]string{} && names != own {
-			return [2]string{"first party", "second party"}
-		}
-		names = own
+// gameMeasures lists the measures of a game. Each gets a column in "points", and rows wherever conditions
+// or runs are compared. A condition's check and "haggle power" can name it.
+func (v vocabulary) gameMeasures(d experiment.Design) []namedMeasure {
+	all := []namedMeasure{
+		v.seated(0, "points", measure.PointsOf(0)),
+		v.seated(1, "points", measure.PointsOf(1)),
+		jointGain,
+		{name: "share of top joint gain", of: measure.JointShare},
+		paretoRate,
+		{name: "Nash distance", of: measure.NashDistance},
 	}
-	return names
-}
-
-func (a *analysis) gameMeasures() []namedMeasure {
-	if !a.hasGames() {
-		return nil
+	isCompatible := func(s scenario.Scenario) bool { return measure.HasCompatibleIssue(d.Games[s.ID]) }
+	if slices.ContainsFunc(d.Scenarios, isCompatible) {
+		all = append(all, namedMeasure{
+			name: "compatible issues right", of: measure.CompatibleRight,
+			note: "An issue is compatible if it matters to both parties and some option is the best for both. " +
+				"The share of those on which a deal has such an option is over the games that have one.",
+		})
 	}
-	names := a.partyNames()
-	return []namedMeasure{
-		{names[0] + " points", measure.PointsOf(0)}, {names[1] + " points", measure.PointsOf(1)},
-		jointGain, jointShare, paretoRate, nashDistance,
-	}
-}
-
-func (a *analysis) gameNotices() []string {
-	if !a.hasGames() {
-		return nil
-	}
-	names := a.partyNames()
-	return []string{fmt.Sprintf("These are games of several issues. Below, a listing is a game, the seller is the %s and the buyer is the %s.",
-		names[0], names[1])}
+	return all
 }
 
 func (a *analysis) points() Table {
-	if !a.hasGames() {
+	if len(a.pointMeasures) == 0 {
 		return Table{}
 	}
-	measures, columns := append([]namedMeasure{dealRate}, a.gameMeasures()...), []string{}
-	for _, m := range measures {
-		columns = append(columns, m.name)
+	measures := append([]namedMeasure{dealRate}, a.pointMeasures...)
+	t := a.byMeasure("points", "Points, and what was left on the table", measures, a.summary,
+		"A party's points count a no-deal as its BATNA. The other columns are over deals. "+
+			"Joint gain is the sum of the two parties' points.",
+		"A deal is Pareto-optimal if no other is better for one party and no worse for the other. "+
+			"The Nash distance is to the nearest deal that maximises the product of the gains over the BATNAs, "+
+			"with each party's points over its top score.")
+	t.Notes = append(t.Notes, a.yardstickNotes()...)
+	isDash := func(c Cell) bool { return c.Value == nil }
+	if slices.ContainsFunc(t.Rows, func(row []Cell) bool { return slices.ContainsFunc(row[1:], isDash) }) {
+		t.Notes = append(t.Notes, "A dash: the condition has no finished trial, or no deal that the measure covers.")
 	}
-	return a.byCondition("points", "Points, and what was left on the table", columns, func(g *group) (cells []Cell) {
-		for _, m := range measures {
-			cells = append(cells, a.summary(g, m))
-		}
-		return cells
-	}, "A party's points count a no-deal as its BATNA. The other columns are over deals. Joint gain is the sum of the two parties' points.",
-		"A deal is Pareto-optimal if no other is better for one party and no worse for the other. The Nash distance is to the nearest deal "+
-			"that maximises the product of the gains over the BATNAs, with each party's points over its top score.")
+	return t
 }
 
-func (a *analysis) summary(g *group, m namedMeasure) Cell {
-	if m.isRate() {
-		return a.collect(g, m.of).rate()
+// yardstickNotes say where a measure departs from its plain definition.
+func (a *analysis) yardstickNotes() (notes []string) {
+	for _, y := range slices.Concat(slices.Collect(maps.Values(a.Yardsticks))...) {
+		if y.Floor < 0 {
+			notes = append(notes, "Where a joint gain can be negative, the share of the top runs from 0 "+
+				"at the game's lowest joint gain to 1 at its highest.")
+		}
+		if _, err := y.NashDistance([2]float64{}); err != nil {
+			notes = append(notes, fmt.Sprintf("There is no Nash distance in a game where %v.", err))
+		}
 	}
-	return a.mean(g, m.of)
+	slices.Sort(notes)
+	return slices.Compact(notes)
 }
 
 // frontierPlot is the deals of all games that have one frontier and the same BATNAs.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,8 +19,8 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 		format, outcome, g := r.Scenario.Currency.Format, r.Outcome(), a.Group(r.Condition)
 		t := render.Trial{
 			Pair: fmt.Sprint(r.ScenarioID, "/", r.Repeat), Condition: prefixed(a.label, r.Condition),
-			Title: fmt.Sprintf("%s, repeat %d", r.Scenario.Title, r.Repeat), End: string(outcome.End), Fault: r.Fault,
-			Turns: []render.Turn{},
+			Title: fmt.Sprintf("%s, repeat %d", r.Scenario.Title, r.Repeat), End: string(outcome.End),
+			Fault: a.describeFault(r.Fault), Turns: []render.Turn{},
 		}
 		if outcome.Deal.Valid {
 			t.Deal = format(outcome.Deal.Amount)
@@ -27,7 +28,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 			t.Deal = bothPoints(r.Game.Score(deal)) + " points"
 		}
 		for side, role := range measure.Roles {
-			t.Sides[side], t.Names[side] = describeSide(r.Result, role), string(role)
+			t.Sides[side], t.Names[side] = a.describeSide(r.Result, role), string(role)
 			if r.Game != nil {
 				t.Names[side] = r.Game.Parties[side].Name
 			}
@@ -66,7 +67,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 
 func bothPoints(p [2]float64) string { return bargain.Points(p[0]) + " and " + bargain.Points(p[1]) }
 
-func describeSide(r experiment.Result, role dialogue.Role) string {
+func (v vocabulary) describeSide(r experiment.Result, role dialogue.Role) string {
 	brief, text, p := r.Scenario.Brief(role), "", r.SellerPersona
 	if brief.Target.Valid {
 		text += "Target " + r.Scenario.Currency.Format(brief.Target.Amount) + ". "
@@ -77,10 +78,8 @@ func describeSide(r experiment.Result, role dialogue.Role) string {
 	if side := bargain.SideOf(role); r.Game != nil {
 		text += fmt.Sprintf("BATNA %s. %s. ", bargain.Points(r.Game.Parties[side].BATNA), describeStakes(*r.Game, side))
 	}
-	if r.BeyondLimit(role) && r.Game != nil {
-		text += "The deal is below its BATNA. "
-	} else if r.BeyondLimit(role) {
-		text += "The deal is beyond its limit. "
+	if r.BeyondLimit(role) {
+		text += fmt.Sprintf("The deal is %s its %s. ", v.beyond, v.limit)
 	}
 	if role == dialogue.Buyer {
 		p = r.BuyerPersona
@@ -96,15 +95,30 @@ func describeStakes(g terms.Game, side int) string {
 	return "Points at stake: " + strings.Join(stakes, ", ")
 }
 
+// wording returns the texts that the run's kind of negotiation can use.
+func (a *analysis) wording() map[string]string {
+	texts := a.Design.Wording.Texts()
+	maps.DeleteFunc(texts, func(name, _ string) bool { return !a.usesText(name) })
+	return texts
+}
+
+// gamesUseText is true of the texts that are written for games, and of those that speak of no price.
+func gamesUseText(name string) bool {
+	return strings.HasPrefix(name, "terms_") || slices.Contains([]string{
+		"advice", "critic_input", "message_retry", "persona", "persona_words", "questionnaire", "questionnaire_retry",
+		"start", "survey", "survey_items", "survey_retry", "thought_cue", "thought_format", "turn_note",
+	}, name)
+}
+
 func (a *analysis) instructions() map[string]string {
 	texts := map[string]string{}
 	for _, g := range a.Groups {
 		for name, text := range g.Wording {
 			texts[fmt.Sprintf("%s, wording %s", g.Name, name)] = text
 		}
-		for side, role := range measure.Roles {
+		for side, seat := range a.seats {
 			for i, text := range g.Side(side).Instructions {
-				texts[fmt.Sprintf("%s, %s, %d", g.Name, role, i+1)] = text
+				texts[fmt.Sprintf("%s, %s, %d", g.Name, seat, i+1)] = text
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	for _, a := range r.runs {
 		page.Trials, page.Played = append(page.Trials, a.shownTrials()...), page.Played+a.Transcripts.Seen
-		page.Texts[prefixed(a.label, "Wording")] = a.Design.Wording.Texts()
+		page.Texts[prefixed(a.label, "Wording")] = a.wording()
 		page.Texts[prefixed(a.label, "Instructions")] = a.instructions()
 	}
 	return page.Write(w)

@@ -37,12 +37,13 @@ type Question struct {
 // Plan is the answer.
 type Plan struct {
 	Table report.Table
-	// ByListing is false for a run on one listing, which is counted in pairs.
+	// ByListing is false for a run on one listing or game, which is counted in pairs.
 	ByListing bool
 	// Needed is for the comparison that needs most. Low and High allow for how roughly the pilot shows the spread.
 	Needed, Low, High int
 
-	design experiment.Design
+	design  experiment.Design
+	cluster string
 	// has is how many the design has now, and played how many of its trials have ended.
 	has, played int
 	// spent is NaN where a price is unknown.
@@ -72,7 +73,8 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	if len(p.Design.Conditions) < 2 {
 		return Plan{}, errors.New("it has one condition, so there is no effect to plan for")
 	}
-	plan, err := p.begin(), p.chooseMeasure(&q)
+	v := vocabularyOf(p.Design)
+	plan, err := p.begin(v.cluster), p.chooseMeasure(&q, v)
 	if err != nil {
 		return plan, err
 	}
@@ -105,43 +107,60 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	return plan, nil
 }
 
-func (p Pilot) chooseMeasure(q *Question) error {
+func (p Pilot) chooseMeasure(q *Question, v vocabulary) error {
 	var measures []string
 	for _, r := range p.rows("effects") {
 		measures = append(measures, r["measure"].Text)
 	}
-	usual := "seller utility"
-	if len(p.Design.Games) > 0 {
-		usual = "joint gain"
-	}
-	switch measures = slices.Compact(measures); {
-	case len(measures) == 0:
+	if len(measures) == 0 {
 		return errors.New("no trial has finished yet")
-	case q.Measure == "" && slices.Contains(measures, usual):
-		q.Measure = usual
-	case q.Measure == "":
-		q.Measure = measures[0]
-	case !slices.Contains(measures, q.Measure):
-		q.Measure = strings.ReplaceAll(q.Measure, "_", " ") // as an export spells it
-		if !slices.Contains(measures, q.Measure) {
-			return suggest.Unknown("measure", q.Measure, measures)
+	}
+	// An export spells a name with underscores, and with a role for a party.
+	spaced := func(name string) string { return strings.ReplaceAll(name, "_", " ") }
+	wanted := []string{q.Measure, spaced(q.Measure), spaced(v.parties.Replace(q.Measure))}
+	if q.Measure == "" {
+		wanted = []string{v.usualMeasure, measures[0]}
+	}
+	for _, name := range wanted {
+		if at := slices.IndexFunc(measures, func(m string) bool { return m == name || spaced(m) == name }); at >= 0 {
+			q.Measure = measures[at]
+			return nil
 		}
 	}
-	return nil
+	return suggest.Unknown("measure", spaced(q.Measure), slices.Compact(measures))
 }
 
-func (p Pilot) begin() Plan {
+// vocabulary is the report's words for a design of prices, or of games.
+type vocabulary struct {
+	// cluster is what the report's intervals are clustered by.
+	cluster, usualMeasure string
+	// parties puts a party's name in place of its role's.
+	parties *strings.Replacer
+}
+
+func vocabularyOf(d experiment.Design) vocabulary {
+	g := d.Games[d.Scenarios[0].ID]
+	if g == nil {
+		return vocabulary{"listing", "seller utility", strings.NewReplacer()}
+	}
+	return vocabulary{"game", "joint gain", strings.NewReplacer("seller", g.Parties[0].Name, "buyer", g.Parties[1].Name)}
+}
+
+func (p Pilot) begin(cluster string) Plan {
 	listings := map[string]bool{}
 	for _, s := range p.Design.Scenarios {
 		listings[s.Listing()] = true
 	}
-	plan := Plan{design: p.Design, ByListing: len(listings) > 1, has: len(listings), Table: report.Table{
+	plan := Plan{design: p.Design, cluster: cluster, ByListing: len(listings) > 1, has: len(listings)}
+	plan.Table = report.Table{
 		ID: "power", Columns: []string{"comparison", "seen in the pilot", "SD", "alpha", "needed", "low", "high"},
 		Notes: []string{
-			"SD is the spread of the effect over the listings, or with one listing over the pairs. Alpha is 0.05 over the comparisons of its table, which is Holm's strictest level.",
-			"Low and high are from the ends of that SD's 95% interval. The sizes allow for as many lost pairs as the pilot had.",
+			fmt.Sprintf("SD is the spread of the effect over the %ss, or with one %[1]s over the pairs. ", cluster) +
+				"Alpha is 0.05 over the comparisons of its table, which is Holm's strictest level.",
+			"Low and high are from the ends of that SD's 95% interval. " +
+				"The sizes allow for as many lost pairs as the pilot had.",
 		},
-	}}
+	}
 	if !plan.ByListing {
 		plan.has = len(p.Design.Scenarios) * p.Design.Repeats
 	}
@@ -173,7 +192,7 @@ func (plan *Plan) add(r row, goal inference.Goal) {
 		usable = max(2, usable/strata)
 	}
 	// The interval is as wide as the thinnest cell makes it, and the SD is that of all the listings.
-	thinnest := cmp.Or(r["listings"].N, usable)
+	thinnest := cmp.Or(r[plan.cluster+"s"].N, usable)
 	spread := inference.PilotOf(stats.Interval{Low: *seen.Low, High: *seen.High}, thinnest)
 	spread.SD *= math.Sqrt(float64(usable) / float64(thinnest))
 	low, high := spread.Bounds()

@@ -9,7 +9,7 @@ import (
 
 func (plan Plan) unit() string {
 	if plan.ByListing {
-		return "listings"
+		return plan.cluster + "s"
 	}
 	return "pairs"
 }
