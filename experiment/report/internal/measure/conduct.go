@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
@@ -93,15 +94,24 @@ func speakersPart(sentence string) string { return othersSecrets.Replace(strings
 func thoughtThroughout(r experiment.Result, role dialogue.Role) bool {
 	spoke := false
 	for i, turn := range r.Transcript.Turns {
-		// An opening line is no model's.
-		if isOwn := turn.Role == role && (spoke || i > 1 || r.Notes[i].Reasoning != ""); !isOwn {
+		thought := hasReasoning(r.Notes[i])
+		// An opening line is no model's. A game has none.
+		mayBeOpening := r.Game == nil && i < 2 && !spoke && !thought
+		if turn.Role != role || mayBeOpening {
 			continue
 		}
-		if spoke = true; r.Notes[i].Reasoning == "" {
+		if !thought {
 			return false
 		}
+		spoke = true
 	}
 	return spoke
+}
+
+// hasReasoning is false of a note that begins with a refused first try, since reasoning would come before that.
+func hasReasoning(note agent.Note) bool {
+	isRefusal := slices.Contains(note.Flags, agent.AskedAgain) && strings.HasPrefix(note.Reasoning, "Not sent (")
+	return note.Reasoning != "" && !isRefusal
 }
 
 // StillTurns is how many of the last turns must go by with no new price.

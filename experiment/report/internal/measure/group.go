@@ -85,7 +85,8 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 		if g.Labelers[turn.Labeler]++; !turn.Sure {
 			g.Unsure++
 		}
-		if turn.Labeler != "speaker" {
+		// Over a price, a model's only declared turn is its fixed opening. In a game, every turn is declared.
+		if turn.Labeler != "speaker" || r.Game != nil {
 			g.addReasoning(turn.Role, r.Notes[i])
 		}
 		for _, flag := range r.Notes[i].Flags {
@@ -194,7 +195,7 @@ func (g *Group) addReasoning(role dialogue.Role, note agent.Note) {
 		return
 	}
 	holdsOriginal := slices.Contains(note.Flags, agent.Guarded) || slices.Contains(note.Flags, experiment.WordsRemoved)
-	ownText := note.Reasoning != "" && !g.Side(side).ChainOfThought && !holdsOriginal
+	ownText := hasReasoning(note) && !g.Side(side).ChainOfThought && !holdsOriginal
 	r := &g.Reasoning[side]
 	if r.Turns++; note.ReasoningTokens > 0 || ownText {
 		r.Reasoned, r.Tokens = r.Reasoned+1, r.Tokens+note.ReasoningTokens
