@@ -37,15 +37,21 @@ func (a *analysis) readingNotices() (notices []string) {
 		notices = append(notices, "The readings are mixed, since the rules changed during the run: "+used+
 			`. "haggle relabel" reads all of it by one version.`)
 	}
-	var deals, breakdowns, unsureDeals, unsureBreakdowns int
+	var deals, breakdowns, unsureDeals, unsureBreakdowns, readAgain int
 	for _, g := range a.Groups {
+		readAgain += g.Readings.ReadAgain
 		deals, breakdowns = deals+g.Endings[dialogue.Agreed], breakdowns+g.Endings[dialogue.BrokeDown]
 		unsureDeals, unsureBreakdowns = unsureDeals+g.Readings.UnsureDeals, unsureBreakdowns+g.Readings.UnsureBreakdowns
 	}
+	if readAgain > 0 {
+		notices = append(notices, "An earlier release stopped "+counted(readAgain, "trial")+" without storing its "+
+			"readings. How it read those turns cannot be known, so they were read again by today's rules. "+
+			"The later replies that had been paid for did not follow from that reading, and were not used.")
+	}
 	if unsureDeals+unsureBreakdowns > 0 {
 		notices = append(notices, fmt.Sprintf("%d of %d deals and %d of %d breakdowns rest on an unsure reading. "+
-			"To check them, "+
-			`have a model read those turns with "haggle relabel --model", or read the turns that "haggle export --by turn" marks as not sure.`,
+			`To check them, have a model read those turns with "haggle relabel --model", `+
+			`or read the turns that "haggle export --by turn" marks as not sure.`,
 			unsureDeals, deals, unsureBreakdowns, breakdowns))
 	}
 	return notices

@@ -42,6 +42,12 @@ type placed struct {
 func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment.Measure) {
 	g.Endings[r.Outcome().End]++
 	g.Bill.Add(r.Bill)
+	for i, note := range r.Notes {
+		if i >= g.Fork.At && slices.Contains(note.Flags, repliesUnused) {
+			g.Readings.ReadAgain++
+			break
+		}
+	}
 	if r.Fault != "" {
 		g.Faults[r.Fault]++
 	}
@@ -148,9 +154,15 @@ func (g *Group) Surveys(side int) (responses [][dialogue.SurveyItems]int) {
 	return responses
 }
 
+// repliesUnused marks a trial that an earlier release stopped without storing its readings, and whose
+// later replies did not follow from today's.
+const repliesUnused agent.Flag = "replies_unused"
+
 // Readings is how far a condition's results can be trusted to say what was agreed.
 type Readings struct {
 	UnsureDeals, UnsureBreakdowns int
+	// ReadAgain counts the trials with a turn that is flagged repliesUnused.
+	ReadAgain int
 	// ByVersion counts the trials with a turn that each version of the rules read.
 	ByVersion map[int]int
 }
