@@ -11,7 +11,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/survey"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/metrics/pareto"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/persona"
 )
@@ -29,7 +29,8 @@ func Trials(
 	}
 	measures = append(survey.Measures(d.Questionnaire), measures...)
 	return func(yield func(Trial, error) bool) {
-		frontiers := bargain.Frontiers{}
+		// The trials of one scenario have one frontier, whatever their BATNAs.
+		frontiers := map[string][][2]float64{}
 		for result, err := range results {
 			if err != nil {
 				if !yield(Trial{}, err) {
@@ -40,7 +41,10 @@ func Trials(
 			t := trialOf(result, conditions[result.Condition], d.Prices)
 			t.Round = roundOf(conditions, result.Condition)
 			if result.Game != nil {
-				t.settle(result, frontiers)
+				if frontiers[result.ScenarioID] == nil {
+					frontiers[result.ScenarioID] = pareto.Frontier(*result.Game)
+				}
+				t.settle(result, frontiers[result.ScenarioID])
 			}
 			if len(noLevels) > 0 {
 				t.Factors = maps.Clone(noLevels)

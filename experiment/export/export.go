@@ -16,7 +16,8 @@ import (
 
 // Dialogue is the part of a [Trial] that "haggle label" writes too.
 type Dialogue struct {
-	ID       string       `json:"id"`
+	ID string `json:"id"`
+	// Currency is empty in a game.
 	Currency string       `json:"currency"`
 	Asking   *float64     `json:"asking,omitempty"`
 	End      dialogue.End `json:"end"`
@@ -28,7 +29,9 @@ type Dialogue struct {
 
 // Turn is one utterance.
 type Turn struct {
-	Role    dialogue.Role  `json:"role"`
+	Role dialogue.Role `json:"role"`
+	// Party is the speaker's name in a game, and is empty where a price was negotiated.
+	Party   string         `json:"party,omitempty"`
 	Text    string         `json:"text"`
 	State   dialogue.State `json:"state,omitempty"`
 	Price   *float64       `json:"price"`
@@ -90,8 +93,10 @@ type Settlement struct {
 	Game          *terms.Game `json:"game"`
 }
 
-// Side is one party to a [Trial].
+// Side is one of the two in a [Trial].
 type Side struct {
+	// Party is its name in a game, and is empty where a price was negotiated.
+	Party        string         `json:"party,omitempty"`
 	Name         string         `json:"name,omitempty"`
 	Agent        string         `json:"agent,omitempty"`
 	Model        string         `json:"model,omitempty"`

@@ -11,8 +11,9 @@ import (
 type extras struct {
 	factors, measures, scores []string
 	// items counts those of the design's own questionnaire.
-	items    int
-	hasGames bool
+	items int
+	// An earlier release's export of games has no parties.
+	hasGames, hasParties bool
 }
 
 const (
@@ -26,7 +27,7 @@ const (
 func extrasOf(t Trial) extras {
 	e := extras{
 		factors: slices.Sorted(maps.Keys(t.Factors)), measures: slices.Sorted(maps.Keys(t.Measures)),
-		items: len(t.Seller.Answers), hasGames: t.Settlement != nil,
+		items: len(t.Seller.Answers), hasGames: t.Settlement != nil, hasParties: t.Seller.Party != "",
 	}
 	if len(t.Turns) > 0 {
 		e.scores = slices.Sorted(maps.Keys(t.Turns[0].Scores))
@@ -46,6 +47,7 @@ func extrasIn(header []string) extras {
 	return extras{
 		factors: after(factorPrefix), measures: after(measurePrefix), scores: after(scorePrefix),
 		items: len(after(sellerAnswerPrefix)), hasGames: slices.Contains(header, "pareto_optimal"),
+		hasParties: slices.Contains(header, "seller_party"),
 	}
 }
 

@@ -94,7 +94,9 @@ func readCSV(text *bufio.Reader, all *trials) error {
 		}
 		var line turnLine
 		r.trial(&line.Trial)
-		if r.turn(&line.Number, &line.Turn); r.err == nil {
+		r.turn(&line.Number, &line.Turn)
+		r.parties(&line.Trial, &line.Turn)
+		if r.err == nil {
 			r.err = all.add(line)
 		}
 		if n, _ := table.FieldPos(0); r.err != nil {

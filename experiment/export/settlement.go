@@ -10,10 +10,12 @@ import (
 )
 
 // settle adds what only a game of several issues has.
-func (t *Trial) settle(r experiment.Result, frontiers bargain.Frontiers) {
-	deal := r.Terms()
+func (t *Trial) settle(r experiment.Result, frontier [][2]float64) {
+	deal, parties := r.Terms(), r.Game.Parties
+	t.Currency, t.Seller.Party, t.Buyer.Party = "", parties[0].Name, parties[1].Name
 	t.Settlement = &Settlement{Terms: bargain.Terms(*r.Game, deal), Game: r.Game}
-	for i := range t.Turns {
+	for i, turn := range t.Turns {
+		t.Turns[i].Party = parties[bargain.SideOf(turn.Role)].Name
 		t.Turns[i].Proposal = bargain.Terms(*r.Game, r.Proposals[i])
 	}
 	points := r.Game.Score(deal)
@@ -21,7 +23,7 @@ func (t *Trial) settle(r experiment.Result, frontiers bargain.Frontiers) {
 		t.Points = &[2]float64{tidy(points[0]), tidy(points[1])}
 	}
 	if deal != nil {
-		t.ParetoOptimal = new(pareto.Optimal(frontiers.Of(r.Game), points))
+		t.ParetoOptimal = new(pareto.Optimal(frontier, points))
 	}
 }
 
@@ -43,6 +45,18 @@ func (r *row) settlement(s **Settlement) {
 	asJSON(r, "game", &(*s).Game)
 	if r.columns != nil && points[0] != nil && points[1] != nil {
 		(*s).Points = &[2]float64{*points[0], *points[1]}
+	}
+}
+
+// parties come last in a line, after the turn if there is one, so that they move no other column.
+func (r *row) parties(t *Trial, turn *Turn) {
+	if !r.hasParties {
+		return
+	}
+	text(r, "seller_party", &t.Seller.Party)
+	text(r, "buyer_party", &t.Buyer.Party)
+	if r.byTurn {
+		text(r, "party", &turn.Party)
 	}
 }
 

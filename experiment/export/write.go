@@ -55,12 +55,15 @@ func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) er
 			err = table.Write(r.header())
 		}
 		r.cells = r.cells[:0]
-		if r.trial(&t); err == nil && !byTurn {
+		r.trial(&t)
+		if err == nil && !byTurn {
+			r.parties(&t, nil)
 			err = table.Write(r.cells)
 		}
 		for i, shared := 0, len(r.cells); err == nil && byTurn && i < len(t.Turns); i++ {
 			r.cells = r.cells[:shared]
 			r.turn(new(i+1), &t.Turns[i])
+			r.parties(&t, &t.Turns[i])
 			err = table.Write(r.cells)
 		}
 		if err != nil {
@@ -75,8 +78,10 @@ func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) er
 
 func (r row) header() []string {
 	r.naming, r.cells = true, nil
-	if r.trial(&Trial{}); r.byTurn {
+	r.trial(&Trial{})
+	if r.byTurn {
 		r.turn(new(0), &Turn{})
 	}
+	r.parties(&Trial{}, &Turn{})
 	return r.cells
 }
