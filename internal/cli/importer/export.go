@@ -137,16 +137,16 @@ func (b *builder) resultOf(t export.Trial) (r experiment.Result, err error) {
 
 // addGame reads the proposals. The points are worked out again from those.
 func (b *builder) addGame(r *experiment.Result, t export.Trial) (err error) {
-	if r.Game = t.Game; t.Game == nil {
+	if t.Game == nil {
 		return errors.New(`it has terms and no "game"`)
 	}
 	if err := t.Game.Validate(); err != nil {
 		return fmt.Errorf("its game: %w", err)
 	}
-	if known := b.design.Games[r.Scenario.ID]; known != nil && !reflect.DeepEqual(known, t.Game) {
+	if known := b.design.Games[r.Scenario.ID]; known != nil && !differOnlyInBATNAs(*known, *t.Game) {
 		return fmt.Errorf("an earlier trial of scenario %.60q has another game", r.Scenario.ID)
 	}
-	r.Proposals = map[int]terms.Deal{}
+	r.Game, r.Proposals = t.Game, map[int]terms.Deal{}
 	for i, turn := range t.Turns {
 		if turn.State != dialogue.Offer {
 			continue
@@ -156,6 +156,12 @@ func (b *builder) addGame(r *experiment.Result, t export.Trial) (err error) {
 		}
 	}
 	return nil
+}
+
+// differOnlyInBATNAs allows for the one part of a game that a condition can change.
+func differOnlyInBATNAs(a, b terms.Game) bool {
+	a.Parties[0].BATNA, a.Parties[1].BATNA = b.Parties[0].BATNA, b.Parties[1].BATNA
+	return reflect.DeepEqual(a, b)
 }
 
 func recordOf(d export.Dialogue, p *prices, isGame bool) (r agent.Record, _ error) {
