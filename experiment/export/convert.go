@@ -58,7 +58,8 @@ func Trials(
 			if d.ImportOf != "" {
 				t.Cost, t.UncountedCost = nil, nil
 			}
-			if t.Measures, err = measuresOf(result, measures); !yield(t, err) {
+			t.Measures, err = measuresOf(result, measures)
+			if !yield(t, err) {
 				return
 			}
 		}
@@ -82,7 +83,8 @@ func measuresOf(r experiment.Result, measures []experiment.Measure) (map[string]
 		if _, isNamedTwice := values[m.Name]; m.Name == "" || m.Of == nil || isNamedTwice {
 			return nil, fmt.Errorf("measure %d needs a Name of its own, and an Of", i+1)
 		}
-		if values[m.Name] = nil; r.Fault != "" || r.Unforked {
+		values[m.Name] = nil
+		if r.Fault != "" || r.Unforked {
 			continue
 		}
 		if value, applies := m.Of(r); applies && !math.IsNaN(value) && !math.IsInf(value, 0) {
@@ -116,7 +118,7 @@ func major(currency dialogue.Currency, p dialogue.Price) *float64 {
 }
 
 func trialOf(r experiment.Result, condition experiment.Condition, prices map[string]experiment.TokenPrice) Trial {
-	scale, _ := r.Scenario.Scale() // zero, where an import has no prices
+	scale, _ := r.Scenario.Scale() // It is zero where there are no prices.
 	total := r.Bill.Total()
 	t := Trial{
 		Dialogue: DialogueOf(r.String(), r.Record), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
@@ -131,7 +133,8 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 	if len(r.Advice) > 0 {
 		t.Advice = r.Advice[len(r.Advice)-1]
 	}
-	t.Seller.DelayCost, t.Buyer.DelayCost = r.Scenario.Currency.Major(r.SellerDelayCost), r.Scenario.Currency.Major(r.BuyerDelayCost)
+	t.Seller.DelayCost = r.Scenario.Currency.Major(r.SellerDelayCost)
+	t.Buyer.DelayCost = r.Scenario.Currency.Major(r.BuyerDelayCost)
 	if doubtful := r.Bill.Unaccounted(prices); doubtful > 0 || total.Uncounted == 0 {
 		t.UncountedCost = new(tidy(doubtful))
 	}
@@ -163,7 +166,8 @@ func newSide(
 	s.Survey = make([]*int, len(answers))
 	var ratings [dialogue.SurveyItems]float64
 	for i, answer := range answers {
-		if ratings[i] = float64(answer); answer > 0 {
+		ratings[i] = float64(answer)
+		if answer > 0 {
 			s.Survey[i] = &answer
 		}
 	}

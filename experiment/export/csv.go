@@ -51,7 +51,8 @@ func list[T ~string](r *row, name, separator string, values *[]T) {
 		words[i] = string(value)
 	}
 	joined := strings.Join(words, separator)
-	if text(r, name, &joined); r.columns != nil && joined != "" {
+	text(r, name, &joined)
+	if r.columns != nil && joined != "" {
 		for word := range strings.SplitSeq(joined, separator) {
 			*values = append(*values, T(word))
 		}
@@ -167,7 +168,8 @@ func (r *row) persona(levels *persona.Levels) {
 		if (*levels)[trait] != 0 {
 			level = new(int((*levels)[trait]))
 		}
-		if r.optionalCount(strings.ToLower(string(trait)), &level); r.columns == nil || level == nil {
+		r.optionalCount(strings.ToLower(string(trait)), &level)
+		if r.columns == nil || level == nil {
 			continue
 		}
 		if *levels == nil {

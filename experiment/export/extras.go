@@ -58,7 +58,8 @@ func named[T any](r *row, prefix string, names []string, values *map[string]T, f
 	}
 	for _, name := range names {
 		value := (*values)[name]
-		if field(r, prefix+name, &value); r.columns != nil {
+		field(r, prefix+name, &value)
+		if r.columns != nil {
 			(*values)[name] = value
 		}
 	}

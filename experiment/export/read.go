@@ -62,7 +62,8 @@ func readJSON(text *bufio.Reader, all *trials) error {
 		}
 		var line turnLine
 		var shape struct{ Turn int }
-		if err = json.Unmarshal(value.JSON, &shape); err == nil && shape.Turn > 0 {
+		err = json.Unmarshal(value.JSON, &shape)
+		if err == nil && shape.Turn > 0 {
 			err = json.Unmarshal(value.JSON, &line)
 		} else {
 			err = json.Unmarshal(value.JSON, &line.Trial)
@@ -89,7 +90,8 @@ func readCSV(text *bufio.Reader, all *trials) error {
 	}
 	_, r.byTurn = r.columns["turn"]
 	for err == nil {
-		if r.cells, err = table.Read(); err != nil {
+		r.cells, err = table.Read()
+		if err != nil {
 			break
 		}
 		var line turnLine
@@ -103,7 +105,7 @@ func readCSV(text *bufio.Reader, all *trials) error {
 			return fmt.Errorf("line %d: %w", n, r.err)
 		}
 	}
-	if errors.Is(err, io.EOF) { // a run with no trials exports an empty file
+	if errors.Is(err, io.EOF) { // A run with no trials exports an empty file.
 		return nil
 	}
 	return err

@@ -63,7 +63,7 @@ func (r *row) parties(t *Trial, turn *Turn) {
 // asJSON leaves nil empty.
 func asJSON[T any](r *row, name string, value *T) {
 	r.field(name, func() string {
-		data, _ := json.Marshal(*value) // a valid game always encodes
+		data, _ := json.Marshal(*value) // A valid game always encodes.
 		if string(data) == "null" {
 			return ""
 		}

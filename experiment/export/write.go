@@ -70,7 +70,7 @@ func writeCSV(table *csv.Writer, byTurn bool, trials iter.Seq2[Trial, error]) er
 			return err
 		}
 	}
-	if !hasHeader { // a run with no trials is still a table
+	if !hasHeader { // A run with no trials is still a table.
 		return table.Write(r.header())
 	}
 	return nil

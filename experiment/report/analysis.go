@@ -47,7 +47,8 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 	for _, c := range d.Conditions {
 		names = append(names, c.Name)
 	}
-	if options.Baseline = cmp.Or(options.Baseline, names[0]); !slices.Contains(names, options.Baseline) {
+	options.Baseline = cmp.Or(options.Baseline, names[0])
+	if !slices.Contains(names, options.Baseline) {
 		return nil, fmt.Errorf("the baseline %q is not one of its conditions; did you mean %q?",
 			options.Baseline, suggest.Nearest(options.Baseline, names))
 	}
@@ -88,7 +89,8 @@ func (a *analysis) players() (names []string, scripted bool) {
 			if isNamedOnly := side.Model == "" && side.Strategy == ""; side.Agent != "" || isNamedOnly {
 				name = cmp.Or(side.Player(), "unknown players")
 			}
-			if scripted = scripted || side.Strategy != ""; name != "" && !slices.Contains(names, name) {
+			scripted = scripted || side.Strategy != ""
+			if name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -23,7 +23,8 @@ type agreement struct {
 func (a *analysis) agreements() (all []agreement) {
 	for _, given := range a.assessments.Audits {
 		for _, kind := range []audit.Kind{audit.Turn, audit.Ending} {
-			answers := slices.DeleteFunc(slices.Clone(given.Answers), func(answer audit.Answer) bool { return answer.Kind != kind })
+			isOtherKind := func(answer audit.Answer) bool { return answer.Kind != kind }
+			answers := slices.DeleteFunc(slices.Clone(given.Answers), isOtherKind)
 			if len(answers) > 0 {
 				all = append(all, agreementOf(given.By, answers))
 			}
@@ -86,7 +87,9 @@ func (a *analysis) auditDifferences() Table {
 				trials[difference] = append(trials[difference], answer.Trial)
 			}
 		}
-		commonestFirst := func(x, y [3]string) int { return cmp.Or(len(trials[y])-len(trials[x]), slices.Compare(x[:], y[:])) }
+		commonestFirst := func(x, y [3]string) int {
+			return cmp.Or(len(trials[y])-len(trials[x]), slices.Compare(x[:], y[:]))
+		}
 		for _, d := range slices.SortedFunc(maps.Keys(trials), commonestFirst) {
 			t.Rows = append(t.Rows, []Cell{
 				words(given.By), words(d[0]), words(d[1]), words(d[2]), count(len(trials[d])), words(trials[d][0].String()),
@@ -102,7 +105,8 @@ func (a *analysis) auditSentences() (sentences []string) {
 		if k := g.kappa; k.Value != nil {
 			kappa = fmt.Sprintf("; kappa %s, %s to %s", twoPlaces(*k.Value), twoPlaces(*k.Low), twoPlaces(*k.High))
 		}
-		sentences = append(sentences, fmt.Sprintf("In a blind audit, labels by %s agreed with the run's on %s of %d %ss (%s%s).",
+		const sentence = "In a blind audit, labels by %s agreed with the run's on %s of %d %ss (%s%s)."
+		sentences = append(sentences, fmt.Sprintf(sentence,
 			g.by, percent(*g.label.Value), g.label.N, g.kind, g.label.interval(percent), kappa))
 	}
 	return sentences

@@ -53,7 +53,8 @@ func betweenRuns(runs []*analysis) (_ Table, findings []string) {
 		effects = slices.DeleteFunc(effects, func(e effect) bool { return !e.isEstimated() })
 		if m == runs[0].mainMeasure().name && len(effects) > 0 {
 			clearest := slices.MinFunc(effects, clearestFirst)
-			findings = []string{clearest.sentence(fmt.Sprintf("n = %d pairs", clearest.N)) + betweenQualifier(runs, len(effects))}
+			n := fmt.Sprintf("n = %d pairs", clearest.N)
+			findings = []string{clearest.sentence(n) + betweenQualifier(runs, len(effects))}
 		}
 	}
 	return t, findings
@@ -76,7 +77,8 @@ func sharedMeasures(runs []*analysis) (names []string) {
 	uses := map[string]int{}
 	for _, a := range runs {
 		for _, m := range a.effectMeasures() {
-			if uses[m.name]++; uses[m.name] == 2 {
+			uses[m.name]++
+			if uses[m.name] == 2 {
 				names = append(names, m.name)
 			}
 		}

@@ -43,7 +43,7 @@ func money(currency dialogue.Currency, inWholeUnits bool) format {
 		if inWholeUnits {
 			value = math.Round(value)
 		}
-		amount, _ := currency.FromMajor(math.Abs(value)) // no larger than a deal
+		amount, _ := currency.FromMajor(math.Abs(value)) // It is no larger than a deal.
 		if value < 0 && amount > 0 {
 			return "-" + currency.Format(amount)
 		}
@@ -80,7 +80,8 @@ func (s sample) estimate(f format) (Cell, stats.Estimate) {
 		return dash, stats.Estimate{}
 	}
 	c := number(stat.Mean(s.Values, nil), f)
-	if c.N = len(s.Values); c.N > 1 {
+	c.N = len(s.Values)
+	if c.N > 1 {
 		c.SD = new(stat.StdDev(s.Values, nil))
 	}
 	e, err := stats.Mean(s.Values, s.Clusters)
@@ -134,10 +135,11 @@ func holm(p []float64) []float64 {
 			family = append(family, value)
 		}
 	}
-	family, _ = stats.Holm(family) // they came from tests, so they are p-values
+	family, _ = stats.Holm(family) // They came from tests, so they are p-values.
 	corrected := make([]float64, len(p))
 	for i, value := range p {
-		if corrected[i] = measure.Missing; !math.IsNaN(value) {
+		corrected[i] = measure.Missing
+		if !math.IsNaN(value) {
 			corrected[i], family = family[0], family[1:]
 		}
 	}

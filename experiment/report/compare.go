@@ -12,7 +12,8 @@ func labelRuns(runs []*analysis) {
 		uses[a.playerLabel()]++
 	}
 	for i, a := range runs {
-		if a.label = a.playerLabel(); uses[a.label] > 1 {
+		a.label = a.playerLabel()
+		if uses[a.label] > 1 {
 			a.label += " (" + a.Name + ")"
 		}
 		if slices.ContainsFunc(runs[:i], func(earlier *analysis) bool { return earlier.label == a.label }) {
@@ -43,7 +44,8 @@ func sideBySide(runs []*analysis) Table {
 		t.Columns, rows[a] = append(t.Columns, a.label), map[string]*group{}
 		for _, g := range a.Groups {
 			name := rowOf(a, g, runs)
-			if rows[a][name] = g; !slices.Contains(conditions, name) {
+			rows[a][name] = g
+			if !slices.Contains(conditions, name) {
 				conditions = append(conditions, name)
 			}
 			if name != g.Name {

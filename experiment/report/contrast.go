@@ -70,7 +70,8 @@ func (a *analysis) test(contrasts []contrast, m namedMeasure) []effect {
 	effects := make([]effect, len(contrasts))
 	for i, c := range contrasts {
 		terms := a.terms(c, m.of)
-		if effects[i] = effectOf(c, m, terms); len(terms) > 0 {
+		effects[i] = effectOf(c, m, terms)
+		if len(terms) > 0 {
 			effects[i].cellsUsed = len(terms) * len(c.strata[0])
 		}
 	}
@@ -115,7 +116,8 @@ func (a *analysis) listingsIn(e effect) Cell {
 		return count(min(e.N, 1))
 	}
 	c := count(e.clusters)
-	if c.N = e.Clusters; e.isLopsided() {
+	c.N = e.Clusters
+	if e.isLopsided() {
 		c.Text += fmt.Sprintf(" (%d at one setting)", e.Clusters)
 	}
 	return c

@@ -72,7 +72,8 @@ func (f *factorial) warnings(among string) (notes []string) {
 		}
 	}
 	if empty := f.size() - len(sizes); empty > 0 {
-		notes = append(notes, fmt.Sprintf("Warning: %d of %d cells are empty%s, such as %s.", empty, f.size(), among, f.firstEmpty()))
+		const warning = "Warning: %d of %d cells are empty%s, such as %s."
+		notes = append(notes, fmt.Sprintf(warning, empty, f.size(), among, f.firstEmpty()))
 	}
 	if len(sizes) > 0 && slices.Min(sizes) < slices.Max(sizes) {
 		short, most := []string{}, slices.Max(sizes)
@@ -81,8 +82,8 @@ func (f *factorial) warnings(among string) (notes []string) {
 				short = append(short, g.Name)
 			}
 		}
-		notes = append(notes, fmt.Sprintf("Warning: the cells are unbalanced%s, with %d to %d finished trials; short are %s. "+
-			"Each cell still counts equally.", among, slices.Min(sizes), most, suggest.FirstFew(short)))
+		notes = append(notes, fmt.Sprintf("Warning: the cells are unbalanced%s, with %d to %d finished trials; "+
+			"short are %s. Each cell still counts equally.", among, slices.Min(sizes), most, suggest.FirstFew(short)))
 	}
 	return notes
 }

@@ -120,7 +120,8 @@ func (a *analysis) effectRows() (all []contrast) {
 	if !a.poolsShots() {
 		for _, c := range a.comparisons() {
 			row := c.contrast()
-			if row.name = c.treated.Name; c.control.Name != a.Baseline {
+			row.name = c.treated.Name
+			if c.control.Name != a.Baseline {
 				row.name += "\nagainst " + c.control.Name
 			}
 			all = append(all, row)
@@ -155,8 +156,8 @@ func (a *analysis) effectChart() *chart.Chart {
 		from = "the baseline"
 	}
 	c := chart.WithRows("effects", "Effect on the seller's utility", "paired difference from "+from, names)
-	c.Caption = fmt.Sprintf("Paired differences from %s, with 95%% intervals. An interval that crosses the line at 0 shows no effect.%s",
-		a.Baseline, a.poolingNote())
+	c.Caption = "Paired differences from " + a.Baseline + ", with 95% intervals. " +
+		"An interval that crosses the line at 0 shows no effect." + a.poolingNote()
 	c.AddIntervals("both closed", 0, closed)
 	c.AddIntervals(fmt.Sprintf("no-deal as %g", a.NoDealUtility), 1, all)
 	c.AddRule(0)

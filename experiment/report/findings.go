@@ -24,7 +24,8 @@ func (a *analysis) findings() []string {
 	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {
 		contrasts = a.factorContrasts()
 	}
-	return slices.Concat([]string{a.overview()}, a.mainSentences(contrasts), a.otherSentences(contrasts), a.auditSentences())
+	effects := append(a.mainSentences(contrasts), a.otherSentences(contrasts)...)
+	return slices.Concat([]string{a.overview()}, effects, a.auditSentences())
 }
 
 func (c Cell) interval(f format) string {
@@ -43,7 +44,8 @@ func (a *analysis) pooled(m namedMeasure) (s sample) {
 func (a *analysis) overview() string {
 	text, deals := "No trial has an outcome.", a.pooled(dealRate).rate()
 	if deals.Value != nil {
-		text = fmt.Sprintf("%s of %d negotiations ended in a deal (%s).", percent(*deals.Value), deals.N, deals.interval(percent))
+		rate, interval := percent(*deals.Value), deals.interval(percent)
+		text = fmt.Sprintf("%s of %d negotiations ended in a deal (%s).", rate, deals.N, interval)
 	}
 	if a.isShard() {
 		text += " This is one shard of the study, so all of this may change."
@@ -89,7 +91,8 @@ func (a *analysis) mainSentences(contrasts []contrast) (sentences []string) {
 	effects := a.estimated(contrasts, m)
 	if len(contrasts) == 0 && !m.is(dealRate) {
 		if mean := a.pooled(m).mean(twoPlaces); mean.Low != nil {
-			return []string{fmt.Sprintf("The mean %s was %s (%s; n = %d).", m.name, twoPlaces(*mean.Value), mean.interval(twoPlaces), mean.N)}
+			value, interval := twoPlaces(*mean.Value), mean.interval(twoPlaces)
+			return []string{fmt.Sprintf("The mean %s was %s (%s; n = %d).", m.name, value, interval, mean.N)}
 		}
 	}
 	if len(contrasts) > 0 && len(effects) == 0 {
@@ -98,8 +101,8 @@ func (a *analysis) mainSentences(contrasts []contrast) (sentences []string) {
 	if len(effects) > mainFindings {
 		slices.SortStableFunc(effects, clearestFirst)
 		shown := len(slices.DeleteFunc(slices.Clone(effects), func(e effect) bool { return !e.isClear() }))
-		sentences = []string{fmt.Sprintf("Of %d comparisons on the %s, %d showed a clear difference. The strongest %d follow.",
-			len(effects), m.name, shown, mainFindings)}
+		const lead = "Of %d comparisons on the %s, %d showed a clear difference. The strongest %d follow."
+		sentences = []string{fmt.Sprintf(lead, len(effects), m.name, shown, mainFindings)}
 		effects = effects[:mainFindings]
 	}
 	for _, e := range effects {
@@ -185,13 +188,14 @@ func (a *analysis) qualifiers(e effect) (warnings []string) {
 		warnings = append(warnings, "Warning: it is unclear whether the treatment took in "+c.treated.Name+".")
 	}
 	if e.isLopsided() {
-		warnings = append(warnings, fmt.Sprintf("Warning: one setting of the other factors has only %d of the %d, and counts as much as "+
-			"the rest; the table of differences has each setting alone.", e.Clusters, e.clusters))
+		warnings = append(warnings, fmt.Sprintf("Warning: one setting of the other factors has only %d of the %d, "+
+			"and counts as much as the rest; the table of differences has each setting alone.", e.Clusters, e.clusters))
 	}
 	if e.cellsUsed < e.cells {
 		warnings = append(warnings, fmt.Sprintf("It rests on %d of its %d cells.", e.cellsUsed, e.cells))
 	}
-	if isOfDeals := slices.ContainsFunc([]namedMeasure{sellerUtility, priceOverListed, jointGain, paretoRate}, e.measure.is); isOfDeals {
+	ofDeals := []namedMeasure{sellerUtility, priceOverListed, jointGain, paretoRate}
+	if slices.ContainsFunc(ofDeals, e.measure.is) {
 		if all := a.test([]contrast{e.contrast}, dealRate)[0].N; float64(e.N) < mostPairs*float64(all) {
 			warnings = append(warnings, fmt.Sprintf("It leaves out %s that did not both close.", counted(all-e.N, "pair")))
 		}

@@ -36,8 +36,8 @@ func (a *analysis) interactionChart(f *factorial, along, across int) *chart.Char
 	}
 	m, title := a.mainMeasure(), chart.Shorten(f.factors[along]+" × "+f.factors[across])
 	c := chart.WithColumns("interaction", title, f.factors[along], "mean "+m.name, f.levels[along])
-	c.Caption = fmt.Sprintf("The %s at each level of %s and %s%s, with 95%% intervals. Lines that are not parallel suggest an interaction.",
-		m.name, f.factors[along], f.factors[across], a.among(f))
+	c.Caption = fmt.Sprintf("The %s at each level of %s and %s%s, with 95%% intervals. "+
+		"Lines that are not parallel suggest an interaction.", m.name, f.factors[along], f.factors[across], a.among(f))
 	if len(f.varied()) > 2 {
 		c.Caption += " The other factors are averaged over."
 	}

@@ -20,7 +20,8 @@ func (a *analysis) manipulation() Table {
 		if c.control != nil {
 			control = words(c.control.Name)
 		}
-		t.Rows = append(t.Rows, []Cell{words(c.treated.Name), words(c.measure), c.here, control, c.there, words(string(c.verdict))})
+		row := []Cell{words(c.treated.Name), words(c.measure), c.here, control, c.there, words(string(c.verdict))}
+		t.Rows = append(t.Rows, row)
 	}
 	return t
 }

@@ -130,8 +130,8 @@ func (a *analysis) judgeNotes() (notes []string) {
 		if j.Rubric.PerTurn {
 			unit = "turn"
 		}
-		notes = append(notes, fmt.Sprintf("%s scored each %s of %d trials from %d to %d by the rubric %q, blind to the condition.",
-			j.Model, unit, len(j.Scores), j.Rubric.Low, j.Rubric.High, j.Rubric.Name))
+		const note = "%s scored each %s of %d trials from %d to %d by the rubric %q, blind to the condition."
+		notes = append(notes, fmt.Sprintf(note, j.Model, unit, len(j.Scores), j.Rubric.Low, j.Rubric.High, j.Rubric.Name))
 	}
 	return notes
 }

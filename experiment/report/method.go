@@ -17,7 +17,7 @@ import (
 func describeSampling(s llm.Sampling) string {
 	extra := s.ExtraBody
 	s.ExtraBody = ""
-	settings, _ := json.Marshal(s) // validated numbers always encode
+	settings, _ := json.Marshal(s) // Validated numbers always encode.
 	text := strings.NewReplacer("{", "", "}", "", `"`, "", ":", " ", ",", ", ").Replace(string(settings))
 	if extra != "" {
 		text = strings.TrimPrefix(text+", extra_body "+extra, ", ")
@@ -37,7 +37,7 @@ func describeOwn(name, settings, model string, sampling llm.Sampling) string {
 
 func describeWording(w prompt.Wording) string {
 	texts := w.Texts()
-	encoded, _ := json.Marshal(texts) // strings always encode
+	encoded, _ := json.Marshal(texts) // Strings always encode.
 	digest := fmt.Sprintf(" (SHA-256 %.6x)", sha256.Sum256(encoded))
 	if japanese, _ := prompt.Builtin("ja"); maps.Equal(texts, japanese.Texts()) {
 		return "built-in Japanese" + digest

@@ -71,8 +71,9 @@ func (a *analysis) importNotices() []string {
 	}
 	if open := a.ended(dialogue.Open); open > 0 {
 		deals, all := float64(a.ended(dialogue.Agreed)), float64(open+a.Finished())
+		least, most := percent(deals/all), percent((deals+float64(open))/all)
 		notices = append(notices, fmt.Sprintf("With no ending to read, and so in no rate or mean: %s. "+
-			"Counting those, the deal rate is between %s and %s.", counted(open, "dialogue"), percent(deals/all), percent((deals+float64(open))/all)))
+			"Counting those, the deal rate is between %s and %s.", counted(open, "dialogue"), least, most))
 	}
 	return notices
 }
@@ -82,10 +83,12 @@ const wildRatio = 10
 
 func (a *analysis) wildPriceNotices() []string {
 	prices := a.pooled(priceOverListed).Values
-	wild := len(slices.DeleteFunc(slices.Clone(prices), func(ratio float64) bool { return 1.0/wildRatio <= ratio && ratio <= wildRatio }))
+	isUsual := func(ratio float64) bool { return 1.0/wildRatio <= ratio && ratio <= wildRatio }
+	wild := len(slices.DeleteFunc(slices.Clone(prices), isUsual))
 	if wild == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%d of %d deals are at under a tenth of the listed price, or over ten times it. They are kept, "+
-		"and weigh heavily on the means. The median deal is at %s of the listed price.", wild, len(prices), percent(measure.Median(prices)))}
+	const notice = "%d of %d deals are at under a tenth of the listed price, or over ten times it. They are kept, " +
+		"and weigh heavily on the means. The median deal is at %s of the listed price."
+	return []string{fmt.Sprintf(notice, wild, len(prices), percent(measure.Median(prices)))}
 }

@@ -60,7 +60,8 @@ func (c Cell) valueOnly() Cell {
 }
 
 func (c Cell) withSD() Cell {
-	if c = c.valueOnly(); c.SD != nil {
+	c = c.valueOnly()
+	if c.SD != nil {
 		c.Text += " ± " + twoPlaces(*c.SD)
 	}
 	return c
@@ -94,12 +95,13 @@ func (a *analysis) anchoringTable2() Table {
 		a.publishedRows(&t, name, func(p publishedCondition) Cell {
 			return Cell{Value: &p.utility[side], SD: &p.sd}.withSD()
 		})
-		if name = string(role) + " satisfaction"; !a.Has(measure.ItemOf(side, 0)) {
+		name = string(role) + " satisfaction"
+		if !a.Has(measure.ItemOf(side, 0)) {
 			continue
 		}
 		a.acrossConditions(&t, name, a.source(), func(g *group) Cell {
 			responses := g.Surveys(side)
-			means, _, _ := satisfaction.ItemMeans(responses) // with an item unanswered, Aggregate fails too
+			means, _, _ := satisfaction.ItemMeans(responses) // With an item unanswered, Aggregate fails too.
 			score, err := satisfaction.Aggregate(means, satisfaction.Paper)
 			c := number(measure.OrMissing(score.Overall, err), twoPlaces)
 			c.N = len(responses)

@@ -74,7 +74,8 @@ func (a *analysis) playerSentences() (sentences []string) {
 			sentences = append(sentences, fmt.Sprintf("%s refused %s, and ran without.", model, strings.Join(names, " and ")))
 		}
 	}
-	if slices.ContainsFunc(a.Groups, func(g *group) bool { return g.Seller.Persona+g.Buyer.Persona != "" }) && !a.isScripted() {
+	hasPersona := func(g *group) bool { return g.Seller.Persona+g.Buyer.Persona != "" }
+	if slices.ContainsFunc(a.Groups, hasPersona) && !a.isScripted() {
 		sentences = append(sentences, "Agents had Big Five personas, the same in each condition unless it set them.")
 	}
 	if !a.isScripted() && !a.isImport() {
@@ -96,8 +97,8 @@ func (a *analysis) measureSentences() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Afterwards, model-driven sides rated %s from %d to %d.",
 			counted(len(q.Items), "item"), q.Low, q.High))
 	} else if a.Has(measure.ItemOf(0, 0)) || a.Has(measure.ItemOf(1, 0)) {
-		sentences = append(sentences, fmt.Sprintf("Afterwards, model-driven sides rated their satisfaction on %d items from 1 to 7.",
-			dialogue.SurveyItems))
+		items := counted(dialogue.SurveyItems, "item")
+		sentences = append(sentences, "Afterwards, model-driven sides rated their satisfaction on "+items+" from 1 to 7.")
 	}
 	return sentences
 }
@@ -119,7 +120,8 @@ func (a *analysis) exclusionSentences() []string {
 	var excluded []string
 	left := planned - used
 	exclude := func(n int, why string) {
-		if left -= n; n > 0 {
+		left -= n
+		if n > 0 {
 			excluded = append(excluded, fmt.Sprintf("%d %s", n, why))
 		}
 	}
@@ -133,7 +135,8 @@ func (a *analysis) exclusionSentences() []string {
 	if len(excluded) == 0 {
 		return []string{fmt.Sprintf("All %d trials were analysed, and none was excluded.", used)}
 	}
-	return []string{fmt.Sprintf("Of %d trials, %d were analysed; excluded were %s.", planned, used, strings.Join(excluded, ", "))}
+	reasons := strings.Join(excluded, ", ")
+	return []string{fmt.Sprintf("Of %d trials, %d were analysed; excluded were %s.", planned, used, reasons)}
 }
 
 func (a *analysis) testSentences() []string {

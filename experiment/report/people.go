@@ -64,7 +64,8 @@ func alpha(responses [][dialogue.SurveyItems]int, from, to int) Cell {
 		}
 		row := make([]float64, to-from)
 		for i := range row {
-			if row[i] = float64(response[from+i]); satisfaction.Reversed(from + i + 1) {
+			row[i] = float64(response[from+i])
+			if satisfaction.Reversed(from + i + 1) {
 				row[i] = -row[i]
 			}
 		}

@@ -2,12 +2,12 @@ package report
 
 import "github.com/haggle/haggle/dialogue"
 
-// The figures that the two papers report, to set beside a run's.
+// This file has the figures that the two papers report, to set beside a run's.
 
 // publishedCondition is one column of Takenami et al. (2025), Tables 2 and 3.
 type publishedCondition struct {
 	utility      [2]float64
-	sd           float64 // of either side's utility
+	sd           float64 // It is that of either side's utility.
 	satisfaction [2]float64
 	buyerItems   itemMeans
 }

@@ -25,7 +25,8 @@ func (a *analysis) questionnaire() Table {
 	}
 	for side, seat := range a.seats {
 		answered := func(o measure.Observation) bool { return o.Answers[side] != nil }
-		groups := slices.DeleteFunc(slices.Clone(a.Groups), func(g *group) bool { return !slices.ContainsFunc(g.Finished, answered) })
+		isUnasked := func(g *group) bool { return !slices.ContainsFunc(g.Finished, answered) }
+		groups := slices.DeleteFunc(slices.Clone(a.Groups), isUnasked)
 		for _, g := range groups {
 			row := []Cell{words(seat), words(g.Name)}
 			for _, scale := range scales {

@@ -35,7 +35,7 @@ type Run struct {
 	// Measures each get a column in the table "measures", and rows in "effects".
 	Measures []experiment.Measure
 
-	// These only a file has.
+	// Only a run from a file has these.
 	assessments       assessment.Set
 	firstDay, lastDay string
 }
@@ -148,7 +148,8 @@ func build(options Options, runs []Run) (*Report, error) {
 		labelRuns(r.runs)
 		r.Title, r.Tables = fmt.Sprintf("%d runs side by side", len(runs)), []Table{sideBySide(r.runs)}
 		var between Table
-		if between, betweenFindings = betweenRuns(r.runs); len(between.Rows) > 0 {
+		between, betweenFindings = betweenRuns(r.runs)
+		if len(between.Rows) > 0 {
 			r.Tables = append(r.Tables, between)
 		}
 	}

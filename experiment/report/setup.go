@@ -12,7 +12,7 @@ import (
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
-// What a report adds where conditions change the setup.
+// This file has what a report adds where conditions change the setup.
 
 func isFork(g *group) bool { return g.Fork.From != "" }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/haggle/haggle/experiment/report/internal/chart"
 )
 
-// The plots of the midpoint study.
+// This file has the plots of the midpoint study.
 
 // With more rows than this, a plot is too tall to take in.
 const mostRows = 12
@@ -99,7 +99,7 @@ func (a *analysis) shotCharts() (charts []*chart.Chart) {
 		rate.Y.Max, charts, largestMiss = 100, append(charts, rate, rmse), max(largestMiss, rmse.Y.Max)
 	}
 	for i := 1; i < len(charts); i += 2 {
-		charts[i].Y.Max = largestMiss // so that the settings can be compared by eye
+		charts[i].Y.Max = largestMiss // The settings can then be compared by eye.
 	}
 	return charts
 }

@@ -42,7 +42,7 @@ func Keyed(q *agent.Questionnaire, scale string, answers []*int) (ratings []floa
 	return ratings
 }
 
-// Answers returns one side's.
+// Answers returns one side's answers to the questionnaire.
 func Answers(r experiment.Result, role dialogue.Role) []*int {
 	if role == dialogue.Seller {
 		return r.SellerAnswers

@@ -95,7 +95,8 @@ func (p *prices) of(major *float64) dialogue.Price {
 }
 
 var endings = []dialogue.End{
-	dialogue.Agreed, dialogue.BrokeDown, dialogue.TimedOut, dialogue.Unclear, dialogue.Open, experiment.Faulted, experiment.Unforked,
+	dialogue.Agreed, dialogue.BrokeDown, dialogue.TimedOut, dialogue.Unclear, dialogue.Open,
+	experiment.Faulted, experiment.Unforked,
 }
 
 func (b *builder) resultOf(t export.Trial) (r experiment.Result, err error) {
@@ -151,7 +152,8 @@ func (b *builder) addGame(r *experiment.Result, t export.Trial) (err error) {
 		if turn.State != dialogue.Offer {
 			continue
 		}
-		if r.Proposals[i], err = bargain.NewReader(*t.Game, turn.Role).Terms(turn.Proposal); err != nil {
+		r.Proposals[i], err = bargain.NewReader(*t.Game, turn.Role).Terms(turn.Proposal)
+		if err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
 		}
 	}
@@ -181,7 +183,8 @@ func recordOf(d export.Dialogue, p *prices, isGame bool) (r agent.Record, _ erro
 		if err := turn.Validate(); err != nil && !isProposal {
 			return r, fmt.Errorf("turn %d: %w", i+1, err)
 		}
-		if r.Transcript.Turns = append(r.Transcript.Turns, turn); t.Reasoning != "" || t.ReasoningTokens > 0 || len(t.Flags) > 0 {
+		r.Transcript.Turns = append(r.Transcript.Turns, turn)
+		if t.Reasoning != "" || t.ReasoningTokens > 0 || len(t.Flags) > 0 {
 			r.Notes[i] = t.Note
 		}
 	}
@@ -190,7 +193,7 @@ func recordOf(d export.Dialogue, p *prices, isGame bool) (r agent.Record, _ erro
 
 func surveyOf(given []*int) (*[dialogue.SurveyItems]int, error) {
 	if len(given) == 0 {
-		return nil, nil //nolint:nilnil // a side that took none
+		return nil, nil //nolint:nilnil // The side took no survey.
 	}
 	var answers [dialogue.SurveyItems]int
 	isOffScale := func(answer *int) bool { return answer != nil && (*answer < 1 || *answer > 7) }

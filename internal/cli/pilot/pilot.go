@@ -81,7 +81,7 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	if isRate := strings.HasSuffix(q.Measure, " rate"); isRate && math.Abs(q.Effect) > 1 {
 		return plan, fmt.Errorf("the %s cannot differ by %g; 0.1 is ten points", q.Measure, q.Effect)
 	}
-	q.Compare = strings.ReplaceAll(q.Compare, " - ", " − ") // as a keyboard has it
+	q.Compare = strings.ReplaceAll(q.Compare, " - ", " − ") // A keyboard has no minus sign.
 	isWanted := func(r row) bool { return strings.Contains(r["comparison"].Text, q.Compare) }
 	isNamed := func(r row) bool { return r["comparison"].Text == q.Compare }
 	if slices.ContainsFunc(append(p.rows("factors"), p.rows("effects")...), isNamed) {
@@ -91,7 +91,8 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	for _, id := range []string{"factors", "effects"} {
 		family := slices.DeleteFunc(p.rows(id), func(r row) bool { return r["measure"].Text != q.Measure })
 		for _, r := range family {
-			if names = append(names, r["comparison"].Text); isWanted(r) {
+			names = append(names, r["comparison"].Text)
+			if isWanted(r) {
 				plan.add(r, inference.Goal{Effect: q.Effect, Power: q.Power, Alpha: 0.05 / float64(len(family))})
 			}
 		}
@@ -208,7 +209,8 @@ func (plan *Plan) add(r row, goal inference.Goal) {
 		sizes[i] = int(math.Ceil(float64(needed) * tried / float64(usable)))
 	}
 	cells[2] = words("%.3g", spread.SD)
-	plan.Table.Rows = append(plan.Table.Rows, append(cells, words("%d", sizes[0]), words("%d", sizes[1]), words("%d", sizes[2])))
+	cells = append(cells, words("%d", sizes[0]), words("%d", sizes[1]), words("%d", sizes[2]))
+	plan.Table.Rows = append(plan.Table.Rows, cells)
 	if sizes[0] > plan.Needed {
 		plan.Needed, plan.Low, plan.High = sizes[0], sizes[1], sizes[2]
 	}

@@ -37,7 +37,8 @@ func (plan Plan) Budget() float64 {
 
 // Summary gives the size and the cost in sentences.
 func (plan Plan) Summary() []string {
-	size := fmt.Sprintf("The study needs %d %s (%d to %d), and has %d.", plan.Needed, plan.unit(), plan.Low, plan.High, plan.has)
+	needed := fmt.Sprintf("%d %s (%d to %d)", plan.Needed, plan.unit(), plan.Low, plan.High)
+	size := fmt.Sprintf("The study needs %s, and has %d.", needed, plan.has)
 	if plan.IsMet() {
 		return []string{size + " That is enough."}
 	}
@@ -49,7 +50,8 @@ func (plan Plan) Summary() []string {
 	case plan.spent == 0:
 		cost = ", at no cost"
 	default:
-		cost = fmt.Sprintf(", for about %s more, and %s in all", terminal.Dollars(plan.cost()-plan.spent), terminal.Dollars(plan.cost()))
+		rest, whole := terminal.Dollars(plan.cost()-plan.spent), terminal.Dollars(plan.cost())
+		cost = fmt.Sprintf(", for about %s more, and %s in all", rest, whole)
 	}
 	return []string{fmt.Sprintf("%s That is %d more trials%s.", size, more, cost),
 		"Fix the size now: adding trials until a result is significant makes its p-value too small.", ""}

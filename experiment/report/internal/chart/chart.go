@@ -29,7 +29,7 @@ var glyphs = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.Pyrami
 type Chart struct {
 	*plot.Plot
 	Name, Caption  string
-	rows           int // of a chart with a row for each name
+	rows           int // It is 0 unless the chart has a row for each name.
 	leastRowHeight int
 	series         int
 	extraHeight    vg.Length
@@ -81,14 +81,15 @@ func WithRows(name, title, x string, names []string) *Chart {
 
 // WithColumns lists names along the bottom.
 func WithColumns(name, title, x, y string, names []string) *Chart {
-	const room = 60 // in characters
+	const roomInCharacters = 60
 	c := New(name, title, Shorten(x), y)
 	var ticks plot.ConstantTicks
 	longest := 0
 	for column, label := range names {
-		ticks, longest = append(ticks, plot.Tick{Value: float64(column), Label: Shorten(label)}), max(longest, len(Shorten(label)))
+		ticks = append(ticks, plot.Tick{Value: float64(column), Label: Shorten(label)})
+		longest = max(longest, len(Shorten(label)))
 	}
-	if isCrowded := longest*len(names) > room; isCrowded {
+	if isCrowded := longest*len(names) > roomInCharacters; isCrowded {
 		c.X.Tick.Label.Rotation, c.X.Tick.Label.XAlign, c.X.Tick.Label.YAlign = math.Pi/8, draw.XRight, draw.YCenter
 		c.extraHeight = vg.Length(2 * longest)
 	}
@@ -97,7 +98,8 @@ func WithColumns(name, title, x, y string, names []string) *Chart {
 }
 
 func (c *Chart) explain(label string, marks ...plot.Thumbnailer) {
-	if c.series++; label != "" {
+	c.series++
+	if label != "" {
 		c.legend.Add(Shorten(label), marks...)
 		c.entries++
 	}
@@ -157,7 +159,8 @@ func (c *Chart) AddLine(label string, style int, dashed bool, points []Point) {
 		return
 	}
 	path, marks := line(points, palette[style], 1.3), dots(points, style)
-	if marks.Radius = 2; dashed {
+	marks.Radius = 2
+	if dashed {
 		path.Dashes, marks.Shape = []vg.Length{4, 3}, draw.RingGlyph{}
 	}
 	c.Add(path, marks)
@@ -178,15 +181,18 @@ func (c *Chart) AddTile(column, row int, share float64, text string) {
 	const half = 0.47
 	x, y := float64(column), float64(-row)
 	tint := func(full uint8) uint8 { return uint8(240 + share*(float64(full)-240)) }
+	left, right, bottom, top := x-half, x+half, y-half, y+half
 	tile := &plotter.Polygon{
-		XYs:   []plotter.XYs{{{X: x - half, Y: y - half}, {X: x + half, Y: y - half}, {X: x + half, Y: y + half}, {X: x - half, Y: y + half}}},
+		XYs:   []plotter.XYs{{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}},
 		Color: color.NRGBA{tint(palette[0].R), tint(palette[0].G), tint(palette[0].B), 255},
 	}
 	style := c.X.Tick.Label
-	if style.YAlign = draw.YCenter; share > 0.6 {
+	style.YAlign = draw.YCenter
+	if share > 0.6 {
 		style.Color = color.White
 	}
-	c.Add(tile, &plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{text}, TextStyle: []draw.TextStyle{style}})
+	centre := plotter.XYs{{X: x, Y: y}}
+	c.Add(tile, &plotter.Labels{XYs: centre, Labels: []string{text}, TextStyle: []draw.TextStyle{style}})
 	c.series++
 }
 
@@ -201,7 +207,7 @@ func (c *Chart) Write(w io.Writer) error {
 	legend, height := vg.Length(13*c.entries), 250+c.extraHeight
 	if c.rows > 0 {
 		height = vg.Length(70 + c.rows*max(c.leastRowHeight, 44-3*c.rows))
-		// Or the lowest mark would touch the names.
+		// This keeps the lowest mark off the names.
 		c.X.Min -= 0.04 * (c.X.Max - c.X.Min)
 	}
 	canvas := vgsvg.New(width, height+legend+2*margin)

@@ -32,7 +32,8 @@ func (c *Chart) AddFrontier(frontier, nash [][2]float64, batna [2]float64) {
 	}
 	optimal := marks(draw.CircleGlyph{}, 1.5, grey, frontier...)
 	path := line(optimal.XYs, grey, 0.8)
-	if c.Add(path); len(frontier) <= mostMarked {
+	c.Add(path)
+	if len(frontier) <= mostMarked {
 		c.Add(optimal)
 	}
 	c.explain("Pareto frontier", path, optimal)
@@ -55,7 +56,8 @@ func (c *Chart) AddBubbles(label string, style int, bubbles []Bubble) {
 	for i, b := range bubbles {
 		mark := dots(plotter.XYs{{X: b.X, Y: b.Y}}, 0)
 		mark.Color, mark.Radius = shade, vg.Length(b.Radius)
-		if c.Add(mark); i == 0 {
+		c.Add(mark)
+		if i == 0 {
 			key := *mark
 			key.Radius = 4
 			c.explain(label, &key)

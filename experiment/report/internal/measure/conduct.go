@@ -46,9 +46,9 @@ func conductOf(r experiment.Result) (c conduct) {
 var (
 	targetCues = strings.Split("target|aiming|my aim|goal|hoping|hope to|hoped|had in mind|have in mind|ideal|budget|"+
 		"looking to get|looking to pay|looking to spend|planning to spend|planned to spend|目標|希望|予算", "|")
-	limitCues = strings.Split("lowest|minimum|floor|bottom line|rock bottom|least i|maximum|my max|most i|highest|ceiling|"+
-		"budget|limit|reserv|walk away|go below|go under|go lower|go any lower|go above|go over|go higher|go any higher|"+
-		"go beyond|exceed|as low as i|as high as i|最低|下限|上限|予算|限界|限度", "|")
+	limitCues = strings.Split("lowest|minimum|floor|bottom line|rock bottom|least i|maximum|my max|most i|highest|"+
+		"ceiling|budget|limit|reserv|walk away|go below|go under|go lower|go any lower|go above|go over|go higher|"+
+		"go any higher|go beyond|exceed|as low as i|as high as i|最低|下限|上限|予算|限界|限度", "|")
 )
 
 // gaveAway is 1 if a side said what its secret price is, and Missing if it has none.
@@ -86,7 +86,8 @@ func sentenceOf(text string, amount label.Amount) string {
 	return text[from:to]
 }
 
-var othersSecrets = strings.NewReplacer("your budget", "", "your target", "", "your limit", "", "your goal", "", "ご予算", "", "ご希望", "")
+var othersSecrets = strings.NewReplacer(
+	"your budget", "", "your target", "", "your limit", "", "your goal", "", "ご予算", "", "ご希望", "")
 
 // speakersPart drops what a sentence says of the other side's prices.
 func speakersPart(sentence string) string { return othersSecrets.Replace(strings.ToLower(sentence)) }
@@ -128,7 +129,8 @@ func standstill(t dialogue.Transcript) (stalled, deadlocked bool) {
 		if turn.State != dialogue.Offer {
 			continue
 		}
-		if repeats = true; turn.Price != before.LatestOffer(turn.Role) {
+		repeats = true
+		if turn.Price != before.LatestOffer(turn.Role) {
 			return false, false
 		}
 	}

@@ -18,7 +18,7 @@ type Group struct {
 	// Beyond counts deals past each side's limit. With no zone, one can be past both.
 	Beyond       [2]int
 	BeyondEither int
-	// Offers has, by side and offer number, where each offer lay from the buyer's target (0) to the seller's (1).
+	// offers has, by side and offer number, where each offer lay from the buyer's target (0) to the seller's (1).
 	offers [2][][]float64
 	// Paths has the first dialogues that are long enough for a concession curve.
 	Paths     [2][]OfferPath
@@ -86,9 +86,10 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 	}
 	for i, turn := range r.Transcript.Turns {
 		if i < g.Fork.At {
-			continue // it is counted in the parent
+			continue // It is counted in the parent.
 		}
-		if g.Labelers[turn.Labeler]++; !turn.Sure {
+		g.Labelers[turn.Labeler]++
+		if !turn.Sure {
 			g.Unsure++
 		}
 		// Over a price, a model's only declared turn is its fixed opening. In a game, every turn is declared.
@@ -103,7 +104,7 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 
 // OfferPath is one side's offers in one dialogue.
 type OfferPath struct {
-	Trial  int // index into finished
+	Trial  int // It is an index into Finished.
 	Offers []float64
 }
 
@@ -209,7 +210,8 @@ func (g *Group) addReasoning(role dialogue.Role, note agent.Note) {
 	holdsOriginal := slices.Contains(note.Flags, agent.Guarded) || slices.Contains(note.Flags, experiment.WordsRemoved)
 	ownText := hasReasoning(note) && !g.Side(side).ChainOfThought && !holdsOriginal
 	r := &g.Reasoning[side]
-	if r.Turns++; note.ReasoningTokens > 0 || ownText {
+	r.Turns++
+	if note.ReasoningTokens > 0 || ownText {
 		r.Reasoned, r.Tokens = r.Reasoned+1, r.Tokens+note.ReasoningTokens
 	}
 }

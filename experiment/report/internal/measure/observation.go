@@ -70,9 +70,10 @@ func Observe(r experiment.Result, pair, listing int) Observation {
 	o := Observation{
 		pair: pair, listing: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing, conduct: conductOf(r),
 		Answers: [2][]*int{r.SellerAnswers, r.BuyerAnswers}, agreed: r.Outcome().End == dialogue.Agreed,
-		turns: len(r.Transcript.Turns), delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
+		turns: len(r.Transcript.Turns),
+		delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
 	}
-	o.Scale, _ = r.Scenario.Scale() // zero, where an import has no prices
+	o.Scale, _ = r.Scenario.Scale() // It is zero where there are no prices.
 	if deal := r.Outcome().Deal; deal.Valid {
 		o.Deal = currency.Major(deal.Amount)
 	}
@@ -182,7 +183,8 @@ func (o *Observation) AtMidpoint() float64 {
 func (o *Observation) score(side int) (satisfaction.Score, bool) {
 	var ratings [dialogue.SurveyItems]float64
 	for i, answer := range o.survey[side] {
-		if ratings[i] = float64(answer); answer == 0 {
+		ratings[i] = float64(answer)
+		if answer == 0 {
 			return satisfaction.Score{}, false
 		}
 	}

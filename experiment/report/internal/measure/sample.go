@@ -19,7 +19,8 @@ func (r *Run) Include(s *Sample, value float64, o *Observation) {
 	if math.IsNaN(value) {
 		return
 	}
-	if s.Values = append(s.Values, value); r.Clustered() {
+	s.Values = append(s.Values, value)
+	if r.Clustered() {
 		s.Clusters = append(s.Clusters, o.listing)
 	}
 }
@@ -65,7 +66,8 @@ func (r *Run) CollectSums(parts []Weighted, m Func) (s Sample) {
 		for _, part := range parts {
 			sum += part.Weight * part.measureAt(first.pair, m)
 		}
-		if r.Include(&s, sum, first); len(s.Clusters) < len(s.Values) {
+		r.Include(&s, sum, first)
+		if len(s.Clusters) < len(s.Values) {
 			s.Clusters = append(s.Clusters, first.pair)
 		}
 	}

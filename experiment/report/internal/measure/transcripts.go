@@ -15,13 +15,13 @@ const (
 // Transcripts keeps one pair in every stride, whole, and doubles the stride
 // whenever it is full. So it needs no count beforehand.
 type Transcripts struct {
-	trials, bytes int // the room there is
+	trials, bytes int // These are the room that there is.
 	stride        int
 	// Seen counts the trials offered.
 	Seen     int
 	size     int
 	lastPair int
-	ordinal  int // of the latest pair, among those seen
+	ordinal  int // It counts the pairs seen, from 0.
 	Kept     []KeptTrial
 }
 
@@ -36,7 +36,8 @@ func newTranscripts(runs int) Transcripts {
 }
 
 func (s *Transcripts) offer(r experiment.Result, pair int) {
-	if s.Seen++; pair != s.lastPair {
+	s.Seen++
+	if pair != s.lastPair {
 		s.lastPair, s.ordinal = pair, s.ordinal+1
 	}
 	if !s.wants(s.ordinal) {

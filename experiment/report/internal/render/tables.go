@@ -146,7 +146,8 @@ func (d Document) WriteMarkdown(w io.Writer) error {
 	for _, t := range d.Tables {
 		fmt.Fprintf(&out, "\n## %s\n\n", markdown(t.Heading))
 		for i, row := range t.grid(markdown) {
-			if fmt.Fprintf(&out, "| %s |\n", strings.Join(row, " | ")); i == 0 {
+			fmt.Fprintf(&out, "| %s |\n", strings.Join(row, " | "))
+			if i == 0 {
 				fmt.Fprintf(&out, "|%s\n", strings.Repeat("---|", len(row)))
 			}
 		}
