@@ -78,8 +78,8 @@ type sharedRow struct {
 }
 
 func sideBySideMeasures(runs []*analysis) (all []sharedRow) {
-	for _, a := range runs {
-		// A name that is new goes after the last one, so runs with other parties keep the order.
+	for _, a := range slices.Backward(runs) {
+		// A new name follows this run's last one, and so comes before a later run's name for the same thing.
 		next := 0
 		add := func(name string, cell func(*group) Cell) {
 			at := slices.IndexFunc(all, func(row sharedRow) bool { return row.name == name })
