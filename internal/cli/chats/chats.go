@@ -25,13 +25,17 @@ type Chat struct {
 	ID string
 	// Transcript has whatever labels the file had that could be read.
 	Transcript dialogue.Transcript
-	// Deal is the file's, and HasDeal says whether it had the field at all.
+	// Deal is the price that the file gives, and HasDeal says whether it had the field at all.
 	Deal    dialogue.Price
 	HasDeal bool
 }
 
 // States are the labels that a file may have.
-var States = []dialogue.State{dialogue.Offer, dialogue.Accept, dialogue.Breakdown, dialogue.Pondering, dialogue.Chitchat}
+var States = []dialogue.State{
+	dialogue.Offer, dialogue.Accept, dialogue.Breakdown, dialogue.Pondering, dialogue.Chitchat,
+}
+
+func hasState(t dialogue.Turn) bool { return slices.Contains(States, t.State) }
 
 // Options say how a file is read.
 type Options struct {
@@ -58,12 +62,13 @@ type File struct {
 // is found before the first is paid for.
 func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, err error) {
 	f = &File{source: source, options: options}
-	if f.start, err = source.Seek(0, io.SeekCurrent); err != nil {
+	f.start, err = source.Seek(0, io.SeekCurrent)
+	if err != nil {
 		return nil, err
 	}
 	currencies, turns := map[dialogue.Currency]bool{}, 0
 	for d, err := range f.drafts(options.Warn) {
-		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
 		}
 		// Finding the currency in the texts takes as long as labelling them, and cannot fail.
@@ -75,21 +80,23 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 			return nil, err
 		}
 		if code := chat.Transcript.Currency; !currencies[code] {
-			if currencies[code] = true; amount.Slip(code) != nil {
+			currencies[code] = true
+			if amount.Slip(code) != nil {
 				options.Warn(fmt.Sprintf("%s: %v", d.place, amount.Slip(code)))
 			}
 		}
 		if d.unnamed && len(d.Turns) > 1 {
 			options.Warn(fmt.Sprintf("%d rows have no dialogue_id, so they are read as one dialogue", len(d.Turns)))
 		}
-		labelled := slices.ContainsFunc(chat.Transcript.Turns, func(t dialogue.Turn) bool { return slices.Contains(States, t.State) })
+		labelled := slices.ContainsFunc(chat.Transcript.Turns, hasState)
 		f.Count, f.HasLabels, turns = f.Count+1, f.HasLabels || chat.HasDeal || labelled, turns+len(d.Turns)
 	}
 	if f.Count == 0 {
 		return nil, errors.New("the file has no dialogue")
 	}
 	if f.returns != nil && f.Count > 1 && turns == f.Count {
-		options.Warn("every row has an id of its own, so each is read as a whole dialogue; give the rows of one the same dialogue_id")
+		options.Warn("every row has an id of its own, so each is read as a whole dialogue; " +
+			"give the rows of one the same dialogue_id")
 	}
 	return f, nil
 }
@@ -114,7 +121,8 @@ func (f *File) drafts(warn func(string)) iter.Seq2[*draft, error] {
 	return func(yield func(*draft, error) bool) {
 		records, byTurn, err := f.records(warn)
 		if err == nil && byTurn && f.returns == nil {
-			if f.returns, err = countReturns(records); err == nil {
+			f.returns, err = countReturns(records)
+			if err == nil {
 				records, _, err = f.records(func(string) {})
 			}
 		}

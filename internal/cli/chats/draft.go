@@ -67,7 +67,8 @@ func (d *draft) namedCurrency() (found dialogue.Currency) {
 	}
 	for _, text := range texts {
 		for _, written := range label.Amounts(text, dialogue.USD) {
-			if found = cmp.Or(found, written.Currency); written.Currency != "" && written.Currency != found {
+			found = cmp.Or(found, written.Currency)
+			if written.Currency != "" && written.Currency != found {
 				return ""
 			}
 		}
@@ -99,7 +100,8 @@ func (d *draft) chat(usual dialogue.Currency) (Chat, error) {
 	}
 	turns := make([]dialogue.Turn, len(d.Turns))
 	for i, turn := range d.Turns {
-		if turns[i], err = turn.read(prices); err != nil {
+		turns[i], err = turn.read(prices)
+		if err != nil {
 			return Chat{}, fmt.Errorf("%s: %w", cmp.Or(turn.place, fmt.Sprintf("%s: turn %d", d.place, i+1)), err)
 		}
 	}
@@ -117,7 +119,8 @@ func (t draftTurn) read(prices priceReader) (dialogue.Turn, error) {
 		return dialogue.Turn{}, errors.New(`it has no "text"`)
 	}
 	price, _ := prices.read("price", t.Price) // a label that cannot be read is none
-	return dialogue.Turn{Role: role, Text: *t.Text, Act: dialogue.Act{State: dialogue.State(lower(t.State.Text)), Price: price}}, nil
+	act := dialogue.Act{State: dialogue.State(lower(t.State.Text)), Price: price}
+	return dialogue.Turn{Role: role, Text: *t.Text, Act: act}, nil
 }
 
 type priceReader struct {
@@ -125,7 +128,7 @@ type priceReader struct {
 	currency dialogue.Currency
 }
 
-// read gives no price for what is not a positive one.
+// read returns no price unless the cell holds a positive one.
 func (r priceReader) read(key string, cell table.Cell) (dialogue.Price, error) {
 	if cell.Blank() {
 		return dialogue.Price{}, nil

@@ -69,7 +69,8 @@ func gather(rows iter.Seq2[*draft, error], counts returns) iter.Seq2[*draft, err
 				yield(nil, err)
 				return
 			}
-			if g.add(row); !g.yieldWhole(yield) {
+			g.add(row)
+			if !g.yieldWhole(yield) {
 				return
 			}
 		}

@@ -28,8 +28,8 @@ func jsonRecords(text *bufio.Reader, byTurn bool) iter.Seq2[*draft, error] {
 			d := &draft{place: "line " + strconv.Itoa(value.Line)}
 			if byTurn {
 				d, err = fromTurn(d.place, value.JSON)
-			} else if err = textfile.Unmarshal(value.JSON, d); err != nil {
-				err = fmt.Errorf("%s: %w", d.place, err)
+			} else if problem := textfile.Unmarshal(value.JSON, d); problem != nil {
+				err = fmt.Errorf("%s: %w", d.place, problem)
 			} else {
 				d.ID.Text = cmp.Or(d.ID.Text, strconv.Itoa(n))
 			}

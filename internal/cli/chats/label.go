@@ -20,7 +20,7 @@ type Labelled struct {
 	Err  error
 }
 
-// What may be read ahead of the dialogue that is being waited for.
+// These limit what may be read ahead of the dialogue that is being waited for.
 const (
 	dialoguesAhead = 1024
 	bytesAhead     = 8 << 20
@@ -39,7 +39,9 @@ func (c Chat) size() int64 {
 //
 // stopped is what ended the labelling early: ctx, or a model that cannot be used.
 // The dialogues after that still reach use, each with it as their Err.
-func (f *File) Label(ctx context.Context, labeler label.Labeler, concurrency int, use func(Labelled) error) (stopped, err error) {
+func (f *File) Label(
+	ctx context.Context, labeler label.Labeler, concurrency int, use func(Labelled) error,
+) (stopped, err error) {
 	labelling, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	// Only a failure to read or to write ends these.

@@ -12,7 +12,7 @@ import (
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
-// columns says where each field is, or -1.
+// columns holds the index of each field's column, or -1 if it has none.
 type columns struct{ id, turn, role, text, currency, asking, deal, state, price, terms, paretoOptimal int }
 
 func newColumns(header []string) (c columns, err error) {
@@ -77,15 +77,18 @@ func turnsIn(t table.Table[columns]) iter.Seq2[*draft, error] {
 
 func (c columns) draft(row table.Row) (*draft, error) {
 	text := func(column int) string { return textfile.UnescapeFormula(row.Cell(column).Text) }
-	turn := draftTurn{place: row.Place, Role: text(c.role), Text: new(text(c.text)), State: row.Cell(c.state), Price: row.Cell(c.price)}
+	turn := draftTurn{place: row.Place, Role: text(c.role), Text: new(text(c.text))}
+	turn.State, turn.Price = row.Cell(c.state), row.Cell(c.price)
 	if cell := row.Cell(c.turn); !cell.Blank() {
 		number, err := strconv.ParseFloat(cmp.Or(cell.Number, strings.TrimSpace(cell.Text)), 64)
-		if turn.number = &number; err != nil {
+		turn.number = &number
+		if err != nil {
 			return nil, fmt.Errorf("%s: the turn is %.40q; give its number, or remove the column", row.Place, cell.Text)
 		}
 	}
 	d := &draft{place: row.Place, Turns: []draftTurn{turn}}
-	d.ID.Text, d.Asking, d.Deal = strings.TrimSpace(text(c.id)), row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
+	d.ID.Text = strings.TrimSpace(text(c.id))
+	d.Asking, d.Deal = row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
 	d.Terms.present, d.ParetoOptimal.present = c.terms >= 0, c.paretoOptimal >= 0
 	if !row.Cell(c.currency).Blank() {
 		d.Currency = text(c.currency)

@@ -14,7 +14,8 @@ import (
 type share struct{ n, of int }
 
 func (s *share) count(holds bool) {
-	if s.of++; holds {
+	s.of++
+	if holds {
 		s.n++
 	}
 }
@@ -43,7 +44,8 @@ func (a *agreement) add(r chats.Labelled) {
 	}
 	switch deal := r.Read.Outcome().Deal; {
 	case r.Deal.Valid:
-		if a.found.count(deal.Valid); deal.Valid {
+		a.found.count(deal.Valid)
+		if deal.Valid {
 			a.samePrice.count(deal == r.Deal)
 		}
 	case r.HasDeal:
@@ -61,7 +63,8 @@ func (a *agreement) addTurn(want, got dialogue.Turn) {
 	agrees := got.State == want.State && (!priceMatters || got.Price == want.Price)
 	a.right.count(agrees)
 	a.byModel.count(got.Labeler == "model")
-	if a.sure.count(got.Sure); got.Sure {
+	a.sure.count(got.Sure)
+	if got.Sure {
 		a.rightWhenSure.count(agrees)
 	}
 }

@@ -22,7 +22,8 @@ type examplesCommand struct {
 }
 
 func (*examplesCommand) Help() string {
-	return example("haggle examples language-of-bargaining/nl --closed-at 230000 --shots 5 --setting same_ratio_varied_zopa")
+	return example("haggle examples language-of-bargaining/nl --closed-at 230000 --shots 5 " +
+		"--setting same_ratio_varied_zopa")
 }
 
 func (c *examplesCommand) Run() error {
@@ -35,9 +36,9 @@ func (c *examplesCommand) Run() error {
 	}
 	return toStdout(func(out io.Writer) error {
 		for _, e := range examples {
-			format := e.Currency.Format
+			format, script := e.Currency.Format, prompt.Wording{}.Script(e.For(dialogue.Seller).Turns)
 			fmt.Fprint(out, terminal.Printable(fmt.Sprintf("%s: limits %s and %s, closed at %s\n%s\n\n", e.ID,
-				format(e.SellerLimit), format(e.BuyerLimit), format(e.Deal), prompt.Wording{}.Script(e.For(dialogue.Seller).Turns))))
+				format(e.SellerLimit), format(e.BuyerLimit), format(e.Deal), script)))
 		}
 		return nil
 	})

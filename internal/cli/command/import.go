@@ -61,7 +61,8 @@ func (c *importCommand) Run(ctx context.Context) error {
 		return err
 	}
 	tell("imported %d dialogues", len(results))
-	return summarize(ctx, c.Out, experiment.Progress{Planned: len(results), Done: len(results), Deals: deals(results)}, false)
+	progress := experiment.Progress{Planned: len(results), Done: len(results), Deals: deals(results)}
+	return summarize(ctx, c.Out, progress, false)
 }
 
 func deals(results []experiment.Result) (n int) {
@@ -85,7 +86,8 @@ func writeWhole(ctx context.Context, path string, d experiment.Design, results [
 	if err != nil {
 		return err
 	}
-	if _, err = writer.Begin(d); err == nil {
+	_, err = writer.Begin(d)
+	if err == nil {
 		err = saveAll(ctx, writer, results)
 	}
 	if err := errors.Join(err, writer.Close(), outfile.CheckNew(path)); err != nil {

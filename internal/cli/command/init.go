@@ -20,7 +20,8 @@ type initCommand struct {
 }
 
 func (*initCommand) Help() string {
-	return example("haggle init anchoring > study.yaml", "haggle run study.yaml --out run.db", "haggle init run.db > again.yaml")
+	return example("haggle init anchoring > study.yaml", "haggle run study.yaml --out run.db",
+		"haggle init run.db > again.yaml")
 }
 
 func studyNames() []string {
@@ -37,7 +38,8 @@ func (c *initCommand) Run() error {
 		if _, missing := os.Stat(c.Study); missing != nil && filepath.Ext(c.Study) == "" {
 			return suggest.Unknown("study", c.Study, studyNames())
 		}
-		if text, err = studyOf(c.Study); err != nil {
+		text, err = studyOf(c.Study)
+		if err != nil {
 			return err
 		}
 	}

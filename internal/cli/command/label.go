@@ -56,7 +56,8 @@ func (c *labelCommand) labeler() (label.Labeler, error) {
 		return nil, err
 	}
 	wording, err := c.Files().Wording(c.Wording)
-	byModel := label.Model{Model: llm.Retry{Model: model}, Sampling: c.Sampling(experiment.AutoLabeler(c.Model).Sampling), Wording: wording}
+	sampling := c.Sampling(experiment.AutoLabeler(c.Model).Sampling)
+	byModel := label.Model{Model: llm.Retry{Model: model}, Sampling: sampling, Wording: wording}
 	if kind == "model" {
 		return byModel, err
 	}
@@ -80,7 +81,8 @@ func (c *labelCommand) Run(ctx context.Context) error {
 	if isStdout(source) {
 		return fmt.Errorf("%s is also where the output goes; send that to another file", c.File)
 	}
-	file, err := chats.Open(ctx, source, chats.Options{Encoding: c.Encoding, Sheet: c.Sheet, Currency: currency, Warn: c.Files().WarnOf(c.File)})
+	options := chats.Options{Encoding: c.Encoding, Sheet: c.Sheet, Currency: currency, Warn: c.Files().WarnOf(c.File)}
+	file, err := chats.Open(ctx, source, options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
@@ -120,16 +122,19 @@ func (c *labelCommand) label(ctx context.Context, file *chats.File, labeler labe
 		err = compared.print(out)
 	}
 	if guessed > 0 {
-		terminal.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`, guessed, file.Count)
+		terminal.Warn(`%d of %d endings rest on a turn marked "sure":false; with --model, a model reads those`,
+			guessed, file.Count)
 	}
 	if faults > 0 {
-		return errors.Join(err, fmt.Errorf("%d of %d dialogues could not be labelled: %w", faults, file.Count, cmp.Or(stopped, firstFault)))
+		cause := cmp.Or(stopped, firstFault)
+		return errors.Join(err, fmt.Errorf("%d of %d dialogues could not be labelled: %w", faults, file.Count, cause))
 	}
 	return err
 }
 
 func endsOnAGuess(t dialogue.Transcript) bool {
-	end := slices.IndexFunc(t.Turns, func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown })
+	ends := func(t dialogue.Turn) bool { return t.State == dialogue.Accept || t.State == dialogue.Breakdown }
+	end := slices.IndexFunc(t.Turns, ends)
 	return end >= 0 && !t.Turns[end].Sure
 }
 

@@ -33,7 +33,7 @@ type listingLine struct {
 	SellerLimit  *float64 `json:"seller_limit,omitempty"`
 	BuyerLimit   *float64 `json:"buyer_limit,omitempty"`
 	Asking       *float64 `json:"asking,omitempty"`
-	// Columns has the others, by the placeholder that each fills.
+	// Columns has the file's other columns, by the placeholder that each fills.
 	Columns map[string]string `json:"columns,omitempty"`
 }
 
@@ -53,11 +53,12 @@ func (c *listingsCommand) Run() error {
 			for name, values := range file.Columns {
 				columns["$"+name] = values[s.ID]
 			}
-			if err := lines.Encode(listingLine{ID: s.ID, Title: s.Title, Description: s.Description,
+			line := listingLine{ID: s.ID, Title: s.Title, Description: s.Description,
 				Currency: s.Currency.String(), ShortName: s.Name, Columns: columns,
 				SellerTarget: major(s.Currency, s.SellerTarget), BuyerTarget: major(s.Currency, s.BuyerTarget),
 				SellerLimit: major(s.Currency, s.SellerLimit), BuyerLimit: major(s.Currency, s.BuyerLimit),
-				Asking: major(s.Currency, s.Asking)}); err != nil {
+				Asking: major(s.Currency, s.Asking)}
+			if err := lines.Encode(line); err != nil {
 				return err
 			}
 		}
@@ -65,7 +66,7 @@ func (c *listingsCommand) Run() error {
 	})
 }
 
-// major returns a price in major units, or nil.
+// major returns a price in major units, or nil if it is not valid.
 func major(currency dialogue.Currency, p dialogue.Price) *float64 {
 	if !p.Valid {
 		return nil

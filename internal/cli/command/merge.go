@@ -36,7 +36,8 @@ func (c *mergeCommand) Run(ctx context.Context) error {
 	if len(merged.Repriced) > 0 {
 		terminal.Warn("the run keeps the first shard's prices, and not those of %s", suggest.FirstFew(merged.Repriced))
 	}
-	if _, err := fmt.Printf("%s has %d of the study's %d trials\n", terminal.Printable(c.Out), merged.Done, merged.Planned); err != nil {
+	_, err = fmt.Printf("%s has %d of the study's %d trials\n", terminal.Printable(c.Out), merged.Done, merged.Planned)
+	if err != nil {
 		return err
 	}
 	if merged.Done == merged.Planned {

@@ -28,7 +28,8 @@ type powerCommand struct {
 }
 
 func (*powerCommand) Help() string {
-	return example("haggle power pilot.db --effect 0.1", `haggle power pilot.db --effect 0.15 --measure "deal rate" --compare seller_anchor`)
+	return example("haggle power pilot.db --effect 0.1",
+		`haggle power pilot.db --effect 0.15 --measure "deal rate" --compare seller_anchor`)
 }
 
 func (c *powerCommand) Run(ctx context.Context) error {
@@ -85,17 +86,21 @@ func (c *powerCommand) growth(d experiment.Design, sitting store.Sitting, plan p
 	case !plan.ByListing:
 		flags = fmt.Sprintf("--repeats %d", plan.Repeats())
 	case slices.ContainsFunc(d.Scenarios, isOwn):
-		lead, flags = "To grow the run, where LISTINGS is the file that the pilot was drawn from:", "--listings LISTINGS "+flags
+		lead = "To grow the run, where LISTINGS is the file that the pilot was drawn from:"
+		flags = "--listings LISTINGS " + flags
 	case plan.Needed > len(builtin):
-		lead = fmt.Sprintf("Only %d listings are built in, so that takes a file of your own, LISTINGS, and a new run:", len(builtin))
+		lead = fmt.Sprintf("Only %d listings are built in, so that takes a file of your own, LISTINGS, and a new run:",
+			len(builtin))
 		flags, out = "--listings LISTINGS "+flags, shellWord(grown+".db")
 	}
 	if budget := plan.Budget(); budget > 0 {
 		flags += fmt.Sprintf(" --budget %g", budget)
 	}
-	lines := []string{lead, "", fmt.Sprintf("  haggle init %s > %s", run, study), fmt.Sprintf("  haggle run %s %s --out %s", study, flags, out)}
+	lines := []string{lead, "", "  haggle init " + run + " > " + study}
+	lines = append(lines, fmt.Sprintf("  haggle run %s %s --out %s", study, flags, out))
 	if own := slices.Concat(sitting.OwnServers...); len(own) > 0 {
-		lines = append(lines, "", "A run stores no address, so first give a base_url in that file to: "+strings.Join(own, ", "))
+		models := strings.Join(own, ", ")
+		lines = append(lines, "", "A run stores no address, so first give a base_url in that file to: "+models)
 	}
 	return lines
 }

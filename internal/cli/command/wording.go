@@ -34,8 +34,9 @@ func (c *wordingCommand) Run() error {
 	for name, text := range wording.Texts() {
 		texts[name+".txt"] = []byte(text + "\n")
 	}
+	rules := outfile.Rules{Force: c.Force, Inputs: []string{c.From}}
 	// These files are there to be edited, so even an empty one is the user's.
-	if err := (outfile.Rules{Force: c.Force, Inputs: []string{c.From}}).WriteFolder(c.Dir, outfile.Kind{}, texts); err != nil {
+	if err := rules.WriteFolder(c.Dir, outfile.Kind{}, texts); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "wrote %d texts to %s; use them with --wording %[2]s\n", len(texts), c.Dir)

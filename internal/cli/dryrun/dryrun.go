@@ -24,7 +24,7 @@ type Options struct {
 	HasBudget bool
 }
 
-// Print calls nothing.
+// Print writes the dry run to standard output. It calls no model.
 func (o Options) Print(runner experiment.Runner, d experiment.Design, listings map[string]models.Listing) error {
 	shown, err := o.shownCondition(d)
 	if err != nil {

@@ -21,7 +21,7 @@ type CellFlags struct {
 	ClosedAt string   `group:"Midpoint study" placeholder:"PRICE" help:"Only the examples that closed at this price."`
 }
 
-// Given reports whether any of the flags was.
+// Given reports whether any of the flags was given.
 func (f *CellFlags) Given() bool {
 	return len(f.Setting)+len(f.Method)+len(f.Shots) > 0 || f.Examples != "" || f.ClosedAt != "" && f.ClosedAt != "0"
 }
@@ -48,7 +48,7 @@ func among[T comparable](chosen []T, value T) bool {
 	return len(chosen) == 0 || slices.Contains(chosen, value)
 }
 
-// Read returns the chosen cells and examples, or with no model none.
+// Read returns the chosen cells and examples. If there is no model, it returns none.
 func (f *CellFlags) Read(files load.Files, model string) ([]midpoint.Cell, []dataset.Example, error) {
 	if model == "" && f.Given() {
 		return nil, nil, errors.New("scripted agents read no examples, so choosing cells needs --model")
@@ -63,7 +63,7 @@ func (f *CellFlags) Read(files load.Files, model string) ([]midpoint.Cell, []dat
 	return cells, examples, err
 }
 
-// Design returns the midpoint study for a model, or its scripted stand-in for none.
+// Design returns the midpoint study for a model, or its scripted stand-in if there is no model.
 func (f *CellFlags) Design(files load.Files, model string, wording prompt.Wording) (experiment.Design, error) {
 	cells, examples, err := f.Read(files, model)
 	if err == nil && model == "" {

@@ -12,7 +12,7 @@ import (
 	"github.com/haggle/haggle/internal/cli/load"
 )
 
-// WordingFlag replaces texts.
+// WordingFlag names texts that replace the built-in ones.
 type WordingFlag struct {
 	Wording string `group:"Design" placeholder:"DIR" help:"Folder of texts that replace the built-in ones, or ja for the Japanese set."`
 }
@@ -50,7 +50,7 @@ type ListingFlags struct {
 	read *dataset.ListingFile
 }
 
-// File returns that of --listings, which it reads once, or nil.
+// File returns the file that --listings names, or nil if it names none. It reads the file only once.
 func (f *ListingFlags) File(files load.Files) (*dataset.ListingFile, error) {
 	if f.Listings != "" && f.read == nil {
 		file, err := f.ReadListings(files, f.Listings)

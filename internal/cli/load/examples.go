@@ -23,7 +23,8 @@ func (f Files) Examples(path, closedAt string) ([]dataset.Example, error) {
 	examples := dataset.Examples()
 	if path != "" {
 		var err error
-		if examples, err = f.examplesUnder(path); err != nil {
+		examples, err = f.examplesUnder(path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -56,7 +57,8 @@ func (f Files) examplesUnder(root string) (examples []dataset.Example, err error
 		}
 		name := strings.TrimSuffix(entry.Name(), ".gz")
 		extension := filepath.Ext(name)
-		if entry.IsDir() || path != root && (strings.HasPrefix(name, ".") || !strings.HasPrefix(strings.ToLower(extension), ".json")) {
+		isVisibleJSON := !strings.HasPrefix(name, ".") && strings.HasPrefix(strings.ToLower(extension), ".json")
+		if entry.IsDir() || path != root && !isVisibleJSON {
 			return nil
 		}
 		return f.read(path, largestExamples, func(text io.Reader) error {
@@ -70,15 +72,17 @@ func (f Files) examplesUnder(root string) (examples []dataset.Example, err error
 
 // Shape takes the first shots examples, moves their deals to a share of the
 // zone, and rescales them to a price setting. A zero argument skips its step.
-func Shape(examples []dataset.Example, shots int, setting string, sellerShare float64) (_ []dataset.Example, err error) {
+func Shape(examples []dataset.Example, shots int, setting string, sellerShare float64) ([]dataset.Example, error) {
 	if shots < 0 || shots > len(examples) {
 		return nil, fmt.Errorf("%d shots were asked for, and the examples number %d", shots, len(examples))
 	}
 	examples = slices.Clone(examples[:cmp.Or(shots, len(examples))])
 	for i := 0; i < len(examples) && sellerShare != 0; i++ {
-		if examples[i], err = examples[i].CloseAt(sellerShare); err != nil {
+		moved, err := examples[i].CloseAt(sellerShare)
+		if err != nil {
 			return nil, err
 		}
+		examples[i] = moved
 	}
 	if setting == "" {
 		return examples, nil

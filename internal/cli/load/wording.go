@@ -18,7 +18,7 @@ func (f Files) Wording(dir string) (prompt.Wording, error) {
 	return f.WordingOver(prompt.Wording{}, dir)
 }
 
-// WordingOver is Wording, with another in place of the English one.
+// WordingOver is like Wording, but starts from the given wording instead of the English one.
 func (f Files) WordingOver(wording prompt.Wording, dir string) (prompt.Wording, error) {
 	if dir == "" {
 		return wording, nil
@@ -34,10 +34,12 @@ func (f Files) WordingOver(wording prompt.Wording, dir string) (prompt.Wording, 
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		name, isText := strings.CutSuffix(strings.ToLower(entry.Name()), ".txt")
-		switch stem, _, _ := strings.Cut(name, "."); {
+		stem, _, _ := strings.Cut(name, ".")
+		isNamedRight := func(e os.DirEntry) bool { return e.Name() == stem+".txt" }
+		switch {
 		case entry.IsDir() || stem == "" || stem == "readme" || strings.HasSuffix(name, "~"):
 			continue
-		case !isText && slices.Contains(names, stem) && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == stem+".txt" }):
+		case !isText && slices.Contains(names, stem) && !slices.ContainsFunc(entries, isNamedRight):
 			return wording, fmt.Errorf("%s would be ignored; name it %s.txt", path, stem)
 		case !isText:
 			continue
@@ -48,7 +50,8 @@ func (f Files) WordingOver(wording prompt.Wording, dir string) (prompt.Wording, 
 		if err != nil {
 			return wording, err
 		}
-		if wording, err = wording.With(map[string]string{name: strings.TrimRight(text, "\n")}); err != nil {
+		wording, err = wording.With(map[string]string{name: strings.TrimRight(text, "\n")})
+		if err != nil {
 			return wording, fmt.Errorf("%s: %w", path, err)
 		}
 		replaced++

@@ -47,7 +47,8 @@ type Entry struct {
 // Price returns the entry's prices per million tokens.
 func (e Entry) Price() experiment.TokenPrice {
 	standard := tier(*e.Input, *e.Output, e.CacheRead, e.CacheWrite)
-	p := experiment.TokenPrice{Input: standard.Input, Output: standard.Output, CachedInput: standard.CachedInput, CacheWrite: standard.CacheWrite}
+	p := experiment.TokenPrice{Input: standard.Input, Output: standard.Output}
+	p.CachedInput, p.CacheWrite = standard.CachedInput, standard.CacheWrite
 	if e.FlexInput > 0 && e.FlexOutput > 0 {
 		p.Flex = tier(e.FlexInput, e.FlexOutput, e.FlexCacheRead, e.FlexCacheWrite)
 	}
@@ -60,7 +61,8 @@ func (e Entry) Price() experiment.TokenPrice {
 func tier(input, output, cacheRead, cacheWrite float64) experiment.TierPrice {
 	// Rounding makes 1e-07 a token exactly 0.1 a million.
 	perMillion := func(cost float64) float64 { return math.Round(cost*1e15) / 1e9 }
-	return experiment.TierPrice{Input: perMillion(input), Output: perMillion(output), CachedInput: perMillion(cacheRead), CacheWrite: perMillion(cacheWrite)}
+	return experiment.TierPrice{Input: perMillion(input), Output: perMillion(output),
+		CachedInput: perMillion(cacheRead), CacheWrite: perMillion(cacheWrite)}
 }
 
 // UsualEffort is the reasoning effort of a call that sets none. Where the
@@ -93,7 +95,8 @@ func Builtin() (c Catalogue) {
 func Parse(source string, data []byte) (Catalogue, error) {
 	c := Catalogue{Source: source}
 	if err := json.Unmarshal(data, &c.Models); err != nil {
-		return c, fmt.Errorf(`%s should be like {"openai:NAME": {"input_cost_per_token": 1e-7, "output_cost_per_token": 5e-7}}: %w`, source, err)
+		const example = `{"openai:NAME": {"input_cost_per_token": 1e-7, "output_cost_per_token": 5e-7}}`
+		return c, fmt.Errorf("%s should be like %s: %w", source, example, err)
 	}
 	return c, nil
 }
@@ -103,10 +106,8 @@ func (c Catalogue) Find(model string) (e Entry, found bool, err error) {
 	provider, name, _ := strings.Cut(model, ":")
 	for _, key := range []string{model, provider + "/" + name, name} {
 		if data, listed := c.Models[key]; listed {
-			if err := json.Unmarshal(data, &e); err != nil {
-				return e, false, fmt.Errorf("%s: %s: %w", c.Source, key, err)
-			}
-			if err := e.validate(); err != nil {
+			err = json.Unmarshal(data, &e)
+			if err := cmp.Or(err, e.validate()); err != nil {
 				return e, false, fmt.Errorf("%s: %s: %w", c.Source, key, err)
 			}
 			return e, true, nil
@@ -119,11 +120,11 @@ func (c Catalogue) Find(model string) (e Entry, found bool, err error) {
 const dearestToken = 0.01
 
 func (e Entry) validate() error {
-	switch {
-	case e.Input == nil || e.Output == nil:
+	if e.Input == nil || e.Output == nil {
 		return errors.New(`it needs "input_cost_per_token" and "output_cost_per_token"`)
-	case max(*e.Input, *e.Output) >= dearestToken:
-		return fmt.Errorf("its costs must be dollars a token, so write $2.50 a million as 2.5e-6, not %g", max(*e.Input, *e.Output))
+	}
+	if cost := max(*e.Input, *e.Output); cost >= dearestToken {
+		return fmt.Errorf("its costs must be dollars a token, so write $2.50 a million as 2.5e-6, not %g", cost)
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ type Meter struct {
 	drawn   bool
 }
 
-// StartMeter starts one, which must be stopped.
+// StartMeter starts a meter. The caller must stop it.
 func StartMeter(ctx context.Context, prices map[string]experiment.TokenPrice) *Meter {
 	isTerminal := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
 	m := &Meter{prices: prices, terminal: isTerminal, finish: make(chan struct{})}
@@ -52,11 +52,12 @@ func StartMeter(ctx context.Context, prices map[string]experiment.TokenPrice) *M
 	return m
 }
 
-// Update suits [experiment.Runner.OnProgress].
+// Update records the latest progress. It suits [experiment.Runner.OnProgress].
 func (m *Meter) Update(p experiment.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.latest = p; m.started.IsZero() {
+	m.latest = p
+	if m.started.IsZero() {
 		m.started, m.before = time.Now(), p.Done
 		if p.Done > 0 {
 			fmt.Fprintf(os.Stderr, "resuming: %d of %d trials are already done\n", p.Done, p.Planned)
@@ -64,7 +65,7 @@ func (m *Meter) Update(p experiment.Progress) {
 	}
 }
 
-// Warn suits [experiment.Runner.OnWarning].
+// Warn prints a warning on a line of its own. It suits [experiment.Runner.OnWarning].
 func (m *Meter) Warn(message string) { m.say("warning: " + Printable(message)) }
 
 func (m *Meter) say(line string) {

@@ -47,7 +47,8 @@ func generate() error {
 		}
 		lines = append(lines, fmt.Sprintf("%q:%s", name, entry))
 	}
-	return os.WriteFile("catalogue.json", fmt.Appendf(nil, "{\"source\":%q,\"models\":{\n%s\n}}\n", source, strings.Join(lines, ",\n")), 0o666)
+	catalogue := fmt.Appendf(nil, "{\"source\":%q,\"models\":{\n%s\n}}\n", source, strings.Join(lines, ",\n"))
+	return os.WriteFile("catalogue.json", catalogue, 0o666)
 }
 
 func fetch() (version string, catalogue []byte, err error) {
@@ -56,7 +57,8 @@ func fetch() (version string, catalogue []byte, err error) {
 		return "", nil, err
 	}
 	defer os.RemoveAll(dir)
-	pip := exec.Command("python3", "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", "--dest", dir, "litellm")
+	pip := exec.Command("python3", "-m", "pip", "download", "--no-deps", "--only-binary", ":all:",
+		"--dest", dir, "litellm")
 	if out, err := pip.CombinedOutput(); err != nil {
 		return "", nil, fmt.Errorf("pip: %w\n%s", err, bytes.TrimSpace(out))
 	}
