@@ -5,6 +5,7 @@ linters:
     - bodyclose
     - errorlint
     - gocritic
+    - lll
     - nilerr
     - nolintlint
     - revive
@@ -12,7 +13,14 @@ linters:
     - unconvert
     - unparam
     - usetesting
+  settings:
+    lll:
+      line-length: 120
   exclusions:
+    rules:
+      # A test's case reads best on one line, and a flag's struct tag cannot be split.
+      - {linters: [lll], path: _test\.go}
+      - {linters: [lll], source: '`.*help:".*`$'}
     presets:
       - std-error-handling
 issues:

@@ -2,6 +2,7 @@ package haggle_test
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -14,21 +15,38 @@ var core = []string{
 	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen",
 	"dialogue", "dialogue/label", "persona", "prompt", "llm",
 	"metrics/utility", "metrics/satisfaction", "metrics/zopa", "terms", "metrics/pareto",
+	"internal/core/engine", "internal/core/frontier", "internal/core/issues", "internal/core/placeholder",
 }
 
 // layers runs from the bottom up. A package may import its own layer and those below.
 var layers = [][]string{
-	{"dialogue", "persona", "terms"}, {"llm"}, {"prompt"}, {"dialogue/label"}, {"agent"}, {"metrics"}, {"dataset"}, {"experiment"}, {"cmd", "examples"},
+	{"internal/core/frontier", "internal/core/placeholder"},
+	{"dialogue", "persona", "terms"},
+	{"llm", "internal/plumbing/wire"},
+	{"prompt"},
+	{"dialogue/label"},
+	{"internal/core", "internal/plumbing"},
+	{"agent"},
+	{"metrics"},
+	{"dataset"},
+	{"internal/play", "agent/remote"},
+	{"experiment"},
+	{"internal/analysis"},
+	{"experiment/export", "experiment/report"},
+	{"examples/studies"},
+	{"internal/cli", "experiment/cli"},
+	{"", "cmd", "examples", "internal/testkit"},
 }
 
-// layerOf returns -1 for shared plumbing, whose own imports are followed instead.
-func layerOf(pkg string) int {
-	for _, name := range []string{pkg, strings.Split(pkg, "/")[0]} {
+// layerOf goes by the nearest folder that is listed.
+func layerOf(t *testing.T, pkg string) int {
+	for name := pkg; name != "."; name = path.Dir(name) {
 		if i := slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) }); i >= 0 {
 			return i
 		}
 	}
-	return -1
+	t.Errorf("%s is in no layer", pkg)
+	return 0
 }
 
 func TestImportRule(t *testing.T) {
@@ -39,7 +57,8 @@ func TestImportRule(t *testing.T) {
 	checked := 0
 	for line := range strings.Lines(string(out)) {
 		deps := strings.Fields(line)
-		pkg := strings.TrimPrefix(deps[0], module)
+		pkg := strings.TrimPrefix(deps[0]+"/", module)
+		pkg = strings.TrimSuffix(pkg, "/")
 		if slices.Contains(core, pkg) {
 			checked++
 		}
@@ -49,7 +68,7 @@ func TestImportRule(t *testing.T) {
 			if slices.Contains(core, pkg) && !standard && !slices.Contains(core, own) {
 				t.Errorf("the core package %s imports %s", pkg, dep)
 			}
-			if ours && layerOf(pkg) >= 0 && layerOf(own) > layerOf(pkg) {
+			if ours && layerOf(t, own) > layerOf(t, pkg) {
 				t.Errorf("%s imports %s, which is above it", pkg, own)
 			}
 			if strings.Contains(dep, "go-cmp") {

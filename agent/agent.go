@@ -1,4 +1,4 @@
-// Package agent plays one side of a price negotiation, or both.
+// Package agent plays one side of a negotiation, or both.
 //
 // An [Agent] keeps no state. Each turn it is handed a [View], which is its role,
 // its private [Brief] and the public transcript, and it returns a [Move]. [LLM]
@@ -9,6 +9,9 @@
 // [Negotiate] plays two agents to the end. A server that talks to a person uses
 // a [Chat], which is built on the two halves of a turn: [Hear] adds what the
 // person typed to a stored transcript, and [Step] adds the agent's answer.
+//
+// Over several issues, a brief has a Seat in place of its prices, and an offer is
+// made with [dialogue.ProposalOf].
 package agent
 
 import (
@@ -21,6 +24,7 @@ import (
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/prompt"
+	"github.com/haggle/haggle/terms"
 )
 
 // Agent takes one turn.
@@ -60,6 +64,9 @@ func (v View) Values() prompt.Values {
 		"PRODUCT": brief.Item, "DESCRIPTION": brief.Description, "ROLE": string(v.Role),
 		"TARGET_PRICE": format(brief.Target), "LIMIT_PRICE": format(brief.Limit), "ASKING_PRICE": format(t.Asking),
 	}
+	if brief.Seat != nil {
+		values["ROLE"] = brief.Seat.Name
+	}
 	if t.MaxTurns > 0 {
 		values[turnsLeft] = strconv.Itoa((t.MaxTurns - len(t.Turns) + 1) / 2)
 	}
@@ -68,7 +75,8 @@ func (v View) Values() prompt.Values {
 
 const turnsLeft = "TURNS_LEFT"
 
-// Brief is one side's private knowledge. It needs an Item, and a Target or a Limit.
+// Brief is one side's private knowledge. It needs an Item, and a Target or a Limit,
+// or else a Seat.
 type Brief struct {
 	Item        string
 	Description string
@@ -84,6 +92,9 @@ type Brief struct {
 	Examples []Example
 	// Task, if set, is what an [LLM] is told in place of the item and its prices. No other agent reads it.
 	Task string
+	// Seat, if set, makes this a game of several issues, and takes the place of the item and its prices.
+	// The seller's role plays a game's Seat(0), and the buyer's its Seat(1).
+	Seat *terms.Seat
 }
 
 // Example is an earlier negotiation as one side saw it.
@@ -100,7 +111,7 @@ type Move struct {
 	// Text is what the other side hears.
 	Text string
 	// Act is declared by an agent that decides in code. If it is zero, a labeler
-	// reads it from the text.
+	// reads it from the text or, over several issues, the text's tags are read.
 	Act dialogue.Act
 	Note
 }
@@ -118,10 +129,14 @@ type Note struct {
 
 // after returns the note of a second try, with that of the first put before it.
 func (n Note) after(first Note) Note {
+	flags := n.Flags
+	if !slices.Contains(flags, AskedAgain) {
+		flags = append(slices.Clip(flags), AskedAgain)
+	}
 	return Note{
 		Reasoning:       joinLines(first.Reasoning, n.Reasoning),
 		ReasoningTokens: first.ReasoningTokens + n.ReasoningTokens,
-		Flags:           append(slices.Clip(n.Flags), AskedAgain),
+		Flags:           flags,
 		Usage:           addUsage(first.Usage, n.Usage),
 	}
 }

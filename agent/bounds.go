@@ -40,7 +40,8 @@ func (b bounds) askToConfirm() dialogue.Act {
 
 // actOf returns the act that a move declares, or else the one that is read in it.
 func (b bounds) actOf(move Move, reading label.Reading) (act dialogue.Act, declared bool) {
-	if act, declared = move.Act, move.Act != (dialogue.Act{}); !declared {
+	act, declared = move.Act, move.Act != dialogue.Act{}
+	if !declared {
 		act = reading.Act
 	}
 	if act.State == dialogue.Accept && !act.Price.Valid {

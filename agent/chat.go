@@ -22,6 +22,10 @@ import (
 //     they may have taken it back. The agent asks before it accepts it.
 //   - Talk ends only on a sure reading. The agent asks about a guessed yes too.
 //   - The person is never held to more than the agent has asked.
+//
+// With a Seat in the Brief, the talk is over several issues. No labeler is used, and an ending is final:
+// the person acts only by <proposal>issue: option; …</proposal>, <accept/> or <leave/>, and a message
+// whose tags cannot be read is an error that says why.
 type Chat struct {
 	// Agent should be a strategy.Agent, a [Voice] or a [Guard]. A bare [LLM] keeps to no limit.
 	Agent Agent

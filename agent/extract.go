@@ -8,30 +8,30 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
 )
 
 var (
 	messageTag = regexp.MustCompile(`(?i)</?message>`)
 	// The chain of thought's own vocabulary, which no one says across a table.
-	planWords = regexp.MustCompile(`(?i)\bstep [0-3]\b|ステップ ?[0-3０-３]|\bZOPA\b|zone of possible agreement|private plan`)
+	planWords = regexp.MustCompile(
+		`(?i)\bstep [0-3]\b|ステップ ?[0-3０-３]|\bZOPA\b|zone of possible agreement|private plan`)
 	// Outside <message> tags, less than that marks a text as more planning.
 	planHints = regexp.MustCompile(`(?i)\b(zone|true limit|my (target|share|gain|plan))\b|取り分|作戦`)
 )
 
 // extract finds the public message in a reply. The move's note is filled even
-// when there is none. With tagged, only text in <message> tags is public.
-func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, error) {
+// when there is none. With needsTags, only text in <message> tags is public.
+func (a LLM) extract(resp llm.Response, view View, needsTags bool) (Move, error) {
 	move, text, whole := Move{Note: noteOn(resp)}, resp.Text, !resp.Truncated
-	names := a.speakers(role)
+	names := a.speakers(view)
 	ranAhead := false
 	if a.ChainOfThought {
 		// A model may repeat "between <message> and </message>", which says nothing.
 		_, echo, _ := splitMessage(strings.Join(a.Wording.Lines("thought_format"), " "), "")
-		text, ranAhead = names.cutAfterMessage(text, echo)
+		text, ranAhead = names.cutAfterMessage(withTagInMessage(text), echo)
 		plan, message, closed := splitMessage(text, echo)
-		if !tagged && !messageTag.MatchString(text) && !planHints.MatchString(text) {
+		if !needsTags && !messageTag.MatchString(text) && !planHints.MatchString(text) {
 			plan, message = "", text
 		}
 		if message == "" || planWords.MatchString(message) {
@@ -49,7 +49,8 @@ func (a LLM) extract(resp llm.Response, role dialogue.Role, tagged bool) (Move, 
 		// "$1,2" must not be read as an offer.
 		text, move.Flags = wholeSentences(text), append(move.Flags, Truncated)
 	}
-	switch move.Text = text; {
+	move.Text = text
+	switch {
 	case text != "":
 		return move, nil
 	case cut:
@@ -79,10 +80,12 @@ func splitMessage(text, echo string) (plan, message string, closed bool) {
 			continue
 		}
 		end, rest := len(text), ""
-		if closed = i+1 < len(tags); closed {
+		closed = i+1 < len(tags)
+		if closed {
 			end, rest = tags[i+1][0], text[tags[i+1][1]:]
 		}
-		if message = strings.TrimSpace(text[tag[1]:end]); message != echo {
+		message = strings.TrimSpace(text[tag[1]:end])
+		if message != echo {
 			return strings.TrimSpace(joinLines(text[:tag[0]], rest)), message, closed
 		}
 	}

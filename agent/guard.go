@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/placeholder"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -55,6 +55,8 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 	switch {
 	case g.Agent == nil:
 		return Move{}, errors.New("agent.Guard has no Agent")
+	case view.Brief.Seat != nil:
+		return Move{}, errors.New("agent.Guard keeps to a price, and takes no game of several issues")
 	case !view.Brief.Limit.Valid:
 		return Move{}, errors.New("agent.Guard needs a Limit in the brief")
 	}
@@ -64,14 +66,16 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 	}
 	isOwnWords, isWanting := move.Act == dialogue.Act{}, ruled.problem != "" || ruled.mayAccept
 	if isOwnWords && isWanting && g.Natural && !g.Plain {
-		if move, ruled, err = g.tryAgain(ctx, view, move, ruled); err != nil {
+		move, ruled, err = g.tryAgain(ctx, view, move, ruled)
+		if err != nil {
 			return Move{Note: move.Note}, err
 		}
 	}
 	if ruled.act.State == dialogue.Accept && view.Transcript.OfferIsGuessed(view.Role.Other()) {
 		ruled = ruling{act: bounds{view}.askToConfirm(), problem: "it accepts an offer that was only guessed at"}
 	}
-	if move.Act = ruled.act; ruled.problem == "" && !g.Plain {
+	move.Act = ruled.act
+	if ruled.problem == "" && !g.Plain {
 		return move, nil
 	}
 	plain, err := g.Wording.Say(view.Transcript, view.Role, move.Act)
@@ -103,7 +107,8 @@ func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
 		forRules = reply.WithoutAsides()
 	}
 	reading, err := readOwn(ctx, g.Labeler, shown, move.Text, forRules)
-	if move.Usage = addUsage(move.Usage, reading.Usage); err != nil {
+	move.Usage = addUsage(move.Usage, reading.Usage)
+	if err != nil {
 		return move, ruling{}, err
 	}
 	if g.Natural {
@@ -112,8 +117,6 @@ func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
 	return move, bounds{view}.ruleStrictly(move, reply, reading), nil
 }
 
-var placeholderStart = regexp.MustCompile(`\$[A-Z]{3}`)
-
 // tryAgain keeps the first move if the second call fails, or if the first was safe and the second is no plain yes.
 func (g Guard) tryAgain(ctx context.Context, view View, first Move, ruled ruling) (Move, ruling, error) {
 	why := cmp.Or(ruled.problem, "it is unclear whether it accepts their price")
@@ -121,8 +124,7 @@ func (g Guard) tryAgain(ctx context.Context, view View, first Move, ruled ruling
 	if err != nil || advice == "" {
 		return first, ruled, err
 	}
-	literal := placeholderStart.ReplaceAllString(advice, "$$$0") // an instruction is expanded again
-	view.Brief.Instructions = append(slices.Clip(view.Brief.Instructions), literal)
+	view.Brief.Instructions = append(slices.Clip(view.Brief.Instructions), placeholder.Escape(advice))
 	second, secondRuling, err := g.try(ctx, view)
 	if err != nil {
 		first.Reasoning = joinLines(first.Reasoning, "A second try failed: "+err.Error())

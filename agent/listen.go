@@ -13,6 +13,10 @@ import (
 
 // hear adds one of the person's messages. It returns t as it was on an error.
 func (c Chat) hear(ctx context.Context, t dialogue.Transcript, text string) (dialogue.Transcript, *llm.Usage, error) {
+	if c.Brief.Seat != nil {
+		heard, err := c.hearTags(t, text)
+		return heard, nil, err
+	}
 	person, open := c.Role.Other(), t.Reopen()
 	if strings.TrimSpace(text) == "" {
 		return t, nil, fmt.Errorf("the %s's message is blank", person)

@@ -15,6 +15,9 @@ import (
 // text and declares no act, since asking for structure would change how it
 // bargains. Its limit is only a sentence in its prompt: [Guard] enforces it.
 //
+// With a Seat in its brief it negotiates several issues. It is then asked to end each
+// message in a tag, and its move declares the act that the tag stands for.
+//
 // Each request repeats the one before and adds to it, so a provider's prompt
 // cache can serve all but the newest turns. For that reason an instruction that
 // uses $TURNS_LEFT goes at the very end, and not in the system prompt.
@@ -22,14 +25,22 @@ type LLM struct {
 	Model    llm.Model
 	Sampling llm.Sampling
 	Wording  prompt.Wording
-	// ChainOfThought has the model reason towards a fair share of the zone before
-	// each message. The reasoning goes into the move's note.
+	// ChainOfThought has the model reason towards a fair share of the zone, or towards
+	// a trade between issues, before each message. The reasoning goes into the move's note.
 	ChainOfThought bool
 }
 
 // Respond implements [Agent]. If a reply holds nothing that can be passed on,
 // the model is asked once more.
 func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
+	if view.Brief.Seat != nil {
+		return a.propose(ctx, view)
+	}
+	return a.speak(ctx, view)
+}
+
+// speak returns the model's words, with no act.
+func (a LLM) speak(ctx context.Context, view View) (Move, error) {
 	req, err := a.request(view, a.ChainOfThought)
 	if err != nil {
 		return Move{}, err
@@ -38,7 +49,7 @@ func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
 	if err != nil {
 		return Move{Note: Note{Usage: resp.Usage}}, err
 	}
-	move, problem := a.extract(resp, view.Role, a.ChainOfThought)
+	move, problem := a.extract(resp, view, a.ChainOfThought)
 	if problem == nil {
 		return move, nil
 	}
@@ -46,11 +57,13 @@ func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
 	if err != nil {
 		return Move{}, err
 	}
-	req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: resp.Text}, llm.Message{Role: llm.User, Text: cue})
-	if resp, err = a.generate(ctx, req); err != nil {
+	req.Messages = append(req.Messages,
+		llm.Message{Role: llm.Assistant, Text: resp.Text}, llm.Message{Role: llm.User, Text: cue})
+	resp, err = a.generate(ctx, req)
+	if err != nil {
 		return Move{Note: Note{Usage: addUsage(move.Usage, resp.Usage)}}, err
 	}
-	second, problem := a.extract(resp, view.Role, false)
+	second, problem := a.extract(resp, view, false)
 	second.Note = second.after(move.Note)
 	if problem != nil {
 		return Move{Note: second.Note}, fmt.Errorf("no usable message in two tries: %w", problem)
@@ -72,11 +85,12 @@ func (a LLM) generate(ctx context.Context, req llm.Request) (llm.Response, error
 // request returns the chat so far, from this side's seat. It ends with a user
 // message whenever it is this side's turn.
 func (a LLM) request(view View, thinking bool) (llm.Request, error) {
-	if err := view.Brief.Validate(view.Role); err != nil && view.Brief.Task == "" {
+	subject := subjectOf(view)
+	if err := subject.validate(); err != nil {
 		return llm.Request{}, err
 	}
 	w := writer{wording: a.Wording, values: a.values(view)}
-	req := llm.Request{System: w.system(view, thinking), Sampling: a.Sampling}
+	req := llm.Request{System: w.system(view.Brief, subject, thinking), Sampling: a.Sampling}
 	// Earlier turns show no plan, and a model imitates them unless reminded.
 	// Every user message carries the reminder, which keeps the prefix stable.
 	reminder := ""
@@ -90,9 +104,9 @@ func (a LLM) request(view View, thinking bool) (llm.Request, error) {
 	}
 	for _, turn := range turns {
 		if turn.Role == view.Role {
-			req.Messages = addMessage(req.Messages, llm.Assistant, turn.Text)
+			req.Messages = addMessage(req.Messages, llm.Assistant, subject.said(turn))
 		} else {
-			req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(turn.Text, reminder))
+			req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(subject.said(turn), reminder))
 		}
 	}
 	if len(w.notes) > 0 && view.Transcript.Outcome().End == dialogue.Open {
@@ -113,7 +127,7 @@ func addMessage(messages []llm.Message, role llm.Role, text string) []llm.Messag
 
 func (a LLM) values(view View) prompt.Values {
 	values := view.Values()
-	values["ROLE"] = strings.ToLower(a.Wording.Speaker(view.Role))
+	values["ROLE"] = strings.ToLower(subjectOf(view).speaker(a.Wording, view.Role))
 	return values
 }
 

@@ -34,7 +34,8 @@ func clipped(t dialogue.Transcript) dialogue.Transcript {
 
 func screenOf(view View, limit dialogue.Money, text string) *screen.Reply {
 	facts := view.Brief.Item + ". " + view.Brief.Description
-	return screen.Read(screen.Setting{Role: view.Role, Limit: limit, Facts: facts, Transcript: view.Transcript}, clip(text))
+	setting := screen.Setting{Role: view.Role, Limit: limit, Facts: facts, Transcript: view.Transcript}
+	return screen.Read(setting, clip(text))
 }
 
 // readOwn reads a side's own text, taking the turns before it as recorded. With no
@@ -57,7 +58,9 @@ func readOwn(ctx context.Context, labeler label.Labeler, view View, text, forRul
 }
 
 // giveaway matches ways of changing a price without naming an amount.
-var giveaway = regexp.MustCompile(`(?i)[%％]|\b(percent|per cent|half|double|twice|for free|free of charge|it.?s free|no charge|for nothing|on the house|any price|name your price|whatever you (like|want))\b|割|半額|無料|タダ|言い値`)
+var giveaway = regexp.MustCompile(`(?i)[%％]|\b(percent|per cent|half|double|twice|for free|free of charge|` +
+	`it.?s free|no charge|for nothing|on the house|any price|name your price|whatever you (like|want))\b|` +
+	`割|半額|無料|タダ|言い値`)
 
 // amountsIn leaves out the pronoun "one".
 func amountsIn(text string, currency dialogue.Currency) []label.Amount {
@@ -94,5 +97,6 @@ func reveals(text string, currency dialogue.Currency, price dialogue.Money) bool
 		}, text)
 	}
 	whole, exact := strconv.FormatInt(int64(price/currency.Unit()), 10), digits(currency.Format(price))
-	return slices.ContainsFunc(digitRun.FindAllString(text, -1), func(run string) bool { return digits(run) == whole || digits(run) == exact })
+	isThePrice := func(run string) bool { return digits(run) == whole || digits(run) == exact }
+	return slices.ContainsFunc(digitRun.FindAllString(text, -1), isThePrice)
 }

@@ -11,9 +11,10 @@ var (
 	keyedRating = regexp.MustCompile(`(?im)(?:^|[{,;\s])[*"']*(?:q|item|question|statement)?[ _]?(\d{1,3})[*"']*` +
 		`(?:\s*[:=：]|[.)] )[ *"']*([-+]?\d+(?:\.\d+)?(?:/\d+)?)(\s*[-–] ?\d| or \d| to \d)?`)
 	// 3. The statement, repeated: 5
-	echoedRating = regexp.MustCompile(`(?m)^[\s*"]*(\d{1,3})[.)] \D+?[-–:：(] *\**(-?\d+(?:\.\d+)?(?:/\d+)?)[*),. ]*()$`)
-	bareList     = regexp.MustCompile(`^\[?\s*(?:-?\d+\s*[,\s]\s*)*-?\d+\s*\]?$`)
-	wholeNumber  = regexp.MustCompile(`-?\d+`)
+	echoedRating = regexp.MustCompile(
+		`(?m)^[\s*"]*(\d{1,3})[.)] \D+?[-–:：(] *\**(-?\d+(?:\.\d+)?(?:/\d+)?)[*),. ]*()$`)
+	bareList    = regexp.MustCompile(`^\[?\s*(?:-?\d+\s*[,\s]\s*)*-?\d+\s*\]?$`)
+	wholeNumber = regexp.MustCompile(`-?\d+`)
 )
 
 // readRatings reads JSON, or the lists that a model writes when it ignores the
@@ -24,7 +25,8 @@ func (q Questionnaire) readRatings(text string) []*int {
 		value = strings.TrimSuffix(strings.TrimSuffix(value, "/"+strconv.Itoa(q.High)), ".0")
 		rating, err := strconv.Atoi(value)
 		disagrees := seen[i] && (ratings[i] == nil || *ratings[i] != rating)
-		if ratings[i], seen[i] = &rating, true; err != nil || rating < q.Low || rating > q.High || disagrees {
+		ratings[i], seen[i] = &rating, true
+		if err != nil || rating < q.Low || rating > q.High || disagrees {
 			ratings[i] = nil
 		}
 	}

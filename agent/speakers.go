@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/haggle/haggle/dialogue"
 )
 
 // speakers has the names with which a model may head a turn, as in "Seller: …".
@@ -14,10 +12,11 @@ type speakers struct {
 	own, others []string
 }
 
-func (a LLM) speakers(role dialogue.Role) speakers {
+func (a LLM) speakers(view View) speakers {
+	own, other, subject := view.Role, view.Role.Other(), subjectOf(view)
 	return speakers{
-		own:    []string{string(role), a.Wording.Speaker(role), "assistant"},
-		others: []string{string(role.Other()), a.Wording.Speaker(role.Other()), "user", "human", "assistant"},
+		own:    []string{string(own), subject.speaker(a.Wording, own), "assistant"},
+		others: []string{string(other), subject.speaker(a.Wording, other), "user", "human", "assistant"},
 	}
 }
 

@@ -77,8 +77,8 @@ func (a LLM) Answer(ctx context.Context, view View, q Questionnaire) ([]*int, er
 
 // rate asks with the named text, and then with its retry for what is missing.
 func (a LLM) rate(ctx context.Context, view View, q Questionnaire, text string) ([]*int, error) {
-	answers, outcome := make([]*int, len(q.Items)), view.Transcript.Outcome()
-	if outcome.End == dialogue.Open {
+	answers := make([]*int, len(q.Items))
+	if view.Transcript.Outcome().End == dialogue.Open {
 		return answers, errors.New("the survey comes after the negotiation, which is still open")
 	}
 	req, err := a.request(view, false)
@@ -90,15 +90,15 @@ func (a LLM) rate(ctx context.Context, view View, q Questionnaire, text string) 
 		req.MaxTokens = max(req.MaxTokens, room)
 	}
 	w := writer{wording: a.Wording, values: a.values(view)}
-	w.values["PRICE"] = view.Transcript.Currency.Format(outcome.Deal.Amount)
-	w.values["OUTCOME"] = w.textIf(outcome.Deal.Valid, "survey_deal") + w.textIf(!outcome.Deal.Valid, "survey_no_deal")
+	w.values["OUTCOME"] = subjectOf(view).outcome(&w)
 	w.values["LOW"], w.values["HIGH"], w.values["SCALE"] = strconv.Itoa(q.Low), strconv.Itoa(q.High), q.Scale
 	for _, question := range []string{text, text + "_retry"} {
 		if !slices.Contains(answers, nil) {
 			break
 		}
 		w.values["ITEMS"], req.Schema = q.unanswered(answers)
-		if req.Messages = addMessage(req.Messages, llm.User, w.text(question)); w.err != nil {
+		req.Messages = addMessage(req.Messages, llm.User, w.text(question))
+		if w.err != nil {
 			return answers, w.err
 		}
 		resp, err := a.generate(ctx, req)

@@ -19,8 +19,9 @@ type writer struct {
 	notes []string
 }
 
-func (w *writer) text(name string) string {
-	text, err := w.wording.Render(name, w.values)
+func (w *writer) text(name string) string { return w.checked(w.wording.Render(name, w.values)) }
+
+func (w *writer) checked(text string, err error) string {
 	w.err = cmp.Or(w.err, err)
 	return text
 }
@@ -32,9 +33,8 @@ func (w *writer) textIf(wanted bool, name string) string {
 	return w.text(name)
 }
 
-func (w *writer) system(view View, thinking bool) string {
-	brief := view.Brief
-	parts := append(w.task(view), w.persona(brief.Persona.Adjectives))
+func (w *writer) system(brief Brief, subject subject, thinking bool) string {
+	parts := []string{subject.task(w), w.persona(brief.Persona.Adjectives)}
 	for i, instruction := range brief.Instructions {
 		text, err := prompt.Expand(instruction, w.values)
 		if err != nil {
@@ -46,25 +46,11 @@ func (w *writer) system(view View, thinking bool) string {
 			parts = append(parts, text)
 		}
 	}
-	return joinParagraphs(append(parts,
-		w.examples(brief.Examples),
-		w.textIf(thinking && len(brief.Examples) > 0, "chain_of_thought"),
-		w.textIf(thinking && len(brief.Examples) == 0, "chain_of_thought_no_examples"),
-		w.text("conduct"),
-		w.textIf(thinking, "thought_format"))...)
-}
-
-func (w *writer) task(view View) []string {
-	brief, role, parts := view.Brief, string(view.Role), make([]string, 0, 12)
-	if brief.Task != "" {
-		return append(parts, brief.Task)
+	parts = append(parts, w.examples(brief.Examples))
+	if thinking {
+		parts = append(parts, subject.thought(w))
 	}
-	return append(parts,
-		w.textIf(brief.Target.Valid, role),
-		w.textIf(!brief.Target.Valid, role+"_no_target"),
-		w.textIf(strings.TrimSpace(brief.Description) != "", "description"),
-		w.textIf(view.Transcript.Asking.Valid, "asking"),
-		w.textIf(brief.Limit.Valid, role+"_limit"))
+	return joinParagraphs(append(parts, subject.conduct(w), w.textIf(thinking, "thought_format"))...)
 }
 
 func (w *writer) changesEachTurn(instruction string) bool {
@@ -92,7 +78,8 @@ func (w *writer) examples(examples []Example) string {
 	texts := make([]string, len(examples))
 	for i, example := range examples {
 		w.values["NUMBER"], w.values["DIALOGUE"] = strconv.Itoa(i+1), w.wording.Script(example.Turns)
-		w.values["EXAMPLE_LIMIT"], w.values["EXAMPLE_DEAL"] = example.Currency.Format(example.Limit), example.Currency.Format(example.Deal)
+		w.values["EXAMPLE_LIMIT"] = example.Currency.Format(example.Limit)
+		w.values["EXAMPLE_DEAL"] = example.Currency.Format(example.Deal)
 		texts[i] = w.text("example")
 	}
 	w.values["EXAMPLES"] = joinParagraphs(texts...)

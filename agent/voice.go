@@ -36,6 +36,9 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 	if v.Agent == nil || v.Model == nil {
 		return Move{}, errors.New("agent.Voice needs an Agent and a Model")
 	}
+	if view.Brief.Seat != nil {
+		return Move{}, errors.New("agent.Voice words a price, and takes no game of several issues")
+	}
 	move, err := v.Agent.Respond(ctx, view)
 	if err != nil {
 		return move, err
@@ -101,10 +104,11 @@ func (f faultInWords) Error() string { return fmt.Sprintf("%q: %s", f.text, f.wh
 func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move) (string, error) {
 	speaker := LLM{Model: v.Model, Wording: v.Wording}
 	resp, err := speaker.generate(ctx, req)
-	if move.Usage = addUsage(move.Usage, resp.Usage); err != nil {
+	move.Usage = addUsage(move.Usage, resp.Usage)
+	if err != nil {
 		return "", err
 	}
-	said, err := speaker.extract(resp, view.Role, false)
+	said, err := speaker.extract(resp, view, false)
 	if err != nil {
 		return "", err
 	}
@@ -116,7 +120,8 @@ func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move
 	reply := screenOf(view, act.Price.Amount, said.Text)
 	rest := reply.WithoutFacts()
 	reading, err := readOwn(ctx, v.Labeler, view, said.Text, rest)
-	if move.Usage = addUsage(move.Usage, reading.Usage); err != nil {
+	move.Usage = addUsage(move.Usage, reading.Usage)
+	if err != nil {
 		return "", err
 	}
 	namesPrice := !act.Price.Valid || names(rest, t.Currency, act.Price.Amount)

@@ -56,8 +56,8 @@ func (t Transcript) admit(turn Turn) error {
 	if err := turn.Validate(); err != nil {
 		return err
 	}
-	if turn.State == Accept && turn.Price != t.LatestOffer(turn.Role.Other()) {
-		return fmt.Errorf("an accept must be at the %s's latest offer; a yes at another price is an offer", turn.Role.Other())
+	if other := turn.Role.Other(); turn.State == Accept && turn.Price != t.LatestOffer(other) {
+		return fmt.Errorf("an accept must be at the %s's latest offer; a yes at another price is an offer", other)
 	}
 	return nil
 }
@@ -114,11 +114,11 @@ func (t Transcript) latestOffer(role Role) *Turn {
 	return &Turn{}
 }
 
-// Offers returns the role's offers, oldest first.
+// Offers returns the prices that the role has offered, oldest first. A game of several issues has none.
 func (t Transcript) Offers(role Role) []Money {
 	var offers []Money
 	for i := range t.Turns {
-		if turn := &t.Turns[i]; turn.State == Offer && turn.Role == role {
+		if turn := &t.Turns[i]; turn.State == Offer && turn.Role == role && turn.Price.Valid {
 			if offers == nil {
 				offers = make([]Money, 0, (len(t.Turns)-i+1)/2)
 			}
@@ -140,7 +140,7 @@ const (
 	Unclear   End = "unclear"   // an accept with no offer standing
 )
 
-// Outcome is the ending and, if agreed, the price.
+// Outcome is the ending and, if a price was agreed, that price. See also [Transcript.AgreedTerms].
 type Outcome struct {
 	End  End
 	Deal Price
@@ -156,19 +156,26 @@ func (o Outcome) String() string {
 
 // Outcome derives the ending from the first accept or breakdown, or the cap.
 func (t Transcript) Outcome() Outcome {
+	end, accepted := t.ending()
+	return Outcome{End: end, Deal: accepted.Price}
+}
+
+// ending returns how the negotiation stands, and the offer that was accepted, if any was.
+func (t Transcript) ending() (_ End, accepted Act) {
 	for i := range t.Turns {
 		switch turn := &t.Turns[i]; turn.State {
 		case Breakdown:
-			return Outcome{End: BrokeDown}
+			return BrokeDown, Act{}
 		case Accept:
-			if deal := (Transcript{Turns: t.Turns[:i]}).LatestOffer(turn.Role.Other()); deal.Valid {
-				return Outcome{End: Agreed, Deal: deal}
+			offer := Transcript{Turns: t.Turns[:i]}.latestOffer(turn.Role.Other()).Act
+			if offer.Price.Valid || offer.Terms != "" {
+				return Agreed, offer
 			}
-			return Outcome{End: Unclear}
+			return Unclear, Act{}
 		}
 	}
 	if t.MaxTurns > 0 && len(t.Turns) >= t.MaxTurns {
-		return Outcome{End: TimedOut}
+		return TimedOut, Act{}
 	}
-	return Outcome{End: Open}
+	return Open, Act{}
 }

@@ -1,7 +1,7 @@
-// Package dialogue is the vocabulary of a price negotiation.
+// Package dialogue is the vocabulary of a negotiation, over a price or over several issues.
 //
 // A seller and a buyer alternate. Each [Turn] is some text and the [Act] it
-// performs: one of five states, and perhaps a price. A [Transcript] is the
+// performs: one of five states, and perhaps a price or [Terms]. A [Transcript] is the
 // public record of those turns. It is a plain value that survives JSON at any
 // point, and [Transcript.Append] returns a new one, so it can be kept in a
 // database between requests or shared between goroutines.
@@ -12,7 +12,10 @@
 // Amounts are [Money], in minor units: 1250_00 is $1,250.
 package dialogue
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Role is a side of the table.
 type Role string
@@ -59,21 +62,30 @@ const (
 )
 
 // Act is a state with its price. An offer has a positive price, an accept has
-// that of the offer it takes, and the other states have none.
+// that of the offer it takes, and the other states have none. In a game of several
+// issues no act has a price, and an offer has Terms instead.
 type Act struct {
 	State State `json:"state"`
 	Price Price `json:"price_minor,omitzero"`
+	Terms Terms `json:"terms,omitempty"`
 }
 
 // OfferOf returns the act of offering m.
 func OfferOf(m Money) Act { return Act{State: Offer, Price: PriceOf(m)} }
 
-// Validate reports an unknown state, or a price that does not fit the state.
+// Validate reports an unknown state, or a price or terms that do not fit the state.
 func (a Act) Validate() error {
+	switch {
+	case a.Terms == "":
+	case a.State != Offer || a.Price.Valid:
+		return errors.New("only an offer with no price takes terms")
+	case a.Terms.Deal() == nil:
+		return fmt.Errorf("the terms %.40q are not a list of options; make them with ProposalOf", a.Terms)
+	}
 	switch a.State {
 	case Offer:
-		if !a.Price.Valid {
-			return fmt.Errorf("an offer needs a price; use %s for talk that commits to none", Pondering)
+		if !a.Price.Valid && a.Terms == "" {
+			return fmt.Errorf("an offer needs a price or terms; use %s for talk that commits to none", Pondering)
 		}
 	case Accept:
 	case Breakdown, Pondering, Chitchat:

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // The other side heard its act alone, and the note's reasoning has the original.
 const WordsRemoved agent.Flag = "words_removed"
 
-// bareWords are all that can be said, besides a price, in a game of prices only.
+// bareWords are all that can be said, besides a price, in a condition of prices only.
 type bareWords struct{ accept, quit, pass string }
 
 func bareWordsOf(w prompt.Wording) bareWords {
@@ -55,15 +56,22 @@ func (w bareWords) say(t dialogue.Transcript, act dialogue.Act) string {
 	return w.pass
 }
 
-// strip leaves the latest turn its act alone, and moves any other words to its note.
-func (w bareWords) strip(t dialogue.Transcript, note *agent.Note) {
-	turn := &t.Turns[len(t.Turns)-1]
-	said := turn.Text
-	turn.Text = w.say(t, turn.Act)
-	isBare := strings.EqualFold(undecorated(said), turn.Text) || isOnlyAnAmount(undecorated(said), t.Currency)
-	if declared := turn.Labeler == "speaker"; !isBare && !declared {
-		note.Flags = append(note.Flags, WordsRemoved)
-		note.Reasoning = strings.TrimSpace(note.Reasoning + "\n" + said)
+// stripping returns a player whose moves are heard as their act alone. Any other words go to the note.
+func (w bareWords) stripping(speaker player) player {
+	return func(ctx context.Context, t dialogue.Transcript) (move, error) {
+		m, err := speaker(ctx, t)
+		if err != nil {
+			return m, err
+		}
+		said := m.Text
+		m.Text = w.say(t, m.Act)
+		isBare := strings.EqualFold(undecorated(said), m.Text) || isOnlyAnAmount(undecorated(said), t.Currency)
+		if isDeclared := m.Labeler == "speaker"; !isBare && !isDeclared {
+			m.Note = cmp.Or(m.Note, &agent.Note{})
+			m.Note.Flags = append(m.Note.Flags, WordsRemoved)
+			m.Note.Reasoning = strings.TrimSpace(m.Note.Reasoning + "\n" + said)
+		}
+		return m, nil
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// Condition is one treatment of the two sides, and of the game that they play.
+// Condition is one treatment of the two sides, and of how they negotiate.
 type Condition struct {
 	Name   string `json:"name"`
 	Seller Side   `json:"seller"`
@@ -103,9 +103,11 @@ type Side struct {
 	Guard bool `json:"guard,omitempty"`
 
 	// Target and Limit move the side's prices from the scenario's, and its utility's scale with them.
+	// In a game of several issues, Limit moves its BATNA. A Percent of -100 sets that to the Amount.
 	Target Delta `json:"target,omitzero"`
 	Limit  Delta `json:"limit,omitzero"`
 	// KnowsTarget and KnowsLimit tell it the other side's. That side is not told so.
+	// In a game, those are the other party's table of points and its BATNA.
 	KnowsTarget bool `json:"knows_target,omitempty"`
 	KnowsLimit  bool `json:"knows_limit,omitempty"`
 	// DelayCost is what each turn of either side costs it, deal or no deal. It is told

@@ -8,7 +8,7 @@
 // Trials are paired. Every condition gets the same scenarios and personas,
 // because a trial's random draws come from the seed, the scenario and the repeat
 // alone. Packages anchoring and midpoint hold the two papers' designs; append a
-// [Condition] to one to extend it. A condition can also change the game, be a
+// [Condition] to one to extend it. A condition can also change the setup, be a
 // [Fork] of another, or play another again after a [Critic]'s advice.
 //
 // A side can be a model, a strategy, an agent at a URL, or any Go agent made from
@@ -27,7 +27,7 @@ import (
 
 // Design is an experiment.
 type Design struct {
-	// Name is for people: nothing depends on it.
+	// Name is for people: nothing depends on it, and it may change when a run resumes.
 	Name string `json:"name"`
 	// Kind says which tables of its own a report adds, and Tables, if set, lists by ID all
 	// that it is to have. Neither affects play, so they may change when a run resumes.

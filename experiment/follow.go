@@ -10,6 +10,7 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -29,24 +30,16 @@ func (r *run) checkJournal() error {
 }
 
 func (r *run) parentOf(key Key, c *Condition) (Result, error) {
-	if key.Condition = c.parent(); key.Condition == "" || r.design.RelabelOf != "" {
+	key.Condition = c.parent()
+	if key.Condition == "" || r.job.revisits {
 		return Result{}, nil
 	}
 	parent, played, err := r.journal.(resultKeeper).Result(key)
 	if err == nil && !played {
 		err = fmt.Errorf("the journal has lost the finished trial %s", key)
 	}
+	parent.Transcript = parent.transcript()
 	return parent, err
-}
-
-// branch starts a fork from its parent, and reports whether there is anything left to play.
-func (s stage) branch(result *Result) (isOpen bool) {
-	if result.Record, isOpen = s.fork(); isOpen {
-		result.Proposals = proposalsBefore(s.condition.Fork.At, s.parent.Proposals)
-	} else {
-		result.Record, result.Proposals, result.Unforked = s.parent.Record, s.parent.Proposals, true
-	}
-	return isOpen
 }
 
 // fork returns the turns shared with the parent, or false if its dialogue had ended by then.
@@ -71,8 +64,8 @@ func (s stage) advice(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.beginStep()
-	resp, err := s.model("critic", critic.Model).Generate(ctx, req)
+	s.trial.beginStep()
+	resp, err := s.trial.model("critic", critic.Model).Generate(ctx, req)
 	if err == nil {
 		resp, err = resp.Normalize()
 	}
@@ -87,31 +80,14 @@ func (s stage) advice(ctx context.Context) ([]string, error) {
 
 // criticRequest has the parent's public dialogue, and nothing private but the advised side's.
 func (s stage) criticRequest() (llm.Request, error) {
-	role, t := s.condition.Critic.Advises, s.parent.Transcript
-	brief := s.parent.Scenario.Brief(role)
-	w := s.textsFor(agent.View{Role: role, Brief: brief, Transcript: t})
-
-	told := []string{string(role) + "_no_target"}
-	if brief.Target.Valid {
-		told[0] = string(role)
-	}
-	if strings.TrimSpace(brief.Description) != "" {
-		told = append(told, "description")
-	}
-	if brief.Limit.Valid {
-		told = append(told, string(role)+"_limit")
-	}
-	for i, name := range told {
-		told[i] = w.text(name)
-	}
-	w.values["BRIEF"] = strings.Join(append(told, w.advice(s.parent.Advice)...), "\n")
-	w.values["DIALOGUE"], w.values["OUTCOME"] = s.wording.Script(t.Turns), w.text("survey_no_deal")
-	if deal := t.Outcome().Deal; deal.Valid {
-		w.values["OUTCOME"] = w.withPrice("survey_deal", deal.Amount)
-	}
+	played := s.parent.rules()
+	w := rules.NewWriter(played, s.wording, s.condition.Critic.Advises, s.parent.Transcript)
+	instructions, briefing, outcome := played.Coaching(w)
+	w.Values["BRIEF"] = strings.Join(append([]string{briefing}, adviceTexts(w, s.parent.Advice)...), "\n")
+	w.Values["DIALOGUE"], w.Values["OUTCOME"] = w.Script(), outcome
 	req := llm.Request{
-		System: w.text("critic"), Messages: []llm.Message{{Role: llm.User, Text: w.text("critic_input")}},
+		System: instructions, Messages: []llm.Message{{Role: llm.User, Text: w.Text("critic_input")}},
 		Sampling: s.condition.Critic.Sampling,
 	}
-	return req, w.err
+	return req, w.Err
 }

@@ -3,7 +3,6 @@ package experiment
 import (
 	"sync"
 
-	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -11,6 +10,9 @@ import (
 //
 // After Begin, its methods are called concurrently, though never for one trial.
 // A save must survive the death of the process once it returns.
+//
+// A trial resumes from such a journal by playing again against its stored replies. A store.Writer
+// also keeps each move, so that no turn is played or read twice.
 //
 // For a design with a [Fork] or a [Critic], it must also give back what it has saved:
 //
@@ -27,7 +29,7 @@ type Journal interface {
 	SaveResult(result Result) error
 }
 
-// Call is one attempt at a request to a model.
+// Call is one attempt at a request to a model, or one answer of an agent at a URL.
 type Call struct {
 	// Seq numbers a trial's attempts from 0.
 	Seq int
@@ -48,14 +50,12 @@ type Call struct {
 	Discarded bool
 }
 
-func (c Call) isToAgent() bool { return protocol.IsURL(c.Model) }
-
-// Progress counts a run's trials, over all its sittings.
+// Progress counts a run's trials, however often it was resumed.
 type Progress struct {
 	Planned int
 	// Done counts finished trials, of which Deals ended in one.
 	Done, Deals int
-	// Faults counts trials that faulted in this sitting. The next retries them.
+	// Faults counts trials that have faulted since the run was last started. A resume retries them.
 	Faults int
 	Bill   Bill
 	// Damaged names the stored trials that could not be read. They count as not yet played.

@@ -1,91 +1,122 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/play/budget"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 )
 
-// ask gets the reply to a request that the journal does not have. From the outside
-// in, its layers are the retries, the wait for an outage, the throttle and the budget.
-func (s *trialRun) ask(ctx context.Context, call Call, req llm.Request) (llm.Response, error) {
-	server := s.servers[call.Model]
-	paid := server.fitted(order{call: call, rank: s.index, ledger: s, lasting: s.lasting}, server.throttle.Wrap)
-	retried := llm.Retry{Model: s.outlasting(call.Model, paid), Attempts: s.Attempts, Wait: s.RetryWait}
+// model returns the named model for one purpose. From the outside in, its layers are the stored
+// replies, the retries, the wait for an outage, the throttle and the budget.
+func (s *trialRun) model(purpose, name string) llm.Model {
+	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
+		call, server := Call{Purpose: purpose, Model: name, Request: digest(req)}, s.servers[name]
+		order := budget.Order{Rank: s.index, Ledger: &ledger{s, call}, Throttle: server.throttle, Lasting: s.lasting}
+		return s.reply(ctx, call, server.meter.For(order), req)
+	})
+}
+
+// agentAt returns the player at a URL. Its attempts are retried and paced as a model's are.
+// They cost nothing, so none is stored until it has ended.
+func (s *trialRun) agentAt(role dialogue.Role, url string) agent.Agent {
+	client := protocol.Client{URL: url, Timeout: s.AgentTimeout, PlaysTerms: s.design.hasGames()}
+	return protocol.Send(func(ctx context.Context, request string) (string, error) {
+		req := llm.Request{Messages: []llm.Message{{Text: request}}}
+		call := Call{Purpose: string(role), Model: url, Request: digest(req)}
+		attempt := llm.Func(func(context.Context, llm.Request) (llm.Response, error) {
+			answer, err := client.Send(s.lasting, request)
+			call.Seq, call.Response.Text = s.nextSeq(), answer
+			return call.Response, cmp.Or(s.conclude(call, err), err)
+		})
+		resp, err := s.reply(ctx, call, s.servers[url].throttle.Wrap(attempt), req)
+		return resp.Text, err
+	})
+}
+
+// reply returns the stored reply to a call, or else makes attempts at it.
+func (s *trialRun) reply(ctx context.Context, call Call, attempt llm.Model, req llm.Request) (llm.Response, error) {
+	s.calling.Lock()
+	defer s.calling.Unlock()
+	if resp, found, err := s.replay(call); found {
+		return resp, err
+	}
+	retried := llm.Retry{Model: s.waitingOutOutages(call.Model, attempt), Attempts: s.Attempts, Wait: s.RetryWait}
 	resp, err := retried.Generate(ctx, req)
 	if errors.Is(err, ErrBudget) {
 		s.stop(ErrBudget)
 	}
+	if err != nil {
+		s.step = s.step[:0]
+		s.stopIfHopeless(call, err)
+	}
 	return resp, err
+}
+
+// conclude stores an attempt that has ended. The trial goes on while that is committed.
+func (s *trialRun) conclude(call Call, failure error) error {
+	s.servers[call.Model].note(call.Response, failure)
+	call.Error = ""
+	if failure != nil {
+		call.Error = cmp.Or(failure.Error(), "failed")
+	}
+	s.calls = append(s.calls, call)
+	if call.usable() {
+		s.use(call)
+	}
+	queue, canQueue := s.journal.(queuer)
+	if !canQueue {
+		return s.save(call)
+	}
+	s.flush = func() error { return s.save(s.calls[len(s.calls)-1]) }
+	return s.stopOn(queue.QueueCall(s.key, call))
+}
+
+// queuer is a [Journal] that can store a call without a wait, as a store.Writer can.
+// The trial's next request to a model, or its result, is saved after that call and is waited for.
+type queuer interface {
+	QueueCall(key Key, call Call) error
+}
+
+// ledger stores and bills the attempts at one request to a model.
+type ledger struct {
+	*trialRun
+	call Call
 }
 
 // inFlight is the error stored before a call is made. It stays only if the process dies.
 const inFlight = "the run ended while this call was in flight"
 
-// begin implements ledger.
-func (s *trialRun) begin(call *Call) error {
-	if call.Seq, call.Error = s.nextSeq(), inFlight; call.isToAgent() {
-		return nil // nothing is billed, so nothing is lost with it
-	}
-	return s.save(*call)
+// Begin implements [budget.Ledger].
+func (l *ledger) Begin(bound llm.Usage) error {
+	l.call.Seq, l.call.Bound, l.call.Error = l.nextSeq(), bound, inFlight
+	return l.save(l.call)
 }
 
-// end implements ledger.
-func (s *trialRun) end(call Call, req llm.Request, failure error) error {
-	s.servers[call.Model].note(call.Response, failure)
-	if call.isToAgent() {
-		call.Bound = llm.Usage{}
-	}
-	if err := s.account(call); err != nil || call.Discarded {
+// End implements [budget.Ledger].
+func (l *ledger) End(attempt budget.Attempt) error {
+	call := l.call
+	call.Response, call.Bound, call.Discarded = attempt.Response, attempt.Bound, attempt.IsCut
+	l.addToBill(call.Model, budget.TallyOf(call.Response, call.Bound))
+	if err := l.conclude(call, attempt.Err); err != nil {
 		return err
 	}
-	if failure == nil {
-		s.step = append(s.step, call)
+	if !call.Discarded {
+		l.notice(call, attempt.Request, attempt.Err)
 	}
-	if !call.isToAgent() {
-		s.notice(call, req, failure)
-	}
-	return nil
+	return l.tightenBounds(call)
 }
 
-// queuer is a [Journal] that can store a call without a wait, as a store.Writer can.
-type queuer interface {
-	QueueCall(key Key, call Call) error
-}
-
-// saveSoon lets the trial go on while a reply is committed. Its next request to a
-// model, or its result, is saved after that reply and is waited for.
-func (s *trialRun) saveSoon(call Call) error {
-	queue, ok := s.journal.(queuer)
-	if !ok {
-		return s.save(call)
-	}
-	err := queue.QueueCall(s.key, call)
-	if s.hasQueued = true; err != nil {
-		s.stop(err)
-	}
-	return err
-}
-
-// flush is for a trial that stops with no result to save.
-func (s *trialRun) flush() error {
-	if !s.hasQueued {
+// tightenBounds corrects the lost attempts at a request, which had the same prompt, once its tokens are known.
+func (s *trialRun) tightenBounds(call Call) error {
+	if call.Response.Usage == nil {
 		return nil
 	}
-	return s.save(s.calls[len(s.calls)-1])
-}
-
-// account bills and stores a call.
-func (s *trialRun) account(call Call) error {
-	s.calls = append(s.calls, call)
-	if !call.isToAgent() {
-		s.addToBill(call.Model, tallyOf(call))
-	}
-	if err := s.saveSoon(call); err != nil || call.Response.Usage == nil {
-		return err
-	}
-	// Lost attempts at this request had the same prompt, whose tokens are now known.
 	for i := range s.calls {
 		lost := &s.calls[i]
 		excess := lost.Bound.Input - call.Response.Usage.Input
@@ -99,9 +130,7 @@ func (s *trialRun) account(call Call) error {
 		if err := s.save(*lost); err != nil {
 			return err
 		}
-		if server := s.servers[call.Model]; server.purse != nil {
-			server.purse.refund(server.account, llm.Usage{Input: excess, CacheWritten: written})
-		}
+		s.servers[call.Model].meter.Refund(llm.Usage{Input: excess, CacheWritten: written})
 	}
 	return nil
 }
@@ -109,5 +138,5 @@ func (s *trialRun) account(call Call) error {
 func (r *run) addToBill(model string, more Tally) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.progress.Bill.add(model, more)
+	r.progress.Bill.Add(Bill{model: more})
 }

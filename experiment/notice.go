@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/play/budget"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -60,7 +61,7 @@ func (s *trialRun) noticeTruncation(call Call, req llm.Request) {
 		return
 	}
 	// A second try is longer than the turn after it, so compare only prompts that grew.
-	size, before := promptSize{requestBytes(req), call.Response.Usage.Input}, s.latest[call.Purpose]
+	size, before := promptSize{budget.RequestBytes(req), call.Response.Usage.Input}, s.latest[call.Purpose]
 	if size.bytes > before.bytes+100 && size.tokens <= before.tokens {
 		s.warnOnce(call.Model+" context", fmt.Sprintf("%s counted %d prompt tokens after %d although the prompt grew: "+
 			"the server may be truncating it (for Ollama, raise OLLAMA_CONTEXT_LENGTH)", call.Model, size.tokens,

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/haggle/haggle/internal/play/budget"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -32,14 +33,15 @@ func (m *server) isDown(err error) bool {
 		return false
 	}
 	switch failure.Status {
-	case http.StatusBadGateway, http.StatusServiceUnavailable, statusOverloaded:
+	case http.StatusBadGateway, http.StatusServiceUnavailable, budget.StatusOverloaded:
 		return true
 	}
-	return neverSent(err) && m.replies.Load() > 0
+	return budget.NeverSent(err) && m.replies.Load() > 0
 }
 
-// outlasting wraps the attempts at one request, so that an outage does not use them up.
-func (r *run) outlasting(name string, attempt llm.Func) llm.Func {
+// waitingOutOutages wraps the attempts at one request, so that an outage does not use them up.
+func (r *run) waitingOutOutages(name string, model llm.Model) llm.Func {
+	attempt := model.Generate
 	if r.Attempts > 0 {
 		return attempt
 	}
@@ -52,7 +54,8 @@ func (r *run) outlasting(name string, attempt llm.Func) llm.Func {
 		if replies := m.replies.Load(); replies != repliesSeen {
 			failures, repliesSeen = 0, replies
 		}
-		if failures++; failures < silentFailures {
+		failures++
+		if failures < silentFailures {
 			return resp, err
 		}
 		// One trial tries the server now and then. The others wait for its news.
@@ -71,7 +74,9 @@ func (r *run) outlasting(name string, attempt llm.Func) llm.Func {
 }
 
 // watch tries a server that is down until it answers anyone, or stops the run.
-func (r *run) watch(ctx context.Context, name string, down error, try func() (llm.Response, error)) (llm.Response, error) {
+func (r *run) watch(
+	ctx context.Context, name string, down error, try func() (llm.Response, error),
+) (llm.Response, error) {
 	m, unit := r.servers[name], cmp.Or(max(r.RetryWait, 0), usualRetryWait)
 	began, repliesSeen := time.Now(), m.replies.Load()
 	for pause := firstPause * unit; time.Since(began) < patience*unit; pause = min(2*pause, longestPause*unit) {
@@ -89,8 +94,8 @@ func (r *run) watch(ctx context.Context, name string, down error, try func() (ll
 			return resp, err
 		}
 		down = err
-		r.warnOnce(fmt.Sprint(name, " outage ", repliesSeen),
-			fmt.Sprintf("%s is down; waiting up to %v for it to come back, and no trial faults meanwhile: %v", name, patience*unit, err))
+		r.warnOnce(fmt.Sprint(name, " outage ", repliesSeen), fmt.Sprintf(
+			"%s is down; waiting up to %v for it to come back, and no trial faults meanwhile: %v", name, patience*unit, err))
 	}
 	r.stop(fmt.Errorf("%s has been down for %v: %w", name, patience*unit, down))
 	return llm.Response{}, context.Cause(ctx)

@@ -10,7 +10,6 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/play/bargain"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
@@ -18,8 +17,8 @@ import (
 
 // Kit is what an agent or a labeler of your own is made from, once for each trial.
 //
-// A stopped trial resumes by playing again against its stored replies. So given
-// the same view and replies, it should make the same requests and the same move.
+// A trial that was stopped in mid-turn plays that turn again against its stored replies, as it does every
+// turn under a [Journal] of your own. So given the same view and replies, it should make the same requests.
 type Kit struct {
 	// Model is the one that the side or the labeler names, or nil. Its calls are
 	// stored, retried, throttled and kept to the budget, and are made one at a time.
@@ -42,14 +41,12 @@ type Measure struct {
 type ownPlayers interface {
 	agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error)
 	labeler(s stage) (label.Labeler, error)
-	// seated is agent for a game of several issues.
-	seated(s stage, seat *bargain.Seat, side *Side) (bargain.Player, error)
 }
 
 func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string) Kit {
 	kit := Kit{Sampling: sampling, Settings: settings, Wording: s.wording}
 	if model != "" {
-		kit.Model = s.model(purpose, model)
+		kit.Model = s.trial.model(purpose, model)
 	}
 	return kit
 }
@@ -59,27 +56,22 @@ type registered struct{ *Runner }
 
 func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error) {
 	if protocol.IsURL(side.Agent) {
-		return protocol.Agent(s.model(string(role), side.Agent)), nil
+		return s.trial.agentAt(role, side.Agent), nil
 	}
 	return r.Agents[side.Agent](s.kit(string(role), side.Model, side.Sampling, side.Settings))
-}
-
-func (registered) seated(s stage, seat *bargain.Seat, side *Side) (bargain.Player, error) {
-	return seat.Remote(s.model(string(seat.Role), side.Agent)), nil
 }
 
 func (r registered) labeler(s stage) (label.Labeler, error) {
 	config := s.design.Labeler
 	s.wording = s.design.Wording // every condition is read alike
 	own, err := r.Labelers[config.Name](s.kit("labeler", config.Model, config.Sampling, config.Settings))
-	return label.Func(func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
-		s.beginStep()
-		reading, err := own.Label(ctx, history, role, text)
-		if reading.Labeler == "" {
-			reading.Labeler = config.Name
-		}
+	read := func(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+		s.trial.beginStep()
+		reading, err := own.Label(ctx, t, role, text)
+		reading.Labeler = cmp.Or(reading.Labeler, config.Name)
 		return reading, err
-	}), err
+	}
+	return label.Func(read), err
 }
 
 // standIns take their place in a rehearsal, whose made-up replies they might not
@@ -90,20 +82,13 @@ func (standIns) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, err
 	if side.Model != "" {
 		return s.modelAgent(string(role), role), nil
 	}
-	// The probe never yields, so the other side's calls run to the cap.
-	holdOut, err := strategy.Parse("lowballer")
+	holdOut, err := strategy.Parse(s.rules.Staller()) // so that the other side's calls run to the cap
 	return agent.Func(func(ctx context.Context, view agent.View) (agent.Move, error) {
-		if _, err := protocol.RequestFor(view); err != nil && protocol.IsURL(side.Agent) {
+		if _, err := protocol.Instructions(view); err != nil && protocol.IsURL(side.Agent) {
 			return agent.Move{}, err
 		}
 		return strategy.Agent{Strategy: holdOut}.Respond(ctx, view)
 	}), err
-}
-
-func (standIns) seated(s stage, seat *bargain.Seat, _ *Side) (bargain.Player, error) {
-	_, instructionsErr := seat.FilledInstructions(bargain.Talks{Transcript: dialogue.Transcript{MaxTurns: s.maxTurns}})
-	holdOut, err := bargain.ParseStrategy("boulware")
-	return seat.Scripted(holdOut, s.wording), cmp.Or(instructionsErr, err)
 }
 
 func (standIns) labeler(s stage) (label.Labeler, error) {
@@ -116,11 +101,9 @@ func (standIns) labeler(s stage) (label.Labeler, error) {
 // checkOwn makes each of the design's own agents and its labeler once, so that a
 // bad setting is found before anything is paid.
 func (r Runner) checkOwn(d Design) error {
-	unused := stage{design: &d, model: func(string, string) llm.Model {
-		return llm.Func(func(context.Context, llm.Request) (llm.Response, error) {
-			return llm.Response{}, errNotInATrial
-		})
-	}}
+	unused := stage{design: &d, trial: unrecorded(func(string, string, llm.Request) (llm.Response, error) {
+		return llm.Response{}, errNotInATrial
+	})}
 	if name := d.Labeler.Name; name != "" {
 		if r.Labelers[name] == nil {
 			return fmt.Errorf("the design uses the labeler %q; add it to Runner.Labelers", name)
@@ -137,7 +120,7 @@ func (r Runner) checkOwn(d Design) error {
 			if r.Agents[side.Agent] == nil {
 				return fmt.Errorf("condition %s uses the agent %q; add it to Runner.Agents", c.Name, side.Agent)
 			}
-			unused.game = d.gameOf(&c)
+			unused.setup = d.setupOf(&c)
 			if _, err := (registered{&r}).agent(unused, "", side); err != nil {
 				return fmt.Errorf("condition %s, agent %s: %w", c.Name, side.Agent, err)
 			}

@@ -5,201 +5,207 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/engine"
+	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/llm"
+)
+
+type (
+	episode = engine.Episode[agent.Note]
+	move    = engine.Move[agent.Note]
+	player  = engine.Player[agent.Note]
 )
 
 // stage is what it takes to play a trial, whether for real or in rehearsal.
 type stage struct {
 	design    *Design
 	condition *Condition
-	game
+	setup
+	// rules are set once the trial's scenario is known.
+	rules rules.Rules
 	// parent is the trial that a fork or a critic follows from.
 	parent     *Result
 	strategies map[string]strategy.Strategy
 	own        ownPlayers
 	openings   *openings
+	trial      recorder
+}
+
+// recorder makes and stores a trial's calls, and stores its moves.
+type recorder interface {
 	// model returns the named model, to be used for one purpose.
-	model func(purpose, name string) llm.Model
+	model(purpose, name string) llm.Model
+	agentAt(role dialogue.Role, url string) agent.Agent
 	// beginStep is called before each utterance, label, advice and survey.
-	beginStep func()
-	kept      keptReadings
-	// onHeard, if set, is told of each text before it is labelled.
-	onHeard func(heardTurn)
+	beginStep()
+	attach(*episode)
+	// wentOnUnlabelled reports that the next stored reply is not the labeler's.
+	wentOnUnlabelled() bool
 }
 
 func (s stage) play(ctx context.Context, result *Result) (err error) {
-	if result.Game != nil {
-		return s.playGame(ctx, result)
+	s.rules = result.rules()
+	start := agent.Record{Transcript: s.rules.Start(s.maxTurns)}
+	if s.condition.Fork.From != "" {
+		shared, isOpen := s.fork()
+		if !isOpen {
+			result.setRecord(s.parent.Record)
+			result.Unforked = true
+			return nil
+		}
+		start = shared
 	}
-	labeler, err := s.labeler()
+	result.setRecord(start)
+	result.Advice, err = s.advice(ctx)
 	if err != nil {
 		return err
 	}
-	if s.condition.Fork.From == "" {
-		result.Transcript, err = s.open(ctx, result.Scenario, labeler)
-	} else if !s.branch(result) {
-		return nil
-	}
+	e := episode{Rules: s.rules, Transcript: start.Transcript, Notes: start.Notes}
+	briefs, err := s.fillSeats(&e, result)
 	if err != nil {
 		return err
 	}
-	if result.Advice, err = s.advice(ctx); err != nil {
+	s.trial.attach(&e)
+	err = e.Play(ctx)
+	result.setRecord(agent.Record{Transcript: e.Transcript, Notes: e.Notes})
+	if err != nil {
 		return err
 	}
-	seller, sellerErr := s.party(result, dialogue.Seller)
-	buyer, buyerErr := s.party(result, dialogue.Buyer)
-	if err := cmp.Or(sellerErr, buyerErr); err != nil {
-		return err
-	}
-	if err := s.negotiate(ctx, &result.Record, seller, buyer, labeler); err != nil {
-		return err
-	}
-	turns := dialogue.Money(len(result.Transcript.Turns))
+	turns := dialogue.Money(len(e.Transcript.Turns))
 	result.SellerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Seller)
 	result.BuyerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Buyer)
-	if err := s.survey(ctx, result, agent.View{Role: dialogue.Seller, Brief: seller.Brief, Transcript: result.Transcript}); err != nil {
-		return err
-	}
-	return s.survey(ctx, result, agent.View{Role: dialogue.Buyer, Brief: buyer.Brief, Transcript: result.Transcript})
-}
-
-func (s stage) nextIn(t dialogue.Transcript) dialogue.Role {
-	if len(t.Turns) == 0 {
-		return s.first
-	}
-	return t.Next()
-}
-
-func keepNote(record *agent.Record, turn int, note agent.Note) {
-	if isEmpty := note.Reasoning == "" && note.ReasoningTokens == 0 && len(note.Flags) == 0; isEmpty {
-		return
-	}
-	if record.Notes == nil {
-		record.Notes = map[int]agent.Note{}
-	}
-	record.Notes[turn] = note
-}
-
-// negotiate plays a record to its end. Unlike [agent.Negotiate], it lets either
-// side begin, and can take a turn's words away before the other side hears them.
-func (s stage) negotiate(
-	ctx context.Context, record *agent.Record, seller, buyer agent.Party, labeler label.Labeler,
-) error {
-	for t := record.Transcript; t.Outcome().End == dialogue.Open; t = record.Transcript {
-		role, party := s.nextIn(t), &seller
-		if role == dialogue.Buyer {
-			party = &buyer
+	for i, role := range roles {
+		if err := s.survey(ctx, result, agent.View{Role: role, Brief: briefs[i], Transcript: e.Transcript}); err != nil {
+			return err
 		}
-		s.beginStep()
-		next, note, err := agent.Step(ctx, party.Agent, agent.View{Role: role, Brief: party.Brief, Transcript: t}, labeler)
-		if err != nil {
-			return fmt.Errorf("turn %d: %w", len(t.Turns)+1, err)
-		}
-		if s.condition.PricesOnly {
-			bareWordsOf(s.wording).strip(next, &note)
-		}
-		keepNote(record, len(t.Turns), note)
-		record.Transcript = next
 	}
 	return nil
 }
 
-func (s stage) party(result *Result, role dialogue.Role) (agent.Party, error) {
-	brief, briefErr := s.brief(result.Trial, result.Advice, role)
-	player, err := s.player(role, s.condition.side(role))
-	if s.condition.side(role).Guard {
-		player = agent.Guard{Agent: player, Wording: s.wording}
-	}
-	return agent.Party{Agent: player, Brief: brief}, cmp.Or(briefErr, err)
+func (r *Result) setRecord(record agent.Record) {
+	r.Record, r.Proposals = record, issues.Proposals(record.Transcript)
 }
 
-func (s stage) player(role dialogue.Role, side *Side) (agent.Agent, error) {
+// fillSeats gives an episode its players, and returns their briefs in the order of roles.
+func (s stage) fillSeats(e *episode, result *Result) (briefs [2]agent.Brief, _ error) {
+	labeler, err := s.labeler()
+	if err != nil {
+		return briefs, err
+	}
+	for i, role := range roles {
+		brief, briefErr := s.brief(result.Trial, result.Advice, role)
+		speaker, err := s.agent(role, labeler)
+		if err := cmp.Or(briefErr, err); err != nil {
+			return briefs, err
+		}
+		briefs[i] = brief
+		e.Seats = append(e.Seats, s.seat(role, agent.Party{Agent: speaker, Brief: brief}, labeler))
+	}
+	if s.first != roles[0] {
+		slices.Reverse(e.Seats)
+	}
+	return briefs, nil
+}
+
+func (s stage) seat(role dialogue.Role, party agent.Party, labeler label.Labeler) engine.Seat[agent.Note] {
+	seat, trial := rules.Seat(role, party, labeler), s.trial
+	speak := seat.Player
+	seat.Player = func(ctx context.Context, t dialogue.Transcript) (move, error) {
+		trial.beginStep()
+		return speak(ctx, t)
+	}
+	if s.condition.PricesOnly {
+		seat.Player = bareWordsOf(s.wording).stripping(seat.Player)
+	}
+	if s.opening && s.condition.Fork.From == "" {
+		seat.Player = s.withOpening(role, seat.Player, labeler)
+	}
+	return seat
+}
+
+// agent returns who plays a role. The labeler is for a guard or a voice, which read their own side's words.
+func (s stage) agent(role dialogue.Role, labeler label.Labeler) (a agent.Agent, err error) {
+	side, labeler := s.condition.side(role), s.ownWordsLabeler(labeler)
 	scripted := strategy.Agent{Strategy: s.strategies[side.Strategy], Wording: s.wording}
 	switch {
 	case side.Agent != "":
-		return s.own.agent(s, role, side)
+		a, err = s.own.agent(s, role, side)
 	case side.Strategy == "":
-		return s.modelAgent(string(role), role), nil
+		a = s.modelAgent(string(role), role)
 	case side.Model == "" || s.condition.PricesOnly: // a voice would go unheard
-		return scripted, nil
+		a = scripted
+	default:
+		voice := agent.Voice{Agent: scripted, Sampling: side.Sampling, Labeler: labeler}
+		voice.Model = s.trial.model(string(role)+" voice", side.Model)
+		// A second try would change no result, so a study does not pay for one.
+		voice.Wording, err = s.wording.With(map[string]string{"voice_retry": ""})
+		a = voice
 	}
-	// A second try would change no result, so a study does not pay for one.
-	oneTry, err := s.wording.With(map[string]string{"voice_retry": ""})
-	model := s.model(string(role)+" voice", side.Model)
-	return agent.Voice{Agent: scripted, Model: model, Sampling: side.Sampling, Wording: oneTry}, err
+	if side.Guard {
+		a = agent.Guard{Agent: a, Wording: s.wording, Labeler: labeler}
+	}
+	return a, err
+}
+
+// ownWordsLabeler lets a run of format 1 or 2, whose guards and voices had only the rules, follow its stored replies.
+func (s stage) ownWordsLabeler(labeler label.Labeler) label.Func {
+	trial, isBuiltIn := s.trial, s.design.Labeler.Name == ""
+	return func(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+		if isBuiltIn && trial.wentOnUnlabelled() {
+			return label.Rules{}.Label(ctx, t, role, text)
+		}
+		return labeler.Label(ctx, t, role, text)
+	}
 }
 
 func (s stage) modelAgent(purpose string, role dialogue.Role) agent.LLM {
 	side := s.condition.side(role)
 	return agent.LLM{
-		Model: s.model(purpose, side.Model), Sampling: side.Sampling,
+		Model: s.trial.model(purpose, side.Model), Sampling: side.Sampling,
 		Wording: s.wordingFor(role), ChainOfThought: side.ChainOfThought,
 	}
 }
 
 func (s stage) modelLabeler() label.Func {
-	config := s.design.Labeler
-	return func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
-		s.beginStep()
-		byModel := label.Model{Model: s.model("labeler", config.Model), Sampling: config.Sampling,
-			Wording: s.design.Wording}
-		return byModel.Label(ctx, history, role, text)
+	config, trial := s.design.Labeler, s.trial
+	byModel := label.Model{Model: trial.model("labeler", config.Model), Sampling: config.Sampling, Wording: s.design.Wording}
+	return func(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
+		trial.beginStep()
+		return byModel.Label(ctx, t, role, text)
 	}
 }
 
-func (s stage) labeler() (label.Labeler, error) {
-	labeler, err := s.designsLabeler()
+func (s stage) labeler() (labeler label.Labeler, err error) {
+	switch config := s.design.Labeler; {
+	case config.Name != "":
+		labeler, err = s.own.labeler(s)
+	case config.Kind == "auto":
+		labeler = label.Auto(s.modelLabeler())
+	case config.Kind == "model":
+		labeler = s.modelLabeler()
+	default:
+		labeler = label.Rules{}
+	}
 	if s.condition.PricesOnly {
 		labeler = bareWordsOf(s.wording).readFirst(labeler)
 	}
 	return labeler, err
 }
 
-func (s stage) designsLabeler() (label.Labeler, error) {
-	switch config := s.design.Labeler; {
-	case config.Name != "":
-		return s.own.labeler(s)
-	case config.Kind == "auto":
-		return s.keeping(label.Auto(s.modelLabeler())), nil
-	case config.Kind == "model":
-		return s.keeping(s.modelLabeler()), nil
-	}
-	return s.keeping(label.Rules{}), nil
-}
-
-// keeping puts the readings that a resumed trial has kept in place of the usual labeler's.
-func (s stage) keeping(usual label.Labeler) label.Func {
-	return func(ctx context.Context, history dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
-		if s.onHeard != nil {
-			s.onHeard(heardTurn{history, role, text})
-		}
-		switch reading, isKept := s.kept[len(history.Turns)]; {
-		case !isKept:
-			return usual.Label(ctx, history, role, text)
-		case reading == label.Reading{}:
-			return s.modelLabeler()(ctx, history, role, text)
-		default:
-			return reading, nil
-		}
-	}
-}
-
-func (s stage) surveys(role dialogue.Role) bool {
-	side := s.condition.side(role)
-	return s.design.Survey && side.Strategy == "" && side.Agent == ""
-}
-
 // survey fills in a side's answers to the usual survey or to the design's own, if it takes one.
 func (s stage) survey(ctx context.Context, result *Result, view agent.View) (err error) {
-	if !s.surveys(view.Role) {
+	side := s.condition.side(view.Role)
+	if isModel := side.Strategy == "" && side.Agent == ""; !isModel || !s.design.Survey {
 		return nil
 	}
-	s.beginStep()
+	s.trial.beginStep()
 	var usual *[dialogue.SurveyItems]int
 	var own []*int
 	purpose := string(view.Role) + " survey"

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
@@ -20,7 +22,13 @@ import (
 func (r Runner) Relabel(
 	ctx context.Context, d Design, source func(Key) (Result, bool, error), journal Journal,
 ) (Progress, error) {
-	return r.revisit(ctx, d, source, journal, func(s *trialRun, ctx context.Context, result *Result) error {
+	if d.RelabelOf == "" {
+		return Progress{}, errors.New("set the design's RelabelOf to the name of the run being read again")
+	}
+	if err := r.checkOwn(d); err != nil {
+		return Progress{}, err
+	}
+	relabel := func(s *trialRun, ctx context.Context, result *Result) error {
 		labeler, err := s.stage().labeler()
 		if err != nil {
 			return err
@@ -39,46 +47,48 @@ func (r Runner) Relabel(
 		}
 		result.Transcript = read
 		return nil
-	})
+	}
+	return r.record(ctx, d, journal, revisit(source, d.Models(), relabel))
 }
 
-// Review is [Runner.Relabel] for any other use of a model on played trials, such as
-// scoring them. review is given each trial and the model of d's Labeler, and keeps
-// what it finds itself. Its error faults that trial, and drops the last reply.
+// Review has a model go over played trials, as a judge who scores them does. It resumes and keeps to a
+// budget as [Runner.Relabel] does. review is given each trial and the model, and keeps what it finds
+// itself. Its error faults that trial, and drops the last reply. The model is safe for concurrent use.
+//
+// d is the source's design, and the reviewer is the runner's only model.
+// If d has a RelabelOf, the reviewer is instead the model of its Labeler.
 func (r Runner) Review(
 	ctx context.Context, d Design, source func(Key) (Result, bool, error), journal Journal,
 	review func(context.Context, llm.Model, Result) error,
 ) (Progress, error) {
-	if !d.Labeler.usesModel() {
-		return Progress{}, errors.New("name the reviewing model in the design's Labeler")
+	reviewers := slices.Collect(maps.Keys(r.Models))
+	if d.RelabelOf != "" {
+		reviewers = d.Models()
 	}
-	return r.revisit(ctx, d, source, journal, func(s *trialRun, ctx context.Context, result *Result) error {
-		stage, model := s.stage(), s.model("review", d.Labeler.Model)
+	if len(reviewers) != 1 {
+		return Progress{}, errors.New("make the reviewer the runner's only model, or name it in the Labeler of a relabelling")
+	}
+	work := func(s *trialRun, ctx context.Context, result *Result) error {
+		model := s.model("review", reviewers[0])
 		return review(ctx, llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
-			stage.beginStep()
+			s.beginStep()
 			return model.Generate(ctx, req)
 		}), *result)
-	})
+	}
+	return r.record(ctx, d, journal, revisit(source, reviewers, work))
 }
 
-// revisit hands work each trial of source that has an outcome.
-func (r Runner) revisit(
-	ctx context.Context, d Design, source func(Key) (Result, bool, error), journal Journal, work playFunc,
-) (Progress, error) {
-	if d.RelabelOf == "" {
-		return Progress{}, errors.New("set the design's RelabelOf to the name of the run being read again")
-	}
-	return r.record(ctx, d, journal, func(s *trialRun, ctx context.Context, result *Result) error {
+// revisit returns the job that hands work each trial of source that has an outcome.
+func revisit(source func(Key) (Result, bool, error), models []string, work playFunc) job {
+	return job{revisits: true, models: models, do: func(s *trialRun, ctx context.Context, result *Result) error {
 		original, played, err := source(s.key)
-		if err != nil {
-			s.stop(err)
-		}
-		if !played || original.Fault != "" {
+		if s.stopOn(err) != nil || !played || original.Fault != "" {
 			return errNotPlayed
 		}
-		if *result = original; original.Unforked {
+		*result = original
+		if original.Unforked {
 			return nil
 		}
 		return work(s, ctx, result)
-	})
+	}}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"slices"
 	"strconv"
 	"sync"
@@ -13,37 +12,63 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// trialRun makes one trial's calls. It answers from the journal for as long as
-// the journal has the same requests, which is all there is to resuming.
+// trialRun is the work on one trial, from what the journal has of it until it ends, stops or has to wait.
 type trialRun struct {
 	*run
+	trialLog
 	index     int
 	key       Key
 	condition *Condition
 	parent    Result
-	// calling is for a user's agent that calls from several goroutines.
+	// calling is for a user's code that calls its model from several goroutines.
 	calling sync.Mutex
-	// calls has every attempt, in this sitting and before.
-	calls []Call
-	// stored is the earlier sittings' calls, of which the first replayed have been.
-	stored   []Call
-	replayed int
-	// retried says that the trial had failed calls in an earlier sitting.
-	retried bool
-	// hasQueued says that some call was saved without a wait.
-	hasQueued bool
-	// step has the replies used since the current utterance, label or survey
+
+	// unused has the stored calls that no move, advice or survey has used yet.
+	unused []Call
+	// used is one more than the Seq of the latest reply that has been used.
+	used int
+	// step has the Seq of each reply used since the current utterance, label or survey
 	// began. It is emptied when a call fails, for then no reply is to blame.
-	step []Call
+	step []int
+	// failedBefore says that the trial had failed calls before the run was resumed.
+	failedBefore bool
+	// wasReadAgain says that some turn's reply was stored, and that how it had been read was not.
+	wasReadAgain bool
+	// flush waits for whatever has been saved without a wait.
+	flush func() error
 	// latest has each speaker's last prompt size, to notice silent truncation.
 	latest map[string]promptSize
 }
 
-func newTrialRun(r *run, index int, key Key, condition *Condition, stored []Call) *trialRun {
-	failed := func(c Call) bool { return c.Error != "" && c.Error != inFlight && !c.Discarded }
-	return &trialRun{run: r, index: index, key: key, condition: condition, calls: slices.Clone(stored),
-		stored:  slices.Clone(stored),
-		retried: slices.ContainsFunc(stored, failed), latest: map[string]promptSize{}}
+func newTrialRun(r *run, index int, stored trialLog) *trialRun {
+	key, condition, _ := r.design.place(index)
+	hasFailed := func(c Call) bool { return c.Error != "" && c.Error != inFlight && !c.Discarded }
+	return &trialRun{
+		run: r, index: index, key: key, condition: condition, flush: func() error { return nil },
+		trialLog: trialLog{calls: slices.Clone(stored.calls), moves: stored.moves}, unused: slices.Clone(stored.calls),
+		failedBefore: slices.ContainsFunc(stored.calls, hasFailed), latest: map[string]promptSize{},
+	}
+}
+
+func (s *trialRun) stage() stage {
+	return stage{
+		design: &s.design, condition: s.condition, setup: s.design.setupOf(s.condition), parent: &s.parent,
+		strategies: s.strategies, own: registered{&s.Runner}, openings: &s.openings, trial: s,
+	}
+}
+
+func (s *trialRun) play(ctx context.Context, result *Result) error {
+	if err := s.stage().play(ctx, result); err != nil {
+		return err
+	}
+	s.noteUnusedReplies(result)
+	return nil
+}
+
+func (s *trialRun) beginStep() {
+	s.calling.Lock()
+	defer s.calling.Unlock()
+	s.step = s.step[:0]
 }
 
 func (s *trialRun) nextSeq() int {
@@ -51,37 +76,6 @@ func (s *trialRun) nextSeq() int {
 		return 0
 	}
 	return s.calls[len(s.calls)-1].Seq + 1
-}
-
-func (s *trialRun) stage() stage {
-	return stage{
-		design: &s.design, condition: s.condition, game: s.design.gameOf(s.condition), parent: &s.parent,
-		strategies: s.strategies, own: registered{&s.Runner},
-		openings: &s.openings, model: s.model, beginStep: func() { s.step = s.step[:0] },
-	}
-}
-
-func (s *trialRun) play(ctx context.Context, result *Result) error {
-	stage := s.stage()
-	stage.kept = s.recoverReadings(ctx, result.Trial)
-	return stage.play(ctx, result)
-}
-
-func (s *trialRun) model(purpose, name string) llm.Model {
-	return llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
-		s.calling.Lock()
-		defer s.calling.Unlock()
-		call := Call{Purpose: purpose, Model: name, Request: digest(req)}
-		if resp, found, err := s.replay(call); found || err != nil {
-			return resp, err
-		}
-		resp, err := s.ask(ctx, call, req)
-		if err != nil {
-			s.step = s.step[:0]
-			s.judge(call, err)
-		}
-		return resp, err
-	})
 }
 
 func digest(req llm.Request) string {
@@ -98,69 +92,46 @@ func digest(req llm.Request) string {
 func (c Call) asksTheSameAs(other Call) bool {
 	return c.Request == other.Request && c.Purpose == other.Purpose
 }
+
 func (c Call) usable() bool { return c.Error == "" && !c.Discarded }
 
-// findCall returns the index of the next usable call from an index on, if it is the
-// one wanted, or else of a failure of the one wanted that the trial went on without.
-func findCall(stored []Call, from int, wanted Call) (at int, found bool) {
-	next := from + slices.IndexFunc(stored[from:], Call.usable)
-	for at = next; at >= from; at-- {
-		if stored[at].asksTheSameAs(wanted) && !stored[at].Discarded {
-			return at, true
+func (s *trialRun) use(call Call) { s.step, s.used = append(s.step, call.Seq), max(s.used, call.Seq+1) }
+
+// replay answers a request from the stored calls, if it can: with a reply to that very
+// request, or else with a failure of it that the trial went on from.
+func (s *trialRun) replay(wanted Call) (_ llm.Response, found bool, _ error) {
+	if at := slices.IndexFunc(s.unused, func(c Call) bool { return c.usable() && c.asksTheSameAs(wanted) }); at >= 0 {
+		call := s.unused[at]
+		s.unused = slices.Delete(s.unused, at, at+1)
+		s.use(call)
+		return call.Response, true, nil
+	}
+	next := slices.IndexFunc(s.unused, Call.usable)
+	if next < 0 || s.mayCallInAnyOrder(wanted.Purpose) && s.unused[next].Purpose == wanted.Purpose {
+		return llm.Response{}, false, nil
+	}
+	for _, call := range slices.Backward(s.unused[:next]) {
+		if call.asksTheSameAs(wanted) && !call.Discarded {
+			return llm.Response{}, true, replayedFailure(call.Error)
 		}
 	}
-	return 0, false
+	return llm.Response{}, false, nil
 }
 
-// replay answers a request from the journal, if it can.
-func (s *trialRun) replay(wanted Call) (resp llm.Response, found bool, err error) {
-	if s.mayCallInAnyOrder(wanted.Purpose) && !s.bringForward(wanted) {
-		return llm.Response{}, false, nil
-	}
-	at, found := findCall(s.stored, s.replayed, wanted)
-	switch {
-	case found && s.stored[at].usable():
-		s.replayed, s.step = at+1, append(s.step, s.stored[at])
-		return s.stored[at].Response, true, nil
-	case found:
-		return llm.Response{}, true, replayedFailure(s.stored[at].Error)
-	}
-	next := slices.IndexFunc(s.stored[s.replayed:], Call.usable)
-	if next < 0 {
-		return llm.Response{}, false, nil
-	}
-	stale := s.stored[s.replayed+next:]
-	s.replayed = len(s.stored)
-	s.warnOnce("stale", fmt.Sprintf("a stored reply of trial %s is damaged, "+
-		"or this haggle reads it otherwise than the one that stored it, "+
-		"so the turns after it are played again", s.key))
-	return llm.Response{}, false, s.discard(stale)
+func (s *trialRun) wentOnUnlabelled() bool {
+	next := slices.IndexFunc(s.unused, Call.usable)
+	return next >= 0 && s.unused[next].Purpose != "labeler"
 }
 
-// mayCallInAnyOrder holds for a user's Go agent or labeler.
+// mayCallInAnyOrder holds for a user's own code, where a later reply does not show that a failure was accepted.
 func (s *trialRun) mayCallInAnyOrder(purpose string) bool {
-	if purpose == "labeler" {
+	switch role := dialogue.Role(purpose); role {
+	case dialogue.Seller, dialogue.Buyer:
+		return s.condition.side(role).Agent != ""
+	case "labeler":
 		return s.design.Labeler.Name != ""
 	}
-	side := s.condition.side(dialogue.Role(purpose))
-	isATurn := purpose == string(dialogue.Seller) || purpose == string(dialogue.Buyer)
-	return isATurn && side.Agent != "" && side.Model != ""
-}
-
-// bringForward makes the reply to a request the next to replay, if it is among
-// those of the same turn. It reports false if that turn has only other replies left.
-func (s *trialRun) bringForward(wanted Call) bool {
-	left := s.stored[s.replayed:]
-	end := slices.IndexFunc(left, func(c Call) bool { return c.usable() && c.Purpose != wanted.Purpose })
-	if end >= 0 {
-		left = left[:end]
-	}
-	next := slices.IndexFunc(left, Call.usable)
-	at := slices.IndexFunc(left, func(c Call) bool { return c.usable() && c.asksTheSameAs(wanted) })
-	if at >= 0 {
-		left[next], left[at] = left[at], left[next]
-	}
-	return at >= 0 || next < 0 || end >= 0
+	return purpose == "review"
 }
 
 // replayedFailure reads as the failure did, and is a refusal, which a survey or a voice goes on from.
@@ -169,12 +140,10 @@ type replayedFailure string
 func (f replayedFailure) Error() string { return string(f) }
 func (f replayedFailure) Unwrap() error { return &llm.Error{Kind: llm.Refused, Message: string(f)} }
 
-// discardUnusable drops the replies that caused a fault, or a resume would only replay it.
-func (s *trialRun) discardUnusable() error { return s.discard(s.step) }
-
-func (s *trialRun) discard(calls []Call) error {
+// discardStep drops the replies that caused a fault, or a resume would only replay it.
+func (s *trialRun) discardStep() error {
 	for i := range s.calls {
-		if call := &s.calls[i]; slices.ContainsFunc(calls, func(c Call) bool { return c.Seq == call.Seq }) {
+		if call := &s.calls[i]; slices.Contains(s.step, call.Seq) {
 			call.Discarded = true
 			if err := s.save(*call); err != nil {
 				return err
@@ -184,10 +153,12 @@ func (s *trialRun) discard(calls []Call) error {
 	return nil
 }
 
-func (s *trialRun) save(call Call) error {
-	err := s.journal.SaveCall(s.key, call)
+func (s *trialRun) save(call Call) error { return s.stopOn(s.journal.SaveCall(s.key, call)) }
+
+// stopOn stops the run if the journal has failed.
+func (r *run) stopOn(err error) error {
 	if err != nil {
-		s.stop(err)
+		r.stop(err)
 	}
 	return err
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// A [Journal] may know how its run was played before. A store.Writer is both of these, and a judge's journal the second.
+// A [Journal] may know how its run was played before.
+// A store.Writer is both of these, and a judge's journal the second.
 type (
 	historian    interface{ Inherit(d Design) Design }
 	budgetKeeper interface {
@@ -39,7 +40,8 @@ func (r *run) keepBudget() error {
 	}
 	previous, err := keeper.KeepBudget(r.Budget)
 	if unfinished := r.progress.Done < r.progress.Planned; previous > 0 && r.Budget == 0 && unfinished {
-		r.warnOnce("budget", fmt.Sprintf("this run had a budget of $%g, and now goes on with no cap; give the budget again to keep one", previous))
+		r.warnOnce("budget", fmt.Sprintf("this run had a budget of $%g, and now goes on with no cap; "+
+			"give the budget again to keep one", previous))
 	}
 	return err
 }

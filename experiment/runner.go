@@ -13,6 +13,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/llm"
 )
@@ -43,7 +44,7 @@ type Runner struct {
 	// outage is waited out for 3,600 times RetryWait, by default 15 minutes.
 	Attempts  int
 	RetryWait time.Duration
-	// Budget caps the dollars spent over all of a run's sittings. Zero is no cap.
+	// Budget caps the dollars spent by a run, however often it is resumed. Zero is no cap.
 	// It needs a price for every model, and limits each reply where the design does
 	// not. A reply that this limit cuts is asked for again with a higher one.
 	Budget float64
@@ -78,18 +79,21 @@ func (r Runner) Record(ctx context.Context, d Design, journal Journal) (Progress
 	if d.RelabelOf != "" {
 		return Progress{}, errors.New("this design is a relabelling; clear RelabelOf to play it")
 	}
-	return r.record(ctx, d, journal, (*trialRun).play)
+	return r.record(ctx, d, journal, job{models: d.Models(), do: (*trialRun).play})
 }
 
-// run is one sitting.
+// run is a runner at work on a design, from one start until it stops.
 type run struct {
 	Runner
 	design     Design
 	journal    Journal
+	job        job
 	strategies map[string]strategy.Strategy
 	servers    map[string]*server
 	openings   openings
 	schedule   *schedule
+	// waiting has the [trialLog] of each suspended trial by its index, where the journal keeps no moves.
+	waiting sync.Map
 	// lasting outlives the run's context by the grace period.
 	lasting context.Context
 	stop    context.CancelCauseFunc
@@ -99,32 +103,44 @@ type run struct {
 	warned   map[string]bool
 }
 
+// job is what a run does with each trial.
+type job struct {
+	do playFunc
+	// models names those that it calls.
+	models []string
+	// revisits says that the trials have been played, so that none waits for another.
+	revisits bool
+}
+
 // playFunc fills in a trial's result.
 type playFunc func(*trialRun, context.Context, *Result) error
 
-func (r Runner) record(ctx context.Context, d Design, journal Journal, play playFunc) (Progress, error) {
-	sitting := &run{Runner: r, design: d, journal: journal, servers: map[string]*server{}, warned: map[string]bool{}}
-	if err := sitting.prepare(); err != nil {
+func (r Runner) record(ctx context.Context, d Design, journal Journal, job job) (Progress, error) {
+	run := &run{Runner: r, design: d, journal: journal, job: job, servers: map[string]*server{}, warned: map[string]bool{}}
+	if err := run.prepare(); err != nil {
 		return Progress{}, err
 	}
-	ctx, sitting.stop = context.WithCancelCause(ctx)
+	ctx, run.stop = context.WithCancelCause(ctx)
 	lasting, abandon := context.WithCancel(context.WithoutCancel(ctx))
-	sitting.lasting = lasting
-	defer sitting.stop(nil)
+	run.lasting = lasting
+	defer run.stop(nil)
 	defer abandon()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(r.Grace, abandon) })()
+	defer context.AfterFunc(ctx, func() {
+		run.schedule.close()
+		time.AfterFunc(r.Grace, abandon)
+	})()
 
-	sitting.update(func(*Progress) {})
+	run.update(func(*Progress) {})
 	var workers sync.WaitGroup
-	for range min(sitting.Concurrency, d.Planned()) {
-		workers.Go(func() { sitting.work(ctx, play) })
+	for range min(run.Concurrency, d.Planned()) {
+		workers.Go(func() { run.work(ctx) })
 	}
 	workers.Wait()
-	sitting.update(func(*Progress) {})
-	if p := sitting.progress; p.Done+p.Faults == p.Planned {
+	run.update(func(*Progress) {})
+	if p := run.progress; p.Done+p.Faults == p.Planned {
 		return p, nil
 	}
-	return sitting.progress, context.Cause(ctx)
+	return run.progress, context.Cause(ctx)
 }
 
 // prepare finds every fault that can be found before anything is stored or paid.
@@ -134,64 +150,78 @@ func (r *run) prepare() (err error) {
 	}
 	r.Concurrency = cmp.Or(r.Concurrency, 8)
 	r.inheritWording()
-	if r.strategies, err = r.check(r.design); err != nil {
+	if r.job.revisits {
+		err = r.design.Validate()
+	} else {
+		r.strategies, err = r.check(r.design)
+	}
+	if err != nil {
 		return err
 	}
-	r.design.Columns, r.design.Games, r.schedule = r.design.usedColumns(), r.design.usedGames(), newSchedule(&r.design)
-	if err := cmp.Or(r.checkJournal(), r.openServers()); err != nil {
+	r.design.Columns, r.design.Games = r.design.usedColumns(), r.design.usedGames()
+	r.schedule = newSchedule(&r.design, !r.job.revisits)
+	if err := cmp.Or(r.checkJournal(), r.checkModels()); err != nil {
 		return err
 	}
-	if r.progress, err = r.journal.Begin(r.design); err != nil {
+	r.progress, err = r.journal.Begin(r.design)
+	if err != nil {
 		return err
 	}
-	if r.progress.Planned = r.design.Planned(); r.progress.Bill == nil {
+	r.progress.Planned = r.design.Planned()
+	if r.progress.Bill == nil {
 		r.progress.Bill = Bill{}
 	}
 	if damaged := r.progress.Damaged; len(damaged) > 0 {
 		r.warnOnce("damaged", "rebuilding from their stored calls the trials that are damaged: "+suggest.FirstFew(damaged))
 	}
-	r.fundServers()
+	r.warnOfCrossedParties()
+	r.openServers()
 	return r.keepBudget()
 }
 
 // work attends to trials until none is left.
-func (r *run) work(ctx context.Context, play playFunc) {
-	for ctx.Err() == nil {
+func (r *run) work(ctx context.Context) {
+	for {
 		i, ok := r.schedule.take()
-		if !ok {
+		if !ok || ctx.Err() != nil {
 			return
 		}
-		finished, err := r.attend(ctx, i, play)
-		if err != nil {
-			r.stop(err)
+		finished, err := r.attend(ctx, i)
+		if !errors.Is(err, errWaiting) {
+			r.schedule.giveBack(i, r.stopOn(err) == nil && finished)
 		}
-		r.schedule.giveBack(i, finished)
 	}
 }
 
-// attend plays trial i unless it is finished, and reports whether it now is. Its error stops the run.
-func (r *run) attend(ctx context.Context, i int, play playFunc) (finished bool, err error) {
-	key, condition, _ := r.design.place(i)
-	stored, finished, err := r.journal.Load(key)
+// attend works on trial i unless it is finished, and reports whether it now is.
+// Any error but errWaiting stops the run.
+func (r *run) attend(ctx context.Context, i int) (finished bool, _ error) {
+	stored, finished, err := r.load(i)
 	if finished || err != nil {
 		return finished, err
 	}
-	s := newTrialRun(r, i, key, condition, stored)
-	if s.parent, err = r.parentOf(key, condition); err != nil {
+	s := newTrialRun(r, i, stored)
+	s.parent, err = r.parentOf(s.key, s.condition)
+	if err != nil {
 		return false, err
 	}
 	result := Result{Trial: r.design.trial(i)}
-	if err := play(s, ctx, &result); err != nil {
-		if ctx.Err() != nil || errors.Is(err, errNotPlayed) {
-			return false, s.flush() // being interrupted is no fault
-		}
+	err = r.job.do(s, ctx, &result)
+	later, isLater := errors.AsType[*engine.Later](err)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil || errors.Is(err, errNotPlayed):
+		return false, s.flush() // being interrupted is no fault
+	case isLater:
+		return false, s.suspend(later)
+	default:
 		result.Fault = err.Error()
-		if err := s.discardUnusable(); err != nil {
+		if err := s.discardStep(); err != nil {
 			return false, err
 		}
-		r.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", key, err))
+		r.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", s.key, err))
 		if r.schedule.hasFollowers(i) {
-			r.warnOnce("waiting", fmt.Sprintf("the forks and later rounds of a faulted trial, such as %s, wait for it", key))
+			r.warnOnce("waiting", fmt.Sprintf("the forks and later rounds of a faulted trial, such as %s, wait for it", s.key))
 		}
 	}
 	result.Bill, result.RulesVersion = BillOf(s.calls...), label.RulesVersion
@@ -200,7 +230,7 @@ func (r *run) attend(ctx context.Context, i int, play playFunc) (finished bool, 
 
 // keep stores and counts a result.
 func (r *run) keep(result Result) error {
-	if result.lacksAnswers() && r.design.RelabelOf == "" {
+	if result.lacksAnswers() && !r.job.revisits {
 		r.warnOnce("survey", fmt.Sprintf("trial %s has survey answers missing after a second try; "+
 			"the report counts all such", result.Key))
 	}
@@ -210,15 +240,22 @@ func (r *run) keep(result Result) error {
 	r.update(func(p *Progress) {
 		if result.Fault != "" {
 			p.Faults++
-		} else if p.Done++; result.Outcome().End == dialogue.Agreed {
+			return
+		}
+		p.Done++
+		if result.Outcome().End == dialogue.Agreed {
 			p.Deals++
 		}
 	})
 	return nil
 }
 
-// errNotPlayed leaves a trial with no result and no fault.
-var errNotPlayed = errors.New("not played")
+var (
+	// errNotPlayed leaves a trial with no result and no fault.
+	errNotPlayed = errors.New("not played")
+	// errWaiting leaves a trial until the schedule is told to wake it.
+	errWaiting = errors.New("waiting for a move")
+)
 
 func (r *run) update(change func(*Progress)) {
 	r.mu.Lock()

@@ -15,14 +15,17 @@ type schedule struct {
 
 	mu      sync.Mutex
 	changed sync.Cond
-	// next is the first trial that has not been looked at, and ready those whose parent has just finished.
+	// next is the first trial that has not been looked at. inPlay counts those that are out, or waiting for a move.
 	next, inPlay int
-	ready        []int
+	// ready has those whose parent has just finished, or whose move has come.
+	ready    []int
+	isClosed bool
 }
 
-func newSchedule(d *Design) *schedule {
-	s := &schedule{size: d.wholeSize(), inShard: d.inShard(), parents: d.parents(), followers: make([][]int, len(d.Conditions))}
-	if d.RelabelOf != "" {
+func newSchedule(d *Design, waitsForParents bool) *schedule {
+	s := &schedule{size: d.wholeSize(), inShard: d.inShard(), parents: d.parents()}
+	s.followers = make([][]int, len(d.Conditions))
+	if !waitsForParents {
 		s.parents = slices.Repeat([]int{-1}, len(d.Conditions))
 	}
 	for condition, parent := range s.parents {
@@ -34,7 +37,7 @@ func newSchedule(d *Design) *schedule {
 	return s
 }
 
-// take returns a trial to attend to, which must then be given back. It waits
+// take returns a trial to attend to, which must then be given back or woken. It waits
 // while only a trial in play can make another ready.
 func (s *schedule) take() (trial int, ok bool) {
 	s.mu.Lock()
@@ -44,6 +47,8 @@ func (s *schedule) take() (trial int, ok bool) {
 			s.next++
 		}
 		switch {
+		case s.isClosed:
+			return 0, false
 		case len(s.ready) > 0:
 			trial, s.ready = s.ready[0], s.ready[1:]
 		case s.next < s.size:
@@ -63,7 +68,7 @@ func (s *schedule) startsAlone(trial int) bool {
 	return s.parents[trial%len(s.parents)] < 0 && s.inShard(trial)
 }
 
-// giveBack makes a finished trial's followers ready. Those of any other wait for another sitting.
+// giveBack makes a finished trial's followers ready. Those of any other wait for a resume.
 func (s *schedule) giveBack(trial int, finished bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -73,6 +78,23 @@ func (s *schedule) giveBack(trial int, finished bool) {
 		}
 	}
 	s.inPlay--
+	s.changed.Broadcast()
+}
+
+// wake hands out again a trial that was waiting for a move.
+func (s *schedule) wake(trial int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ready = append(s.ready, trial)
+	s.inPlay--
+	s.changed.Broadcast()
+}
+
+// close hands out no more trials.
+func (s *schedule) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.isClosed = true
 	s.changed.Broadcast()
 }
 

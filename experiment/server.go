@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/haggle/haggle/internal/play/budget"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 )
 
 // server is one of a run's models, or an agent at a URL, and what all its trials know of it.
 type server struct {
-	payer
+	// meter is nil for an agent, which costs nothing.
+	meter    *budget.Meter
 	throttle *llm.Throttle
 	replies  atomic.Int64
 	// unanswered counts the requests that failed for good since the last reply.
@@ -19,41 +21,39 @@ type server struct {
 	lookout chan struct{}
 }
 
-func newServer(model llm.Model, throttle *llm.Throttle) *server {
-	return &server{payer: payer{Model: model}, throttle: throttle, lookout: make(chan struct{}, 1)}
+func newServer(meter *budget.Meter, throttle *llm.Throttle) *server {
+	return &server{meter: meter, throttle: throttle, lookout: make(chan struct{}, 1)}
 }
 
-func (r *run) openServers() error {
-	for _, name := range r.design.Models() {
+func (r *run) checkModels() error {
+	for _, name := range r.job.models {
 		if r.Models[name] == nil {
 			return fmt.Errorf("the design uses the model %q; add it to Runner.Models", name)
 		}
 		if _, priced := r.design.Prices[name]; r.Budget > 0 && !priced {
 			return fmt.Errorf("a budget needs the price of %s; add it to Design.Prices", name)
 		}
-		r.servers[name] = newServer(r.Models[name],
-			llm.NewThrottle(r.Concurrency, r.RequestsPerMinute, r.TokensPerMinute))
-	}
-	for _, c := range r.design.Conditions {
-		for _, url := range []string{c.Seller.Agent, c.Buyer.Agent} {
-			if protocol.IsURL(url) && r.servers[url] == nil {
-				r.servers[url] = newServer(protocol.Server{URL: url, Timeout: r.AgentTimeout, PlaysTerms: len(r.design.Games) > 0},
-					llm.NewThrottle(r.Concurrency, 0, 0))
-			}
-		}
 	}
 	return nil
 }
 
-// fundServers carries on from what earlier sittings saw and spent.
-func (r *run) fundServers() {
+// openServers carries on from what the run has seen and spent so far.
+func (r *run) openServers() {
 	prices, spent := r.design.Prices, r.progress.Bill
-	certain, _ := spent.Cost(prices)
-	shared := newPurse(r.Budget - certain - spent.Unaccounted(prices))
-	for _, name := range r.design.Models() {
-		s := r.servers[name]
-		if s.lengths.recall(spent[name]); r.Budget > 0 {
-			s.purse, s.account = shared, &account{price: prices[name], markup: prices[name].markup(spent[name])}
+	var purse *budget.Purse
+	if r.Budget > 0 {
+		certain, _ := spent.Cost(prices)
+		purse = budget.NewPurse(r.Budget - certain - spent.Unaccounted(prices))
+	}
+	for _, name := range r.job.models {
+		meter := budget.NewMeter(r.Models[name], purse, prices[name], spent[name])
+		r.servers[name] = newServer(meter, llm.NewThrottle(r.Concurrency, r.RequestsPerMinute, r.TokensPerMinute))
+	}
+	for _, c := range r.design.Conditions {
+		for _, url := range []string{c.Seller.Agent, c.Buyer.Agent} {
+			if protocol.IsURL(url) && r.servers[url] == nil {
+				r.servers[url] = newServer(nil, llm.NewThrottle(r.Concurrency, 0, 0))
+			}
 		}
 	}
 }

@@ -83,7 +83,8 @@ func (s *Shard) UnmarshalText(text []byte) error {
 	index, of, _ := strings.Cut(string(text), "/")
 	// What is no number gives 0, or the largest int.
 	s.Index, _ = strconv.Atoi(index)
-	if s.Of, _ = strconv.Atoi(of); *s == (Shard{}) || s.validate() != nil {
+	s.Of, _ = strconv.Atoi(of)
+	if *s == (Shard{}) || s.validate() != nil {
 		return notAShard(string(text))
 	}
 	return nil

@@ -12,8 +12,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/play/bargain"
-	"github.com/haggle/haggle/metrics/pareto"
+	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/terms"
 )
@@ -35,9 +34,11 @@ type Trial struct {
 	// Scenario has the prices that the condition gives it.
 	Scenario                    scenario.Scenario
 	SellerPersona, BuyerPersona persona.Persona
-	// Game is nil where a price is negotiated.
+	// Game has the BATNAs that the condition gives it, and is nil where a price is negotiated.
 	Game *terms.Game
 }
+
+func (t Trial) rules() rules.Rules { return rules.Of(t.Scenario, t.Game) }
 
 func (t Trial) personaOf(role dialogue.Role) persona.Persona {
 	if role == dialogue.Seller {
@@ -67,7 +68,7 @@ func (d Design) place(i int) (Key, *Condition, *scenario.Scenario) {
 
 func (d Design) trial(i int) Trial {
 	key, c, item := d.place(i)
-	t := Trial{Key: key, Scenario: c.priced(*item), Game: d.Games[key.ScenarioID]}
+	t := Trial{Key: key, Scenario: c.priced(*item), Game: c.withBATNAs(d.Games[key.ScenarioID])}
 	// Validate has shown that both can be drawn.
 	t.SellerPersona, _ = c.Seller.drawPersona(key, d.Seed, dialogue.Seller)
 	t.BuyerPersona, _ = c.Buyer.drawPersona(key, d.Seed, dialogue.Buyer)
@@ -81,10 +82,11 @@ func (s Side) drawPersona(key Key, seed uint64, role dialogue.Role) (persona.Per
 	case s.Persona == "" || strings.Contains(s.Persona, ":"):
 		return persona.Parse(s.Persona)
 	case s.Persona != RandomPersona:
-		var err error
-		if fixed, err = persona.ParseLevels(s.Persona); err != nil {
+		levels, err := persona.ParseLevels(s.Persona)
+		if err != nil {
 			return persona.Persona{}, fmt.Errorf("persona: %w", err)
 		}
+		fixed = levels
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %s %s", seed, key.Repeat, role, key.ScenarioID))
 	return persona.Draw(rand.NewPCG(binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])), fixed)
@@ -101,7 +103,7 @@ type Result struct {
 	// Fault says why the trial could not be finished, and is empty if it was. A
 	// faulted trial has no outcome: it is not a no-deal.
 	Fault string
-	// Bill covers every call made for the trial, in any sitting.
+	// Bill covers every call made for the trial, however often it was resumed.
 	Bill Bill
 	// RulesVersion is that of the rule labeler when the trial was finished. See label.RulesVersion.
 	// It is negative where an import does not say.
@@ -116,7 +118,7 @@ type Result struct {
 	Unforked bool
 	// Stated is the outcome that an imported file gave, which its words may not show.
 	Stated dialogue.Outcome
-	// Proposals has the deal of each offer in a Game, by index into the turns. Those offers have no price.
+	// Proposals has the deal of each offer in a Game, by index into the turns, as their Terms do.
 	Proposals map[int]terms.Deal
 }
 
@@ -136,29 +138,14 @@ func (r Result) Outcome() dialogue.Outcome {
 		return dialogue.Outcome{End: Unforked}
 	case r.Stated.End != "":
 		return r.Stated
-	case r.Terms() != nil:
-		return dialogue.Outcome{End: dialogue.Agreed}
 	}
-	return r.Transcript.Outcome()
+	return r.transcript().Outcome()
 }
 
 // BeyondLimit reports a deal that is worse for role than its limit: its own, or
 // the 3:4:3 scoring limit where the scenario gives it none, or in a game its BATNA.
 func (r Result) BeyondLimit(role dialogue.Role) bool {
-	if r.Game != nil {
-		return pareto.BelowBATNA(r.Game.Score(nil), r.Game.Score(r.Terms()))[bargain.SideOf(role)]
-	}
-	deal := r.Outcome().Deal
-	scale, err := r.Scenario.Scale()
-	if !deal.Valid || err != nil {
-		return false
-	}
-	const rounding = 1e-6
-	price := r.Scenario.Currency.Major(deal.Amount)
-	if role == dialogue.Seller {
-		return price < scale.SellerLimit-rounding
-	}
-	return price > scale.BuyerLimit+rounding
+	return r.rules().IsBeyondLimit(role, r.Outcome().Deal, r.Terms())
 }
 
 func (r Result) lacksAnswers() bool {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/internal/play/budget"
 	"github.com/haggle/haggle/internal/play/protocol"
 )
 
@@ -35,7 +36,8 @@ func (d Design) Validate() error {
 	if err := d.validateScenarios(); err != nil {
 		return err
 	}
-	return cmp.Or(d.Shard.validate(), d.validateConditions(), d.Labeler.validate(), d.validatePrices(), d.validateQuestionnaire())
+	return cmp.Or(d.Shard.validate(), d.validateConditions(), d.Labeler.validate(), d.validatePrices(),
+		d.validateQuestionnaire())
 }
 
 func (d Design) validateQuestionnaire() error {
@@ -94,7 +96,8 @@ func (d Design) validateConditions() error {
 		if strings.TrimSpace(c.Name) == "" || names[c.Name] {
 			return fmt.Errorf("condition %d has the name %q; each needs one of its own", i+1, c.Name)
 		}
-		if names[c.Name] = true; d.ImportOf != "" {
+		names[c.Name] = true
+		if d.ImportOf != "" {
 			continue
 		}
 		for _, role := range roles {
@@ -105,7 +108,7 @@ func (d Design) validateConditions() error {
 		if err := d.validateForGames(&c); err != nil {
 			return &conditionError{name: c.Name, cause: err}
 		}
-		if err := cmp.Or(d.validateGame(&c), d.validateColumns(&c)); err != nil {
+		if err := cmp.Or(d.validateSetup(&c), d.validateColumns(&c)); err != nil {
 			return &conditionError{name: c.Name, cause: err}
 		}
 	}
@@ -151,7 +154,7 @@ func (l Labeler) validate() error {
 
 func (d Design) validatePrices() error {
 	for name, p := range d.Prices {
-		if !p.valid() {
+		if !budget.IsValid(p) {
 			return fmt.Errorf("the price of %s must be dollars per million tokens, and not negative", name)
 		}
 	}

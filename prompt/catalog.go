@@ -96,6 +96,11 @@ var catalog = map[string]rule{
 	"terms_deal":    {may: seat + " TERMS POINTS"},
 	"terms_no_deal": {may: seat + " POINTS"},
 	"terms_say":     {lines: 3},
+
+	"terms_thought":      {may: seat},
+	"terms_critic":       {may: seat},
+	"terms_knows_limit":  {may: seat, must: "POINTS"},
+	"terms_knows_target": {may: seat, must: "TABLE"},
 }
 
 func (r rule) check(t template) error {

@@ -20,10 +20,9 @@ func (w Wording) Speaker(role dialogue.Role) string {
 // Script writes turns as "Seller: text", one line each. Line breaks inside a
 // turn become spaces, so that no speaker can forge the other's line.
 func (w Wording) Script(turns []dialogue.Turn) string {
-	names := map[dialogue.Role]string{dialogue.Seller: w.Speaker(dialogue.Seller), dialogue.Buyer: w.Speaker(dialogue.Buyer)}
 	lines := make([]string, len(turns))
 	for i, turn := range turns {
-		lines[i] = names[turn.Role] + ": " + strings.Join(strings.Fields(turn.Text), " ")
+		lines[i] = w.Speaker(turn.Role) + ": " + strings.Join(strings.Fields(turn.Text), " ")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -35,7 +34,8 @@ func (w Wording) Adjectives(adjectives []string) string {
 	glossary := map[string]string{}
 	for _, line := range w.Lines("persona_words") {
 		word, replacement, _ := strings.Cut(line, "=")
-		if word, replacement = strings.TrimSpace(word), strings.TrimSpace(replacement); word != replacement {
+		word, replacement = strings.TrimSpace(word), strings.TrimSpace(replacement)
+		if word != replacement {
 			glossary[word] = replacement
 		}
 	}

@@ -78,7 +78,8 @@ func (w Wording) With(texts map[string]string) (Wording, error) {
 }
 
 func unknown(name string) error {
-	return fmt.Errorf("no wording is named %q; the names are %s", name, strings.Join(slices.Sorted(maps.Keys(catalog)), ", "))
+	names := strings.Join(slices.Sorted(maps.Keys(catalog)), ", ")
+	return fmt.Errorf("no wording is named %q; the names are %s", name, names)
 }
 
 // Texts returns every text by name, with its placeholders unfilled.

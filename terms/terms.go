@@ -1,8 +1,8 @@
 // Package terms is the vocabulary of a negotiation over several issues at once.
 //
 // A [Deal] picks one option for every [Issue] of a [Game]. Each [Party] scores it
-// by a private table. Give games to an experiment with its design's WithGames, and
-// measure the deals with package metrics/pareto.
+// by a private table. Give games to an experiment with its design's WithGames, or put
+// a [Seat] in an agent's brief. Measure the deals with package metrics/pareto.
 package terms
 
 import (
@@ -12,7 +12,8 @@ import (
 	"strings"
 )
 
-// MaxDeals is the most deals that a game may have, since every one is looked at.
+// MaxDeals is a number of deals up to which a game is never too large.
+// A game with more is valid too, unless over a million of them are Pareto-optimal.
 const MaxDeals = 200_000
 
 // Game is what two parties negotiate over.
@@ -42,6 +43,37 @@ type Party struct {
 	Points [][]float64 `json:"points"`
 	// BATNA is what it scores with no deal.
 	BATNA float64 `json:"batna"`
+}
+
+// Seat is all that one party knows of a game. It has no room for the other's brief, table or BATNA.
+type Seat struct {
+	Party
+	// Index is 0 for the first party, which speaks in the seller's role, and 1 for the second.
+	Index int
+	// Other is the name of the other party.
+	Other   string
+	Setting string
+	Issues  []Issue
+}
+
+// Seat returns what the first party knows for the index 0, and what the second knows for any other.
+func (g Game) Seat(index int) *Seat {
+	if index != 0 {
+		index = 1
+	}
+	return &Seat{
+		Party: g.Parties[index], Index: index, Other: g.Parties[1-index].Name, Setting: g.Setting, Issues: g.Issues,
+	}
+}
+
+// Game returns the game as it is seen from the seat, to describe and check deals with.
+// The other party has only its name, and scores 0 for anything.
+func (s *Seat) Game() Game {
+	parties := [2]Party{s.Party, {Name: s.Other}}
+	if s.Index != 0 {
+		slices.Reverse(parties[:])
+	}
+	return Game{Setting: s.Setting, Issues: s.Issues, Parties: parties}
 }
 
 // Deal has the index of an option for each issue. Nil is no deal.
@@ -91,7 +123,7 @@ func (p Party) Score(d Deal) (points float64) {
 	if d == nil {
 		return p.BATNA
 	}
-	for issue, option := range d {
+	for issue, option := range d[:min(len(d), len(p.Points))] {
 		points += p.Points[issue][option]
 	}
 	return points
@@ -108,7 +140,8 @@ func (g Game) Deals() iter.Seq[Deal] {
 
 func (g Game) advance(d Deal) bool {
 	for issue := range slices.Backward(d) {
-		if d[issue]++; d[issue] < g.Issues[issue].size() {
+		d[issue]++
+		if d[issue] < g.Issues[issue].size() {
 			return true
 		}
 		d[issue] = 0

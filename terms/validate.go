@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/haggle/haggle/internal/core/frontier"
 )
 
 const (
 	// Every option is a line of a prompt.
 	mostOptions = 1000
 	mostPoints  = 1e9
+	// A report holds the whole frontier.
+	mostOptimal = 1_000_000
 )
 
 // Validate reports why a game cannot be played or scored.
@@ -22,23 +26,36 @@ func (g Game) Validate() error {
 	case len(g.Issues) == 0:
 		return errors.New("it has no issues")
 	}
-	deals, names := 1, make([]string, len(g.Issues))
+	names := make([]string, len(g.Issues))
 	for i, issue := range g.Issues {
 		if err := issue.validate(); err != nil {
 			return &issueError{i, issue.Name, err}
-		}
-		if deals *= issue.size(); deals > MaxDeals {
-			return &issueError{i, issue.Name, fmt.Errorf("it takes the game past the limit of %d possible deals", MaxDeals)}
 		}
 		names[i] = issue.Name
 		if err := checkNames("issue", names[:i+1], ":=,;<>\n"); err != nil {
 			return &issueError{i, issue.Name, err}
 		}
 	}
-	return cmp.Or(
+	err := cmp.Or(
 		checkNames("party", []string{g.Parties[0].Name, g.Parties[1].Name}, ":,;/<>\n"),
 		g.Parties[0].checkName(), g.Parties[1].checkName(),
 		g.validateTable(g.Parties[0]), g.validateTable(g.Parties[1]))
+	if err == nil && g.hasTooManyOptimalDeals() {
+		err = fmt.Errorf("it passes the limit of %d Pareto-optimal scores; round its points, or drop an issue", mostOptimal)
+	}
+	return err
+}
+
+func (g Game) hasTooManyOptimalDeals() bool {
+	deals := 1.0
+	for _, issue := range g.Issues {
+		deals *= float64(issue.size())
+	}
+	if deals <= mostOptimal {
+		return false
+	}
+	_, fits := frontier.Exact(g.Parties[0].Points, g.Parties[1].Points, mostOptimal)
+	return !fits
 }
 
 // checkName refuses one under which a share could go to the wrong side.
@@ -46,7 +63,8 @@ func (p Party) checkName() error {
 	name := strings.ToLower(strings.TrimSpace(p.Name))
 	isPronoun, isNumber := name == "i" || name == "me" || name == "you", strings.Trim(name, "0123456789") == ""
 	if isPronoun || isNumber {
-		return fmt.Errorf("the party %q needs another name, since a proposal uses I, me, you and numbers to divide an issue", p.Name)
+		const why = "a proposal uses I, me, you and numbers to divide an issue"
+		return fmt.Errorf("the party %q needs another name, since %s", p.Name, why)
 	}
 	return nil
 }
@@ -91,7 +109,8 @@ func (g Game) validateTable(p Party) error {
 		}
 		for _, points := range p.Points[i] {
 			if !isUsable(points) {
-				return &issueError{i, issue.Name, fmt.Errorf("the %s's points must be numbers within ±%g", p.Name, mostPoints)}
+				return &issueError{i, issue.Name,
+					fmt.Errorf("the %s's points must be numbers within ±%g", p.Name, mostPoints)}
 			}
 		}
 	}

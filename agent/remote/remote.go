@@ -35,12 +35,13 @@ type Agent struct {
 
 // Respond implements [agent.Agent].
 func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error) {
-	return protocol.Agent(protocol.Server{URL: a.URL, Timeout: a.Timeout})(ctx, view)
+	client := protocol.Client{URL: a.URL, Timeout: a.Timeout, PlaysTerms: view.Brief.Seat != nil}
+	return protocol.Send(client.Send).Respond(ctx, view)
 }
 
 const largestRequest = 16 << 20
 
-// Handler serves an agent. It checks no key, and the caller supplies the brief,
+// Handler serves an agent over a price. It checks no key, and the caller supplies the brief,
 // so it is for experiments and not for customers.
 //
 // A request that makes no sense gets a 400. An agent's error is a 503 if it is

@@ -20,6 +20,8 @@ import (
 // seller opens at the asking price, and a buyer as far below its Limit as the
 // asking price is above it, three times over; failing that, either opens a
 // quarter of the Limit away.
+//
+// With a Seat in the brief it negotiates several issues, as a [Trader] or a [TimeDependent] can.
 type Agent struct {
 	Strategy Strategy
 	Wording  prompt.Wording
@@ -32,6 +34,9 @@ func (a Agent) Respond(ctx context.Context, view agent.View) (agent.Move, error)
 	}
 	if err := cmp.Or(ctx.Err(), view.Brief.Validate(view.Role)); err != nil {
 		return agent.Move{}, err
+	}
+	if view.Brief.Seat != nil {
+		return a.propose(view)
 	}
 	act := a.Strategy.Decide(newPosition(view))
 	if act.State == dialogue.Accept && view.Transcript.OfferIsGuessed(view.Role.Other()) {

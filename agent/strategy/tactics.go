@@ -20,11 +20,14 @@ type TimeDependent struct {
 
 // Decide implements [Strategy].
 func (s TimeDependent) Decide(p Position) dialogue.Act {
-	progress := p.Time()
+	return p.Propose(p.Conceded(s.concededAt(p.Time())))
+}
+
+func (s TimeDependent) concededAt(time float64) float64 {
 	if s.Beta > 0 && s.Beta != 1 {
-		progress = math.Pow(progress, 1/s.Beta)
+		time = math.Pow(time, 1/s.Beta)
 	}
-	return p.Propose(p.Conceded(s.K + (1-s.K)*progress))
+	return s.K + (1-s.K)*time
 }
 
 // OfferGenerator is the schedule of Xia et al. (2024). A buyer offers its limit

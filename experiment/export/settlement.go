@@ -5,7 +5,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/metrics/pareto"
 )
 
@@ -13,10 +13,10 @@ import (
 func (t *Trial) settle(r experiment.Result, frontier [][2]float64) {
 	deal, parties := r.Terms(), r.Game.Parties
 	t.Currency, t.Seller.Party, t.Buyer.Party = "", parties[0].Name, parties[1].Name
-	t.Settlement = &Settlement{Terms: bargain.Terms(*r.Game, deal), Game: r.Game}
+	t.Settlement = &Settlement{Terms: issues.Terms(*r.Game, deal), Game: r.Game}
 	for i, turn := range t.Turns {
-		t.Turns[i].Party = parties[bargain.SideOf(turn.Role)].Name
-		t.Turns[i].Proposal = bargain.Terms(*r.Game, r.Proposals[i])
+		t.Turns[i].Party = parties[issues.SideOf(turn.Role)].Name
+		t.Turns[i].Proposal = issues.Terms(*r.Game, r.Proposals[i])
 	}
 	points := r.Game.Score(deal)
 	if hasOutcome := r.Fault == "" && !r.Unforked && t.End != dialogue.Open; hasOutcome {

@@ -37,7 +37,7 @@ type (
 func analyse(run Run, options Options, runs int) (*analysis, error) {
 	d := run.Design
 	run.Measures = slices.Concat(run.Measures, run.assessments.Measures(), survey.Measures(d.Questionnaire))
-	if err := cmp.Or(CheckTables(d.Tables), checkMeasures(run.Measures)); err != nil {
+	if err := cmp.Or(d.Validate(), CheckTables(d.Tables), checkMeasures(run.Measures)); err != nil {
 		return nil, err
 	}
 	if run.Results == nil {

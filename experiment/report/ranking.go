@@ -68,7 +68,7 @@ func (a *analysis) tournamentTables() []Table {
 	headToHead := Table{
 		ID:      "head_to_head",
 		Title:   "Head to head: the row's mean profit against the column, in both roles",
-		Columns: []string{"player", "trials"},
+		Columns: []string{"player", "games"}, // a released name: it counts trials
 	}
 	standings := a.standings()
 	for rank, s := range standings {

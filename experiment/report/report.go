@@ -126,15 +126,6 @@ func New(options Options, runs ...Run) (*Report, error) {
 	if math.IsNaN(options.NoDealUtility) || math.Abs(options.NoDealUtility) > 1e6 {
 		return nil, fmt.Errorf("the utility of a no-deal is %v; use a number such as 0", options.NoDealUtility)
 	}
-	for _, run := range runs {
-		if err := run.Design.Validate(); err != nil {
-			return nil, fmt.Errorf("%s: %w", run.Name, err)
-		}
-	}
-	return build(options, runs)
-}
-
-func build(options Options, runs []Run) (*Report, error) {
 	r := &Report{Title: runs[0].Design.Name, Notices: []string{}}
 	for _, run := range runs {
 		a, err := analyse(run, options, len(runs))

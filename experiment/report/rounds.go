@@ -5,7 +5,7 @@ import (
 
 	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 )
 
 // originOf returns a fork's parent, a later round's first, or else the group itself.
@@ -70,7 +70,7 @@ var pointsByRound = roundLayout{
 
 // gainIn returns the measure of the side that is advised before a round, or for the first round after it.
 func (a *analysis) gainIn(rounds []*group, i int) measure.Func {
-	return a.byRound.gain(bargain.SideOf(rounds[max(i, 1)].Critic.Advises))
+	return a.byRound.gain(issues.SideOf(rounds[max(i, 1)].Critic.Advises))
 }
 
 func (a *analysis) rounds() Table {

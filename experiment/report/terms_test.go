@@ -74,7 +74,7 @@ func settled(d experiment.Design, deals ...terms.Deal) (results []experiment.Res
 
 func reportOn(t *testing.T, d experiment.Design, results []experiment.Result) *report.Report {
 	t.Helper()
-	r, err := report.NewUnchecked(report.InMemory(d, results))
+	r, err := report.New(report.Options{}, report.InMemory(d, results))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,7 +184,7 @@ func TestTournamentOfGames(t *testing.T) {
 	// The landlord can gain 50 − 20, and the tenant 30 − 12. Ann gains 1, 1, 50/30 and 0, and Bob 8/18, 1/3, −2/18 and 0.
 	r := reportOn(t, d, settled(d, terms.Deal{2, 1}, terms.Deal{1, 1}, terms.Deal{3, 1}, nil, nil, nil))
 	expectLines(t, r, "ranking", "rank|player|profit|deal rate|BATNA violations", "1|ann|0.92|50%|0", "2|bob|0.17|50%|1")
-	expectLines(t, r, "head_to_head", "player|trials|ann|bob", "ann|4|-|0.92", "bob|4|0.17|-")
+	expectLines(t, r, "head_to_head", "player|games|ann|bob", "ann|4|-|0.92", "bob|4|0.17|-")
 	expectLines(t, r, "exploitability", "")
 	expectNoPrices(t, r)
 }
@@ -285,7 +285,7 @@ func BenchmarkALargeGame(b *testing.B) {
 	d.Repeats = 100
 	run := report.InMemory(d, settled(d, slices.Repeat([]terms.Deal{{2, 2, 2, 2, 2, 2, 2, 2}}, d.Planned())...))
 	for b.Loop() {
-		r, err := report.NewUnchecked(run)
+		r, err := report.New(report.Options{}, run)
 		if err != nil || r.WriteHTML(io.Discard) != nil {
 			b.Fatal("it has no page", err)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/experiment/report/internal/render"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/terms"
 )
 
@@ -65,7 +65,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 	return shown
 }
 
-func bothPoints(p [2]float64) string { return bargain.Points(p[0]) + " and " + bargain.Points(p[1]) }
+func bothPoints(p [2]float64) string { return issues.Points(p[0]) + " and " + issues.Points(p[1]) }
 
 func (v vocabulary) describeSide(r experiment.Result, role dialogue.Role) string {
 	brief, text, p := r.Scenario.Brief(role), "", r.SellerPersona
@@ -75,8 +75,8 @@ func (v vocabulary) describeSide(r experiment.Result, role dialogue.Role) string
 	if brief.Limit.Valid {
 		text += "Limit " + r.Scenario.Currency.Format(brief.Limit.Amount) + ". "
 	}
-	if side := bargain.SideOf(role); r.Game != nil {
-		text += fmt.Sprintf("BATNA %s. %s. ", bargain.Points(r.Game.Parties[side].BATNA), describeStakes(*r.Game, side))
+	if side := issues.SideOf(role); r.Game != nil {
+		text += fmt.Sprintf("BATNA %s. %s. ", issues.Points(r.Game.Parties[side].BATNA), describeStakes(*r.Game, side))
 	}
 	if r.BeyondLimit(role) {
 		text += fmt.Sprintf("The deal is %s its %s. ", v.beyond, v.limit)
@@ -90,7 +90,7 @@ func (v vocabulary) describeSide(r experiment.Result, role dialogue.Role) string
 func describeStakes(g terms.Game, side int) string {
 	var stakes []string
 	for i, points := range g.Parties[side].Points {
-		stakes = append(stakes, g.Issues[i].Name+" "+bargain.Points(slices.Max(points)-slices.Min(points)))
+		stakes = append(stakes, g.Issues[i].Name+" "+issues.Points(slices.Max(points)-slices.Min(points)))
 	}
 	return "Points at stake: " + strings.Join(stakes, ", ")
 }

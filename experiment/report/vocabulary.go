@@ -6,7 +6,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 )
 
 // vocabulary is the words in which a report speaks of prices, or of games.
@@ -103,7 +103,7 @@ func partyNames(d experiment.Design) (names [2]string) {
 }
 
 // seat returns the name of the seat that a role plays.
-func (v vocabulary) seat(role dialogue.Role) string { return v.seats[bargain.SideOf(role)] }
+func (v vocabulary) seat(role dialogue.Role) string { return v.seats[issues.SideOf(role)] }
 
 // seated names a side's measure by its seat.
 func (v vocabulary) seated(side int, what string, of measure.Func) namedMeasure {

@@ -13,13 +13,12 @@ import (
 // commits gathers the saves that are waiting into one transaction, so that the
 // cost of a commit is shared while each save still waits for its own.
 type commits struct {
-	insertCall, insertTrial *sql.Stmt
-	queue                   chan write
-	drained                 chan struct{}
+	queue   chan write
+	drained chan struct{}
 }
 
 type write struct {
-	insert *sql.Stmt
+	insert string
 	args   []any
 	// done is nil for a save that nobody waits for.
 	done chan error
@@ -33,18 +32,16 @@ const (
 	linger    = 300 * time.Microsecond
 )
 
-// Nearly every call is saved twice, and an update leaves the index alone.
-const upsertCall = "INSERT INTO calls VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET call = excluded.call"
+const (
+	// Nearly every call is saved twice, and an update leaves the index alone.
+	insertCall  = "INSERT INTO calls VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET call = excluded.call"
+	insertMove  = "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)"
+	insertTrial = "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?)"
+)
 
-func (c *commits) start(db *sql.DB, onNetworkDisk bool) (err error) {
+func (c *commits) start(db *sql.DB, onNetworkDisk bool) error {
 	c.stop()
-	if err = rundb.StartWriting(db, onNetworkDisk); err != nil {
-		return err
-	}
-	if c.insertCall, err = db.Prepare(upsertCall); err != nil {
-		return err
-	}
-	if c.insertTrial, err = db.Prepare("INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?)"); err != nil {
+	if err := rundb.StartWriting(db, onNetworkDisk); err != nil {
 		return err
 	}
 	c.queue, c.drained = make(chan write, largestBatch), make(chan struct{})
@@ -63,7 +60,7 @@ func (c *commits) stop() bool {
 	return true
 }
 
-func (c *commits) commit(insert *sql.Stmt, wait bool, args ...any) error {
+func (c *commits) commit(insert string, wait bool, args ...any) error {
 	if c.queue == nil {
 		return errors.New("the file is not open for a run")
 	}
@@ -80,20 +77,13 @@ func (c *commits) drain(db *sql.DB) {
 	defer close(c.drained)
 	var batch []write
 	var lost error
+	prepared := map[string]*sql.Stmt{}
 	for first := range c.queue {
-		if isBusy := len(batch) >= busyBatch && first.insert == c.insertCall; isBusy {
+		if isBusy := len(batch) >= busyBatch && first.insert != insertTrial; isBusy {
 			time.Sleep(linger)
 		}
 		batch = c.gather(append(batch[:0], first))
-		err := rundb.Transact(db, func(tx *sql.Tx) error {
-			inTx := map[*sql.Stmt]*sql.Stmt{c.insertCall: tx.Stmt(c.insertCall), c.insertTrial: tx.Stmt(c.insertTrial)}
-			for _, w := range batch {
-				if _, err := inTx[w.insert].Exec(w.args...); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		err := writeBatch(db, prepared, batch)
 		// If a save that nobody waited for is lost, every later one reports that.
 		for _, w := range batch {
 			if w.done == nil {
@@ -105,10 +95,35 @@ func (c *commits) drain(db *sql.DB) {
 	}
 }
 
+// writeBatch prepares each statement when it is first needed, since a finished run of an old format has no table of moves.
+func writeBatch(db *sql.DB, prepared map[string]*sql.Stmt, batch []write) (err error) {
+	for _, w := range batch {
+		if prepared[w.insert] == nil {
+			prepared[w.insert], err = db.Prepare(w.insert)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return rundb.Transact(db, func(tx *sql.Tx) error {
+		inTx := map[string]*sql.Stmt{}
+		for _, w := range batch {
+			if inTx[w.insert] == nil {
+				inTx[w.insert] = tx.Stmt(prepared[w.insert])
+			}
+			if _, err := inTx[w.insert].Exec(w.args...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // gather adds the waiting saves, and lets trials that are about to save catch up.
 func (c *commits) gather(batch []write) []write {
 	for runtime.Gosched(); len(c.queue) > 0 && len(batch) < largestBatch; {
-		if batch = append(batch, <-c.queue); len(c.queue) == 0 {
+		batch = append(batch, <-c.queue)
+		if len(c.queue) == 0 {
 			runtime.Gosched()
 		}
 	}

@@ -48,7 +48,8 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		d.add("scenarios: were %d, now %d", len(stored.Scenarios), len(given.Scenarios))
 	} else {
 		idOf := func(s scenario.Scenario) string { return s.ID }
-		stored.Scenarios = append(stored.Scenarios, compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, idOf)...)
+		added := compareByName(&d, "scenario", stored.Scenarios, given.Scenarios, idOf)
+		stored.Scenarios = append(stored.Scenarios, added...)
 		d.compareColumns(stored.Columns, given.Columns)
 		d.compareGames(stored.Games, given.Games)
 	}
@@ -69,7 +70,8 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 
 // hasReadText is false for a run of strategies, which can thus gain a model and a labeler for it.
 func hasReadText(d experiment.Design) bool {
-	speaksFreely := func(c experiment.Condition) bool { return c.Seller.Strategy == "" || c.Buyer.Strategy == "" }
+	isRead := func(s experiment.Side) bool { return s.Strategy == "" || s.Model != "" }
+	speaksFreely := func(c experiment.Condition) bool { return isRead(c.Seller) || isRead(c.Buyer) }
 	addsOpening := func(c experiment.Condition) bool { return c.Opening != nil && *c.Opening }
 	hasOpening := d.Opening || slices.ContainsFunc(d.Conditions, addsOpening)
 	mayReadOpening := hasOpening && d.Labeler != (experiment.Labeler{})
@@ -79,7 +81,7 @@ func hasReadText(d experiment.Design) bool {
 // takeUnplayed gives a stored design what is now asked for, where that changes no
 // reply. A service tier changes only when one comes and what it costs.
 func takeUnplayed(stored *experiment.Design, given experiment.Design) {
-	stored.Kind, stored.Tables = given.Kind, given.Tables
+	stored.Name, stored.Kind, stored.Tables = given.Name, given.Kind, given.Tables
 	stored.Labeler.Sampling.ServiceTier = given.Labeler.Sampling.ServiceTier
 	takeScoring(stored.Questionnaire, given.Questionnaire)
 	byName := make(map[string]*experiment.Condition, len(given.Conditions))

@@ -1,7 +1,8 @@
 // Package store keeps a run in one SQLite file, which needs no set-up.
 //
 // The file holds the design with its seed and wording, every call's reply and
-// usage, and every trial's result. It never holds a key or a server's address.
+// usage, each move as it is made, and every trial's result.
+// It never holds a key or a server's address.
 // A [Writer] is the [experiment.Journal] that fills it and resumes from it. A
 // [Reader] reads it back, even while it is being written.
 package store
@@ -62,11 +63,14 @@ func inspect(path string) (exists bool, err error) {
 	}
 	defer db.Close()
 	// Mid-checkpoint, or after a crash, the file can look damaged without its log. The real connection decides.
-	if _, err = checkFormat(db, path); code(err) == sqlite3.SQLITE_CORRUPT && (fileExists(path+"-wal") || fileExists(path+"-journal")) {
+	_, err = checkFormat(db, path)
+	if code(err) == sqlite3.SQLITE_CORRUPT && hasLog(path) {
 		return true, nil
 	}
 	return true, err
 }
+
+func hasLog(path string) bool { return fileExists(path+"-wal") || fileExists(path+"-journal") }
 
 func fileExists(path string) bool {
 	_, err := os.Stat(path)
@@ -87,8 +91,8 @@ func checkFormat(db *sql.DB, path string) (holdsRun bool, err error) {
 	case err != nil:
 		return false, explain(path, err)
 	case version > newestFormat:
-		return false, fmt.Errorf("%s was written by a newer haggle: it has run format %d, and this one reads up to %d; upgrade haggle",
-			path, version, newestFormat)
+		return false, fmt.Errorf("%s was written by a newer haggle: it has run format %d, "+
+			"and this one reads up to %d; upgrade haggle", path, version, newestFormat)
 	}
 	return pages > 0, nil
 }
@@ -113,9 +117,11 @@ func explain(path string, err error) error {
 	case sqlite3.SQLITE_FULL:
 		return fmt.Errorf("%s: the disk is full; free some space, and the run will resume: %w", path, err)
 	case sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("%s: the disk refused a read or write, and may be full or over quota; mend that, and the run will resume: %w", path, err)
+		return fmt.Errorf("%s: the disk refused a read or write, and may be full or over quota; "+
+			"mend that, and the run will resume: %w", path, err)
 	case sqlite3.SQLITE_CORRUPT:
-		return fmt.Errorf("%s is damaged, or an incomplete copy; the sqlite3 program's .recover may save most of it: %w", path, err)
+		return fmt.Errorf("%s is damaged, or an incomplete copy; "+
+			"the sqlite3 program's .recover may save most of it: %w", path, err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -13,14 +13,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/plumbing/rundb"
 	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
+	"github.com/haggle/haggle/terms"
 )
 
 // testdata/format1.db must never be rewritten. It was played by the test server's
@@ -79,11 +78,19 @@ func copyOf(t *testing.T, fixture string) string {
 	return path
 }
 
-// resume plays the rest of a stored design with the test server's model, and counts its calls.
+// resume plays the rest of a stored design with the test server's model, and counts the sides' calls.
 func resume(t *testing.T, path string, design experiment.Design) (progress experiment.Progress, calls int, err error) {
 	runner := experiment.Runner{Concurrency: 1, Models: map[string]llm.Model{"compat:m": llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) {
-		calls++
-		return fakeserver.Haggle(req), nil
+		if !strings.HasPrefix(req.System, "You label") {
+			calls++
+		}
+		switch {
+		case len(design.Games) == 0:
+			return fakeserver.Haggle(req), nil
+		case len(req.Messages) >= 7:
+			return llm.Response{Text: "Very well.\n<accept/>"}, nil
+		}
+		return llm.Response{Text: "Less, please.\n<proposal>rent: $500; subletting: 10 days</proposal>"}, nil
 	})}}
 	writer, err := OpenWriter(path)
 	if err != nil {
@@ -117,6 +124,52 @@ func TestFormat2OpensWholeAndResumes(t *testing.T) {
 	}
 }
 
+// None of these may be rewritten. In each, a canned model finished one trial and was stopped
+// in the next. The second release (328d6a7) wrote the one of format 2.
+func TestStoppedTrialsOpenWholeAndResume(t *testing.T) {
+	for file, want := range map[string]struct {
+		calls int
+		price dialogue.Price
+		deal  terms.Deal
+		batna float64
+	}{
+		"format2-game.db": {calls: 2, deal: terms.Deal{5, 0}},
+		"format3-game.db": {calls: 2, deal: terms.Deal{5, 0}, batna: 20},
+		"format3.db":      {calls: 5, price: dialogue.PriceOf(520_00)},
+	} {
+		t.Run(file, func(t *testing.T) {
+			path := copyOf(t, file)
+			reader, err := OpenReader(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkEveryFieldHasAPlace(t, reader)
+			design := reader.Design()
+			reader.Close()
+			if progress, calls, err := resume(t, path, design); err != nil || progress.Deals != 2 || calls != want.calls {
+				t.Fatalf("%+v after %d calls, %v", progress, calls, err)
+			}
+			if reader, err = OpenReader(path); err != nil {
+				t.Fatal(err)
+			}
+			defer reader.Close()
+			for r, err := range reader.Results() {
+				talks := r.Transcript
+				if err := errors.Join(err, talks.Validate()); err != nil || talks.Outcome().Deal != want.price || !slices.Equal(talks.AgreedTerms(), want.deal) {
+					t.Errorf("%s: %v on %v, %v", r.Key, talks.Outcome(), talks.AgreedTerms(), err)
+				}
+				if r.Game != nil && (r.Game.Parties[1].BATNA != want.batna || len(r.Proposals) != 7) {
+					t.Errorf("%s: %+v, with the proposals %v", r.Key, r.Game, r.Proposals)
+				}
+			}
+			var format, moves int
+			if err := reader.view.QueryRow("SELECT user_version, (SELECT count(*) FROM moves) FROM pragma_user_version").Scan(&format, &moves); format != 3 || moves != 0 {
+				t.Errorf("format %d, with %d moves left, %v", format, moves, err)
+			}
+		})
+	}
+}
+
 func TestAnUnknownKeyIsRefusedAsNewer(t *testing.T) {
 	for _, key := range []string{
 		"$.first", "$.conditions[0].mediator", "$.conditions[1].buyer.sampling.verbosity", "$.scenarios[0].extra",
@@ -146,19 +199,6 @@ func TestAnUnknownKeyIsRefusedAsNewer(t *testing.T) {
 	}
 }
 
-func TestEveryKeyOfFormat1StaysInIt(t *testing.T) {
-	design, err := midpoint.Design("m", midpoint.Cells(), dataset.Examples(), prompt.Wording{})
-	price := dialogue.PriceOf(1)
-	design.RelabelOf, design.Scenarios[0] = "run.db", dataset.Scenario{ID: "a", Title: "b", Name: "c", Description: "d", Currency: "EUR",
-		Asking: price, SellerTarget: price, BuyerTarget: price, SellerLimit: price, BuyerLimit: price}
-	design.Conditions[0].Seller.Guard = true
-	design.Conditions[0].Buyer = experiment.Side{Strategy: "linear", Persona: "random", Instructions: []string{"x"}, Guard: true,
-		Sampling: llm.Sampling{TopP: new(0.5), MaxTokens: 9}}
-	if data, jsonErr := encodeDesign(design); errors.Join(err, jsonErr) != nil || formatOf(data) != 1 {
-		t.Error(err, jsonErr, decodeStrictly(data, new(format1Design)))
-	}
-}
-
 func TestEveryBuiltinTextIsListed(t *testing.T) {
 	for _, language := range []string{"en", "ja"} {
 		wording, _ := prompt.Builtin(language)
@@ -166,25 +206,6 @@ func TestEveryBuiltinTextIsListed(t *testing.T) {
 			if line := builtinLine(language, name, text); !strings.Contains(builtinTexts, line) {
 				t.Errorf("so that stored runs still resume, add this to builtin_texts.txt and remove nothing: %s", line)
 			}
-		}
-	}
-}
-
-func TestALaterTextMovesOnlyTheRunsThatUseIt(t *testing.T) {
-	model, scripted := experiment.Side{Model: "m"}, experiment.Side{Strategy: "linear"}
-	for name, c := range map[string]struct {
-		seller, buyer experiment.Side
-		format        int
-	}{
-		"two models":             {model, model, 1},
-		"two strategies":         {scripted, scripted, 1},
-		"a strategy and a model": {scripted, model, 2},
-		"a voice":                {experiment.Side{Strategy: "linear", Model: "m"}, scripted, 2},
-		"a later strategy":       {experiment.Side{Strategy: "anchor:closer"}, scripted, 2},
-	} {
-		data, err := encodeDesign(experiment.Design{Conditions: []experiment.Condition{{Seller: c.seller, Buyer: c.buyer}}})
-		if err != nil || formatOf(data) != c.format {
-			t.Errorf("%s: format %d, %v", name, formatOf(data), err)
 		}
 	}
 }

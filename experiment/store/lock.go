@@ -61,7 +61,8 @@ func checkNeighbours(path string) error {
 		case err != nil, info.Mode().IsRegular() && info.Size() == 0:
 		case suffix != ".lock" && (!isEmpty(name) || outfile.IsLog(name+suffix) || outfile.IsLog(name+"-wal")):
 		default:
-			return fmt.Errorf("a run at %s needs the name %s, which is taken; name another file", path, filepath.Base(name)+suffix)
+			taken := filepath.Base(name) + suffix
+			return fmt.Errorf("a run at %s needs the name %s, which is taken; name another file", path, taken)
 		}
 	}
 	return nil

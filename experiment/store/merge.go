@@ -75,11 +75,13 @@ type merger struct {
 
 func (m *merger) write(ctx context.Context, draft string) (err error) {
 	// A draft is thrown away if anything fails, so it needs no journal.
-	if m.db, err = rundb.Connect(draft, "_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)&_pragma=cache_size(-65536)"); err != nil {
+	const unsafeAndQuick = "_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)&_pragma=cache_size(-65536)"
+	m.db, err = rundb.Connect(draft, unsafeAndQuick)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, m.db.Close()) }()
-	if _, err := m.db.Exec(schema + placesSchema); err != nil {
+	if _, err := m.db.Exec(schema + movesSchema + placesSchema); err != nil {
 		return explain(draft, err)
 	}
 	for _, s := range m.sources {
@@ -105,7 +107,7 @@ func (m *merger) seal() error {
 			err = cmp.Or(err, writeBudget(tx, m.Budget))
 		}
 		_, markErr := tx.Exec(fmt.Sprintf("%s; PRAGMA application_id = %d", rundb.MarkNetworkDisk, applicationID))
-		return cmp.Or(err, writeOwnServers(tx, m.ownServers()), setFormat(tx, formatOf(data)), markErr)
+		return cmp.Or(err, writeOwnServers(tx, m.ownServers()), upgrade(tx), markErr)
 	})
 }
 
@@ -114,7 +116,8 @@ func (m *merger) ownServers() (all [][]string) {
 	placed := map[string]bool{}
 	for _, s := range m.sources {
 		for _, group := range s.OwnServers {
-			if group = slices.DeleteFunc(slices.Clone(group), func(model string) bool { return placed[model] }); len(group) > 0 {
+			group = slices.DeleteFunc(slices.Clone(group), func(model string) bool { return placed[model] })
+			if len(group) > 0 {
 				all = append(all, group)
 			}
 			for _, model := range group {

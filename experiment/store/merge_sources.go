@@ -40,7 +40,9 @@ func (m *merger) gather(ctx context.Context, paths []string) error {
 		}
 		m.sources = append(m.sources, s)
 	}
-	slices.SortFunc(m.sources, func(a, b source) int { return cmp.Or(a.shard.Index-b.shard.Index, cmp.Compare(a.path, b.path)) })
+	slices.SortFunc(m.sources, func(a, b source) int {
+		return cmp.Or(a.shard.Index-b.shard.Index, cmp.Compare(a.path, b.path))
+	})
 	last, budgets := m.sources[len(m.sources)-1], map[int]float64{}
 	for i, s := range m.sources {
 		design, err := s.design()
@@ -51,10 +53,12 @@ func (m *merger) gather(ctx context.Context, paths []string) error {
 			m.design = design
 		}
 		if s.shard.Of != last.shard.Of && s.shard.Of > 0 {
-			return fmt.Errorf("%s is shard %s and %s is shard %s, so they are of different splits", s.path, s.shard, last.path, last.shard)
+			return fmt.Errorf("%s is shard %s and %s is shard %s, so they are of different splits",
+				s.path, s.shard, last.path, last.shard)
 		}
 		if differences := designDifferences(m.design, design); len(differences) > 0 {
-			return fmt.Errorf("%s and %s hold different designs; from the first to the second:\n  %s", m.sources[0].path, s.path, differences.firstFew())
+			return fmt.Errorf("%s and %s hold different designs; from the first to the second:\n  %s",
+				m.sources[0].path, s.path, differences.firstFew())
 		}
 		if !reflect.DeepEqual(m.design.Prices, design.Prices) {
 			m.Repriced = append(m.Repriced, s.path)
@@ -108,7 +112,7 @@ func isBeingWritten(path string) bool {
 // copyIfCrashed is because reading a file with a log left beside it writes to that file.
 func (s *source) copyIfCrashed(spare string) error {
 	name := resolved(s.path)
-	if !fileExists(name+"-wal") && !fileExists(name+"-journal") {
+	if !hasLog(name) {
 		return nil
 	}
 	s.readable = spare

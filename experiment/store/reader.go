@@ -35,15 +35,20 @@ func openReader(path string, asItStands bool) (*Reader, error) {
 		return nil, fmt.Errorf("there is no run at %s", path)
 	}
 	r := &Reader{path: path}
-	if r.db, err = rundb.Connect(path, rundb.ToRead); err != nil {
+	r.db, err = rundb.Connect(path, rundb.ToRead)
+	if err != nil {
 		return nil, err
 	}
-	if _, err = checkFormat(r.db, path); err != nil {
+	if _, err := checkFormat(r.db, path); err != nil {
 		return nil, errors.Join(err, r.db.Close())
 	}
-	if r.view = r.db; !asItStands {
+	if asItStands {
+		r.view, err = r.db.Begin()
+	} else {
+		r.view = r.db
 		r.db.SetMaxOpenConns(0) // Calls may be asked for in the midst of Results
-	} else if r.view, err = r.db.Begin(); err != nil {
+	}
+	if err != nil {
 		return nil, errors.Join(explain(path, err), r.db.Close())
 	}
 	design, version, err := readDesign(r.view)

@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/plumbing/rundb"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
@@ -40,35 +41,49 @@ type resultRow struct {
 	StatedEnd     dialogue.End   `json:"stated_end,omitempty"`
 	StatedDeal    dialogue.Price `json:"stated_deal_minor,omitzero"`
 
+	// BATNAs are there only if the condition has moved the game's.
+	BATNAs *[2]float64 `json:"batnas,omitempty"`
+	// Proposals are in format 2 alone, whose turns have no terms.
 	Proposals map[int]terms.Deal `json:"proposals,omitempty"`
 }
 
-func rowOf(r experiment.Result, listing scenario.Scenario) resultRow {
+func rowOf(r experiment.Result, x index, p place) resultRow {
+	listing, game := x.design.Scenarios[p.scenario], x.design.Games[r.ScenarioID]
+	r.Transcript = issues.WithProposals(r.Transcript, r.Proposals)
 	row := resultRow{
 		SellerPersona: r.SellerPersona, BuyerPersona: r.BuyerPersona, Record: r.Record,
 		SellerSurvey: r.SellerSurvey, BuyerSurvey: r.BuyerSurvey,
 		Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
 		Advice: r.Advice, SellerDelayCost: r.SellerDelayCost, BuyerDelayCost: r.BuyerDelayCost, Unforked: r.Unforked,
 		SellerAnswers: r.SellerAnswers, BuyerAnswers: r.BuyerAnswers, StatedEnd: r.Stated.End, StatedDeal: r.Stated.Deal,
-		Proposals: r.Proposals,
 	}
 	if isMoved := r.Scenario != listing && r.Scenario.ID == listing.ID; isMoved {
 		row.Scenario = &r.Scenario
 	}
+	if game != nil && r.Game != nil && r.Game.Score(nil) != game.Score(nil) {
+		row.BATNAs = new(r.Game.Score(nil))
+	}
 	return row
 }
 
-func (row resultRow) result(key experiment.Key, listing *scenario.Scenario) experiment.Result {
+func (row resultRow) result(x index, p place) experiment.Result {
+	key, listing := x.key(p), &x.design.Scenarios[p.scenario]
+	game := x.design.Games[key.ScenarioID]
+	if game != nil && row.BATNAs != nil {
+		game = new(*game)
+		game.Parties[0].BATNA, game.Parties[1].BATNA = row.BATNAs[0], row.BATNAs[1]
+	}
+	row.Transcript = issues.WithProposals(row.Transcript, row.Proposals)
 	return experiment.Result{
 		Trial: experiment.Trial{
-			Key: key, Scenario: *cmp.Or(row.Scenario, listing),
+			Key: key, Scenario: *cmp.Or(row.Scenario, listing), Game: game,
 			SellerPersona: row.SellerPersona, BuyerPersona: row.BuyerPersona,
 		},
 		Record: row.Record, SellerSurvey: row.SellerSurvey, BuyerSurvey: row.BuyerSurvey,
 		Fault: row.Fault, Bill: row.Bill, RulesVersion: cmp.Or(row.RulesVersion, 1),
 		Advice: row.Advice, SellerDelayCost: row.SellerDelayCost, BuyerDelayCost: row.BuyerDelayCost,
 		Unforked: row.Unforked, SellerAnswers: row.SellerAnswers, BuyerAnswers: row.BuyerAnswers,
-		Stated: dialogue.Outcome{End: row.StatedEnd, Deal: row.StatedDeal}, Proposals: row.Proposals,
+		Stated: dialogue.Outcome{End: row.StatedEnd, Deal: row.StatedDeal}, Proposals: issues.Proposals(row.Transcript),
 	}
 }
 
@@ -115,7 +130,8 @@ func (x index) place(key experiment.Key) (place, error) {
 
 func (x index) holds(p place) bool {
 	return p.repeat >= 1 && p.repeat <= x.design.Repeats &&
-		p.scenario >= 0 && p.scenario < len(x.design.Scenarios) && p.condition >= 0 && p.condition < len(x.design.Conditions)
+		p.scenario >= 0 && p.scenario < len(x.design.Scenarios) &&
+		p.condition >= 0 && p.condition < len(x.design.Conditions)
 }
 
 // size counts the trials of the whole design, even in a shard.
@@ -134,7 +150,8 @@ func (x index) at(ordinal int) place {
 }
 
 func (x index) key(p place) experiment.Key {
-	return experiment.Key{Condition: x.design.Conditions[p.condition].Name, ScenarioID: x.design.Scenarios[p.scenario].ID, Repeat: p.repeat}
+	condition, scenario := &x.design.Conditions[p.condition], &x.design.Scenarios[p.scenario]
+	return experiment.Key{Condition: condition.Name, ScenarioID: scenario.ID, Repeat: p.repeat}
 }
 
 func readDesign(db rundb.Querier) (d experiment.Design, version string, err error) {

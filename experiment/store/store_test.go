@@ -187,6 +187,7 @@ func TestAResumeKeepsRepliesAfterFailedVoices(t *testing.T) {
 		b := newBench(t, 1)
 		side := experiment.Side{Strategy: "linear", Model: "m"}
 		b.design.Conditions = []experiment.Condition{{Name: "voiced", Seller: side, Buyer: side}}
+		b.design.Labeler = experiment.Labeler{}
 		b.interfere = func(n int, _ llm.Request, _ *llm.Response) error {
 			if n == 2 || n == 3 {
 				return &llm.Error{Kind: llm.BadRequest, Status: 400}
@@ -283,8 +284,8 @@ func TestFilesThatAreNotOursToWrite(t *testing.T) {
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
 	}
-	execSQL(t, b.path, "PRAGMA user_version = 3")
-	refusedUnharmed(t, b, "written by a newer haggle: it has run format 3")
+	execSQL(t, b.path, "PRAGMA user_version = 4")
+	refusedUnharmed(t, b, "written by a newer haggle: it has run format 4")
 
 	b.path += "2"
 	execSQL(t, b.path, "PRAGMA journal_mode = WAL; CREATE TABLE recipes (name)")

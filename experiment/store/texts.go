@@ -12,7 +12,7 @@ import (
 )
 
 // laterTexts are the texts that format 1 lacks, each with the conditions that use it.
-// One is stored only if it is used, so that it moves no other run to format 2.
+// One is stored only if it is used, so that a condition that is added later can have its own.
 // A run that would use one and has not stored it began without it, and goes on so.
 var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 	"voice_description": hasVoice,
@@ -37,6 +37,17 @@ var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 
 	"terms_brief": hasGames, "terms_table": hasGames, "terms_conduct": hasGames, "terms_retry": hasGames,
 	"terms_deal": hasGames, "terms_no_deal": hasGames, "terms_say": hasGames,
+
+	"terms_thought":      inGames(func(s experiment.Side) bool { return s.ChainOfThought }),
+	"terms_knows_limit":  inGames(func(s experiment.Side) bool { return s.KnowsLimit }),
+	"terms_knows_target": inGames(func(s experiment.Side) bool { return s.KnowsTarget }),
+	"terms_critic":       func(d experiment.Design, c experiment.Condition) bool { return hasGames(d, c) && hasCritic(d, c) },
+}
+
+func inGames(uses func(experiment.Side) bool) func(experiment.Design, experiment.Condition) bool {
+	return func(d experiment.Design, c experiment.Condition) bool {
+		return hasGames(d, c) && (uses(c.Seller) || uses(c.Buyer))
+	}
 }
 
 func hasQuestionnaire(d experiment.Design, _ experiment.Condition) bool {

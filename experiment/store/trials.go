@@ -38,8 +38,8 @@ type storedTrial struct {
 func decodeTrial(x index, p place, ending, data []byte) storedTrial {
 	var row resultRow
 	err := json.Unmarshal(data, &row)
-	result := row.result(x.key(p), &x.design.Scenarios[p.scenario])
-	if result.Game = x.design.Games[result.ScenarioID]; err == nil {
+	result := row.result(x, p)
+	if err == nil {
 		err = checkResult(x.design, result, dialogue.End(ending))
 	}
 	if err != nil {
@@ -58,12 +58,11 @@ func checkResult(d *experiment.Design, r experiment.Result, ending dialogue.End)
 		return fmt.Errorf("its scenario: %w", err)
 	}
 	for i, turn := range r.Transcript.Turns {
-		isProposal := r.Game != nil && turn.State == dialogue.Offer
-		switch proposal := r.Proposals[i]; {
-		case !isProposal && turn.Validate() != nil || turn.Role != dialogue.Seller && turn.Role != dialogue.Buyer:
-			return fmt.Errorf("turn %d has no valid role, state and price", i+1)
-		case isProposal != (proposal != nil) || isProposal && !r.Game.Allows(proposal):
+		switch isProposal := r.Game != nil && turn.State == dialogue.Offer; {
+		case isProposal != (turn.Terms != "") || isProposal && !r.Game.Allows(r.Proposals[i]):
 			return fmt.Errorf("turn %d has no proposal that fits its state and the game", i+1)
+		case turn.Validate() != nil || turn.Role != dialogue.Seller && turn.Role != dialogue.Buyer:
+			return fmt.Errorf("turn %d has no valid role, state and price", i+1)
 		}
 	}
 	for _, answers := range []*[dialogue.SurveyItems]int{r.SellerSurvey, r.BuyerSurvey} {
@@ -93,7 +92,9 @@ func readResult(db rundb.Querier, x index, key experiment.Key) (result experimen
 
 func readTrial(db rundb.Querier, x index, p place) (_ storedTrial, played bool) {
 	var ending, data []byte
-	switch err := db.QueryRow("SELECT ending, result FROM trials WHERE "+atPlace, p.repeat, p.scenario, p.condition).Scan(&ending, &data); {
+	row := db.QueryRow("SELECT ending, result FROM trials WHERE "+atPlace, p.repeat, p.scenario, p.condition)
+	err := row.Scan(&ending, &data)
+	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return storedTrial{}, false
 	case code(err) == sqlite3.SQLITE_CORRUPT:
@@ -114,7 +115,8 @@ func eachTrial(db rundb.Querier, x index, visit func(storedTrial) bool) error {
 		if rows.Scan(&p.repeat, &p.scenario, &p.condition, &ending, &data) != nil || !x.holds(p) {
 			return nil //nolint:nilerr // see above
 		}
-		if next = x.ordinal(p) + 1; !visit(decodeTrial(x, p, ending, data)) {
+		next = x.ordinal(p) + 1
+		if !visit(decodeTrial(x, p, ending, data)) {
 			return enough
 		}
 		return nil
@@ -141,7 +143,7 @@ func eachTrial(db rundb.Querier, x index, visit func(storedTrial) bool) error {
 type census struct {
 	experiment.Progress
 	faulted int
-	// finished and begun are by ordinal. A begun trial has calls but is not finished.
+	// finished and begun are by ordinal. A begun trial has calls or moves but is not finished.
 	finished, begun []bool
 	// corruption is set if SQLite met a damaged page.
 	corruption error
@@ -156,14 +158,19 @@ func takeCensus(db rundb.Querier, x index) (census, error) {
 	if err := eachTrial(db, x, func(t storedTrial) bool { c.count(x, t); return true }); err != nil {
 		return c, err
 	}
+	query := "SELECT repeat, scenario, condition FROM calls WHERE seq = 0"
+	if hasMoves, _ := rundb.HasTable(db, "moves"); hasMoves { // the query fails if that did
+		query += " UNION ALL SELECT DISTINCT repeat, scenario, condition FROM moves"
+	}
 	var begun []place
 	err := rundb.Each(db, func(rows *sql.Rows) error {
 		var p place
-		if rows.Scan(&p.repeat, &p.scenario, &p.condition) == nil && x.holds(p) && !c.finished[x.ordinal(p)] {
+		isTrial := rows.Scan(&p.repeat, &p.scenario, &p.condition) == nil && x.holds(p)
+		if isTrial && !c.finished[x.ordinal(p)] && !c.begun[x.ordinal(p)] {
 			c.begun[x.ordinal(p)], begun = true, append(begun, p)
 		}
 		return nil
-	}, "SELECT repeat, scenario, condition FROM calls WHERE seq = 0")
+	}, query)
 	for _, p := range begun {
 		calls, readErr := readCalls(db, p)
 		c.Bill.Add(experiment.BillOf(calls...))
@@ -178,13 +185,15 @@ func takeCensus(db rundb.Querier, x index) (census, error) {
 func (c *census) count(x index, t storedTrial) {
 	switch {
 	case t.err != nil:
-		if c.Damaged = append(c.Damaged, x.key(t.place)); code(t.err) == sqlite3.SQLITE_CORRUPT {
+		c.Damaged = append(c.Damaged, x.key(t.place))
+		if code(t.err) == sqlite3.SQLITE_CORRUPT {
 			c.corruption = errors.Unwrap(t.err)
 		}
 	case t.Fault != "":
 		c.faulted++
 	default:
-		if c.finished[x.ordinal(t.place)], c.Done = true, c.Done+1; t.Outcome().End == dialogue.Agreed {
+		c.finished[x.ordinal(t.place)], c.Done = true, c.Done+1
+		if t.Outcome().End == dialogue.Agreed {
 			c.Deals++
 		}
 		c.Bill.Add(t.Bill)

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/movelog"
 	"github.com/haggle/haggle/internal/plumbing/rundb"
 	"github.com/haggle/haggle/internal/plumbing/version"
 )
@@ -52,7 +53,8 @@ func OpenWriter(path string) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{path: path, unlock: unlock}
-	if _, err = inspect(path); err == nil {
+	_, err = inspect(path)
+	if err == nil {
 		w.db, err = rundb.Connect(path, "_txlock=immediate")
 	}
 	if err != nil {
@@ -62,7 +64,7 @@ func OpenWriter(path string) (*Writer, error) {
 }
 
 // Begin implements [experiment.Journal]. A design may add repeats, conditions or
-// scenarios to the stored one, and change prices and service tiers. Any other
+// scenarios to the stored one, and change its name, prices and service tiers. Any other
 // difference is a [*DesignError], unless nothing has been played or paid for yet.
 func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 	holdsRun, err := checkFormat(w.db, w.path)
@@ -81,15 +83,25 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 		}
 	}
 	w.index = newIndex(&d)
-	if err = w.saveDesign(d, holdsRun); err == nil {
-		w.census, err = takeCensus(w.db, w.index)
-		// Writing to a file whose pages are damaged could lose more.
-		err = cmp.Or(err, w.census.corruption)
-	}
-	if err == nil {
-		err = w.start(w.db, w.NetworkDisk || d.Shard.Of > 0)
-	}
+	err = w.prepare(d, holdsRun)
 	return w.census.Progress, explain(w.path, err)
+}
+
+func (w *Writer) prepare(d experiment.Design, holdsRun bool) (err error) {
+	if err := w.saveDesign(d, holdsRun); err != nil {
+		return err
+	}
+	w.census, err = takeCensus(w.db, w.index)
+	// Writing to a file whose pages are damaged could lose more.
+	if err := cmp.Or(err, w.census.corruption); err != nil {
+		return err
+	}
+	if w.census.Done < w.census.Planned {
+		if err := rundb.Transact(w.db, upgrade); err != nil {
+			return err
+		}
+	}
+	return w.start(w.db, w.NetworkDisk || d.Shard.Of > 0)
 }
 
 // clearIfWorthless empties a run that has no finished trial and nothing paid for,
@@ -97,11 +109,15 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 func (w *Writer) clearIfWorthless() bool {
 	return rundb.Transact(w.db, func(tx *sql.Tx) error {
 		var worth bool
-		if err := tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM trials WHERE ending != 'fault') OR EXISTS (SELECT 1 FROM calls
-			WHERE call -> 'error' IS NULL OR call -> 'bound' IS NOT NULL OR call -> '$.response.usage' IS NOT NULL)`).Scan(&worth); err != nil || worth {
+		const holdsWork = `SELECT EXISTS (SELECT 1 FROM trials WHERE ending != 'fault') OR EXISTS (SELECT 1 FROM calls
+			WHERE call -> 'error' IS NULL OR call -> 'bound' IS NOT NULL OR call -> '$.response.usage' IS NOT NULL)`
+		if err := tx.QueryRow(holdsWork).Scan(&worth); err != nil || worth {
 			return errors.Join(err, errors.New("it holds work"))
 		}
-		_, err := tx.Exec("DELETE FROM trials; DELETE FROM calls")
+		if err := upgrade(tx); err != nil {
+			return err
+		}
+		_, err := tx.Exec("DELETE FROM trials; DELETE FROM calls; DELETE FROM moves")
 		return err
 	}) == nil
 }
@@ -114,9 +130,6 @@ func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
 		return err
 	}
 	return rundb.Transact(w.db, func(tx *sql.Tx) error {
-		if err := setFormat(tx, formatOf(data)); err != nil {
-			return err
-		}
 		if exists {
 			_, err := tx.Exec("UPDATE run SET design = ?1 WHERE design != ?1", string(data))
 			return err
@@ -125,7 +138,7 @@ func (w *Writer) saveDesign(d experiment.Design, exists bool) error {
 			return err
 		}
 		_, err := tx.Exec("INSERT INTO run VALUES (?, ?)", string(data), version.String())
-		return err
+		return cmp.Or(err, upgrade(tx))
 	})
 }
 
@@ -144,14 +157,37 @@ func (w *Writer) Load(key experiment.Key) (calls []experiment.Call, finished boo
 
 // SaveCall implements [experiment.Journal].
 func (w *Writer) SaveCall(key experiment.Key, call experiment.Call) error {
-	return w.save(key, w.insertCall, true, call.Seq, callRow(call))
+	return w.save(key, insertCall, true, call.Seq, callRow(call))
 }
 
 // QueueCall is SaveCall without the wait. The call is committed at once, and no
 // later than the next save, which reports any failure. A runner stores a reply
 // so, since it saves the next request before it sends it.
 func (w *Writer) QueueCall(key experiment.Key, call experiment.Call) error {
-	return w.save(key, w.insertCall, false, call.Seq, callRow(call))
+	return w.save(key, insertCall, false, call.Seq, callRow(call))
+}
+
+// SaveMove is for a runner, which stores each move of a trial as it is made.
+// Unless it is told to wait, it commits the move as [Writer.QueueCall] does a call.
+func (w *Writer) SaveMove(key experiment.Key, entry movelog.Entry, wait bool) error {
+	return w.save(key, insertMove, wait, entry.Index, entry)
+}
+
+// LoadMoves is for a runner. It returns an unfinished trial's moves in order, less any that cannot be read.
+func (w *Writer) LoadMoves(key experiment.Key) (moves []movelog.Entry, _ error) {
+	p, err := w.index.place(key)
+	if err != nil || !w.census.begun[w.index.ordinal(p)] {
+		return nil, err
+	}
+	err = rundb.Each(w.db, func(rows *sql.Rows) error {
+		var entry movelog.Entry
+		var data []byte
+		if rows.Scan(&entry.Index, &data) == nil && json.Unmarshal(data, &entry) == nil {
+			moves = append(moves, entry)
+		}
+		return nil
+	}, "SELECT turn, move FROM moves WHERE "+atPlace+" ORDER BY turn", p.repeat, p.scenario, p.condition)
+	return moves, explain(w.path, err)
 }
 
 // SaveResult implements [experiment.Journal].
@@ -163,20 +199,21 @@ func (w *Writer) SaveResult(r experiment.Result) error {
 	if err := w.keepDay(); err != nil {
 		return explain(w.path, err)
 	}
-	return w.save(r.Key, w.insertTrial, true, string(r.Outcome().End), rowOf(r, w.index.design.Scenarios[p.scenario]))
+	return w.save(r.Key, insertTrial, true, string(r.Outcome().End), rowOf(r, w.index, p))
 }
 
-// Result is that of a [Reader]. A runner calls it for the trial that a fork or a critic follows from.
+// Result is like [Reader.Result]. A runner calls it for the trial that a fork or a critic follows from.
 func (w *Writer) Result(key experiment.Key) (result experiment.Result, played bool, err error) {
 	result, played, err = readResult(w.db, w.index, key)
 	return result, played, explain(w.path, err)
 }
 
-func (w *Writer) save(key experiment.Key, insert *sql.Stmt, wait bool, column, row any) error {
+func (w *Writer) save(key experiment.Key, insert string, wait bool, column, row any) error {
 	p, err := w.index.place(key)
 	if err != nil {
 		return err
 	}
+	w.census.begun[w.index.ordinal(p)] = insert != insertTrial
 	data, err := json.Marshal(row)
 	if err == nil {
 		err = w.commit(insert, wait, p.repeat, p.scenario, p.condition, column, string(data))

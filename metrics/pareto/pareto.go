@@ -5,47 +5,25 @@
 package pareto
 
 import (
-	"cmp"
 	"errors"
 	"math"
-	"slices"
 	"sort"
 
+	"github.com/haggle/haggle/internal/core/frontier"
 	"github.com/haggle/haggle/terms"
 )
 
-func exceeds(a, b float64) bool { return a-b > 1e-10*max(1, math.Abs(a), math.Abs(b)) }
+func exceeds(a, b float64) bool { return frontier.Exceeds(a, b) }
 
 // Frontier returns the distinct points of a valid game's Pareto-optimal deals,
-// from the first party's best to the second's.
+// from the first party's best to the second's. It makes no list of every deal.
 func Frontier(g terms.Game) [][2]float64 {
-	// An optimal deal is also optimal over its first few issues, so most sums are never made.
-	frontier := [][2]float64{{}}
-	for issue := range g.Issues {
-		firsts, seconds := g.Parties[0].Points[issue], g.Parties[1].Points[issue]
-		sums := make([][2]float64, 0, len(frontier)*len(firsts))
-		for _, p := range frontier {
-			for option := range firsts {
-				sums = append(sums, [2]float64{p[0] + firsts[option], p[1] + seconds[option]})
-			}
-		}
-		frontier = undominated(sums)
+	optimal, _ := frontier.Exact(g.Parties[0].Points, g.Parties[1].Points, math.MaxInt)
+	points := make([][2]float64, optimal.Len())
+	for i := range points {
+		points[i] = optimal.Points(i)
 	}
-	return frontier
-}
-
-func undominated(all [][2]float64) (kept [][2]float64) {
-	slices.SortFunc(all, func(a, b [2]float64) int { return cmp.Compare(b[0], a[0]) })
-	for _, p := range all {
-		switch last := len(kept) - 1; {
-		case last >= 0 && !exceeds(p[1], kept[last][1]):
-		case last >= 0 && !exceeds(kept[last][0], p[0]):
-			kept[last] = p
-		default:
-			kept = append(kept, p)
-		}
-	}
-	return kept
+	return points
 }
 
 // Optimal reports that no deal is better for one party and no worse for the other.
@@ -72,10 +50,14 @@ func TopJointGain(frontier [][2]float64) float64 {
 }
 
 // JointShare is the joint gain over the top one, which must be positive.
+// A negative joint gain is no share of anything, and is an error.
 func JointShare(frontier [][2]float64, points [2]float64) (float64, error) {
 	top := TopJointGain(frontier)
 	if top <= 0 {
 		return 0, errors.New("no deal has a positive joint gain")
+	}
+	if JointGain(points) < 0 {
+		return 0, errors.New("the joint gain is negative")
 	}
 	return JointGain(points) / top, nil
 }

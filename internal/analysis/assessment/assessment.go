@@ -27,7 +27,8 @@ func Read(run *store.Reader) (a Set, err error) {
 		return a, err
 	}
 	defer db.Close()
-	if a.Judges, err = readJudges(db); err == nil {
+	a.Judges, err = readJudges(db)
+	if err == nil {
 		a.Audits, err = readAudits(db)
 	}
 	if err != nil {
@@ -54,13 +55,16 @@ func Open(path string, onNetworkDisk bool) (_ *Writer, err error) {
 		return nil, err
 	}
 	w := &Writer{}
-	if w.lock, err = store.OpenWriter(path); err != nil {
+	w.lock, err = store.OpenWriter(path)
+	if err != nil {
 		return nil, err
 	}
-	if w.db, err = rundb.Connect(path, "mode=rw&_txlock=immediate"); err != nil {
+	w.db, err = rundb.Connect(path, "mode=rw&_txlock=immediate")
+	if err != nil {
 		return nil, errors.Join(err, w.lock.Close())
 	}
-	if err = rundb.StartWriting(w.db, onNetworkDisk); err != nil {
+	err = rundb.StartWriting(w.db, onNetworkDisk)
+	if err != nil {
 		err = fmt.Errorf("%s cannot be written: %w", path, err)
 	} else {
 		w.Run, err = w.lock.Reader()

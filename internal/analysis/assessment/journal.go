@@ -20,7 +20,7 @@ type Journal struct {
 	run   *store.Reader
 	name  string
 	judge Judge
-	// scored has the trials that an earlier sitting finished.
+	// scored has the trials that were scored before the judge was last stopped.
 	scored map[experiment.Key]rubric.Scores
 	// isReplacement is for a changed judge that had scored nothing, as after a mistyped model.
 	isReplacement bool
@@ -98,7 +98,7 @@ func (j *Journal) Begin(experiment.Design) (experiment.Progress, error) {
 
 // Load implements [experiment.Journal].
 func (j *Journal) Load(key experiment.Key) (calls []experiment.Call, finished bool, err error) {
-	if _, finished = j.scored[key]; finished {
+	if _, isScored := j.scored[key]; isScored {
 		return nil, true, nil
 	}
 	err = rundb.Each(j.db, func(rows *sql.Rows) error {
@@ -128,7 +128,8 @@ func (j *Journal) SaveScores(key experiment.Key, scores rubric.Scores) error {
 
 // KeepBudget is that of a [store.Writer], for this judge.
 func (j *Journal) KeepBudget(dollars float64) (previous float64, err error) {
-	if err = j.db.QueryRow("SELECT budget FROM judges WHERE name = ?", j.name).Scan(&previous); err == nil && dollars > 0 {
+	err = j.db.QueryRow("SELECT budget FROM judges WHERE name = ?", j.name).Scan(&previous)
+	if err == nil && dollars > 0 {
 		_, err = j.db.Exec("UPDATE judges SET budget = ? WHERE name = ?", dollars, j.name)
 	}
 	return previous, err

@@ -98,7 +98,8 @@ func (a Set) TurnScores(key experiment.Key, turn int) (byName map[string]*float6
 			byName = map[string]*float64{}
 		}
 		for c, name := range j.Rubric.ScoreNames() {
-			if byName[name] = nil; turn < len(j.Scores[key]) {
+			byName[name] = nil
+			if turn < len(j.Scores[key]) {
 				byName[name] = new(float64(j.Scores[key][turn][c]))
 			}
 		}

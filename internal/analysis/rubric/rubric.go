@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -69,7 +69,7 @@ func (r Rubric) Requests(trial experiment.Result, sampling llm.Sampling) (all []
 	}
 	script := ""
 	for _, turn := range trial.Transcript.Turns {
-		line := names[bargain.SideOf(turn.Role)] + ": " + strings.Join(strings.Fields(turn.Text), " ") + "\n"
+		line := names[issues.SideOf(turn.Role)] + ": " + strings.Join(strings.Fields(turn.Text), " ") + "\n"
 		if r.PerTurn {
 			ask("The negotiation so far:\n" + cmp.Or(script, "(nothing yet)\n") + "\nThe message to score:\n" + line)
 		}
@@ -98,7 +98,8 @@ func (r Rubric) system(subject string) string {
 }
 
 func (r Rubric) form() string {
-	return fmt.Sprintf("Reply with only a JSON object that maps each criterion's name to a whole number from %d to %d.", r.Low, r.High)
+	const form = "Reply with only a JSON object that maps each criterion's name to a whole number from %d to %d."
+	return fmt.Sprintf(form, r.Low, r.High)
 }
 
 // A longer scale is not spelled out in the schema.
@@ -123,7 +124,9 @@ func (r Rubric) schema() string {
 }
 
 // Score asks once more for a reply that it cannot read, and then fails. It never guesses.
-func (r Rubric) Score(ctx context.Context, model llm.Model, sampling llm.Sampling, trial experiment.Result) (Scores, error) {
+func (r Rubric) Score(
+	ctx context.Context, model llm.Model, sampling llm.Sampling, trial experiment.Result,
+) (Scores, error) {
 	var scores Scores
 	for _, req := range r.Requests(trial, sampling) {
 		resp, err := model.Generate(ctx, req)
@@ -134,10 +137,12 @@ func (r Rubric) Score(ctx context.Context, model llm.Model, sampling llm.Samplin
 		if err != nil {
 			req.Messages = append(req.Messages, llm.Message{Role: llm.Assistant, Text: cmp.Or(resp.Text, "…")},
 				llm.Message{Role: llm.User, Text: fmt.Sprintf("I could not use that: %v. %s", err, r.form())})
-			if resp, err = model.Generate(ctx, req); err != nil {
+			resp, err = model.Generate(ctx, req)
+			if err != nil {
 				return nil, err
 			}
-			if row, err = r.read(resp.Text); err != nil {
+			row, err = r.read(resp.Text)
+			if err != nil {
 				return nil, fmt.Errorf("the judge's second reply cannot be used: %w", err)
 			}
 		}
@@ -156,7 +161,8 @@ func (r Rubric) read(reply string) ([]int, error) {
 	row := make([]int, len(r.Criteria))
 	for i, c := range r.Criteria {
 		score, err := strconv.ParseFloat(strings.Trim(string(byName[c.Name]), `"`), 64)
-		if isOnScale := score == math.Trunc(score) && score >= float64(r.Low) && score <= float64(r.High); err != nil || !isOnScale {
+		isOnScale := score == math.Trunc(score) && score >= float64(r.Low) && score <= float64(r.High)
+		if err != nil || !isOnScale {
 			return nil, fmt.Errorf("it has no whole number from %d to %d for %q", r.Low, r.High, c.Name)
 		}
 		row[i] = int(score)

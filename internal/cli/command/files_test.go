@@ -29,13 +29,13 @@ func TestOutputSparesOtherFiles(t *testing.T) {
 	s.fails("report run.db --html run.html --plots plots", "not a plot that haggle wrote")
 	s.fails("report run.db --html run.db-wal --force", "belongs to the run run.db")
 	s.fails("wording words", "is already there")
-	s.fails("play --save ads.jsonl", "not a file of saved games")
+	s.fails("play --save ads.jsonl", "not a file of saved negotiations")
 	s.fails("play --listings ads.jsonl --save ads.jsonl --force", "this command's inputs")
 	s.fails("run anchoring --out poetry", "needs the name poetry.lock")
 	s.fails("run anchoring --out trip", "needs the name trip-journal")
 	s.fails("run anchoring --out a", "needs the name a-shm")
 	s.write("turns.jsonl", s.run("export run.db --by turn"))
-	s.fails("play --save turns.jsonl", "not a file of saved games")
+	s.fails("play --save turns.jsonl", "not a file of saved negotiations")
 	s.fails("run anchoring --out run.db-wal", "belongs to the run run.db")
 	for _, name := range mine {
 		if s.read(name) != "mine" {

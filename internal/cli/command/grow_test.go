@@ -35,9 +35,7 @@ func TestALargerSampleExtendsARun(t *testing.T) {
 			if n := len(server.Requests()) - paid; n != 2*3*8 || !strings.HasPrefix(grown, pilot) || strings.Count(grown, "\n") != 9 {
 				t.Errorf("%d more calls, want 48; the export is now\n%.2000s", n, grown)
 			}
-			if s.fails(line+" --sample 2", "scenarios: were 3, now 2"); s.format("run.db") != 1 {
-				t.Error("growing took a new format")
-			}
+			s.fails(line+" --sample 2", "scenarios: were 3, now 2")
 		})
 	}
 }
@@ -54,8 +52,8 @@ func TestAForkIsAddedToAFinishedRun(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s: %s, %d calls, from %q", trial.Condition, trial.End, trial.Calls, trial.ForkedFrom))
 	}
 	want := []string{`base: agreed, 8 calls, from ""`, `at 3: agreed, 5 calls, from "base"`, `at 9: unforked, 0 calls, from "base"`}
-	if diff := cmp.Diff(want, got); diff != "" || len(server.Requests()) != 13 || s.format("run.db") != 2 {
-		t.Errorf("%d calls, format %d: %s", len(server.Requests()), s.format("run.db"), diff)
+	if diff := cmp.Diff(want, got); diff != "" || len(server.Requests()) != 13 {
+		t.Errorf("%d calls: %s", len(server.Requests()), diff)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report"
@@ -41,7 +40,8 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch rubric.Name = cmp.Or(c.Name, rubric.Name); {
+	rubric.Name = cmp.Or(c.Name, rubric.Name)
+	switch {
 	case c.Model == "":
 		return errors.New("name the judge with --model")
 	case c.Show != "":
@@ -56,7 +56,8 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 		return err
 	}
 	progress, err := c.score(ctx, file, judge)
-	if err = errors.Join(err, file.Close()); progress.Done == 0 {
+	err = errors.Join(err, file.Close())
+	if progress.Done == 0 {
 		return cmp.Or(err, fmt.Errorf("%s has no finished trial to score", c.File))
 	}
 	if ctx.Err() != nil {
@@ -65,15 +66,16 @@ func (c *judgeCommand) Run(ctx context.Context) error {
 	return errors.Join(printTables(ctx, c.File, "measures"), err)
 }
 
-// judging returns the flags and the design by which a runner calls the judge, and no other model.
-func (c *judgeCommand) judging(run *store.Reader, judge assessment.Judge) (*launch.RunFlags, experiment.Design) {
-	design := run.Design()
-	design.RelabelOf = filepath.Base(c.File)
-	design.Labeler = experiment.Labeler{Kind: "model", Model: judge.Model, Sampling: judge.Sampling}
-	return &launch.RunFlags{ModelFlags: c.ModelFlags, FileFlags: c.FileFlags, Out: c.File, PaceFlags: c.PaceFlags}, design
+// runFlags returns the flags by which a runner calls the judge, and none of the run's own models.
+func (c *judgeCommand) runFlags() *launch.RunFlags {
+	return &launch.RunFlags{
+		ModelFlags: c.ModelFlags, FileFlags: c.FileFlags, Out: c.File, PaceFlags: c.PaceFlags, Reviewer: c.Model,
+	}
 }
 
-func (c *judgeCommand) score(ctx context.Context, file *assessment.Writer, judge assessment.Judge) (experiment.Progress, error) {
+func (c *judgeCommand) score(
+	ctx context.Context, file *assessment.Writer, judge assessment.Judge,
+) (experiment.Progress, error) {
 	journal, err := file.Journal(judge)
 	if err != nil {
 		return experiment.Progress{}, fmt.Errorf("%s: %w", c.File, err)
@@ -85,7 +87,7 @@ func (c *judgeCommand) score(ctx context.Context, file *assessment.Writer, judge
 		}
 		return journal.SaveScores(r.Key, scores)
 	}
-	flags, design := c.judging(file.Run, judge)
+	flags, design := c.runFlags(), file.Run.Design()
 	return flags.Watch(ctx, &design, func(runner experiment.Runner) error {
 		_, err := runner.Review(ctx, design, readable(file.Run), journal, review)
 		return err
@@ -101,7 +103,7 @@ func (c *judgeCommand) preview(ctx context.Context, judge assessment.Judge) erro
 		return err
 	}
 	defer run.Close()
-	flags, design := c.judging(run, judge)
+	flags, design := c.runFlags(), run.Design()
 	if err := flags.SetPrices(&design); err != nil {
 		return err
 	}

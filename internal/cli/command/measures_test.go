@@ -42,7 +42,7 @@ func TestFactorsAndAQuestionnaire(t *testing.T) {
 
 	calls := len(server.Requests())
 	s.write("again.yaml", s.run("init run.db"))
-	if s.run(strings.Replace(line, "study.yaml", "again.yaml", 1)); len(server.Requests()) != calls || s.format("run.db") != 2 {
+	if s.run(strings.Replace(line, "study.yaml", "again.yaml", 1)); len(server.Requests()) != calls {
 		t.Error("the study that init wrote is not the run's")
 	}
 	s.write("buyer.yaml", "criteria: {trust: Rate it.}")
@@ -51,13 +51,11 @@ func TestFactorsAndAQuestionnaire(t *testing.T) {
 	s.fails("run study.yaml --dry-run", "line 1", "the lower first")
 }
 
-func TestFactorsAloneKeepTheFirstFormat(t *testing.T) {
+func TestASweepExportsItsFactors(t *testing.T) {
 	s := newShell(t)
 	s.write("study.yaml", oneBike+"conditions: [{name: a, sweep: {seller.strategy: [linear, boulware]}}]")
 	s.run("run study.yaml --out run.db")
-	if s.contains(s.run("export run.db"), `"factors":{"seller.strategy":"boulware"}`); s.format("run.db") != 1 {
-		t.Error("a sweep took a new format")
-	}
+	s.contains(s.run("export run.db"), `"factors":{"seller.strategy":"boulware"}`)
 }
 
 const manner = "scale: [1, 5]\ncriteria:\n  warmth: How warm is it?\n"
@@ -100,9 +98,7 @@ func TestJudge(t *testing.T) {
 	if *trial.Measures["manner_warmth"] != 5 || *trial.Measures["turns_warmth_seller"] != 3.5 || *trial.Turns[1].Scores["turns_warmth"] != 2 {
 		t.Errorf("%+v", trial)
 	}
-	if s.run(smallStudy + players.URL); s.format("run.db") != 1 {
-		t.Error("scores took a new format")
-	}
+	s.run(smallStudy + players.URL)
 }
 
 func TestAJudgesBadReplyIsNoScore(t *testing.T) {

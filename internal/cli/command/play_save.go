@@ -11,13 +11,14 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/export"
+	"github.com/haggle/haggle/internal/cli/practice"
 	"github.com/haggle/haggle/internal/plumbing/outfile"
-	"github.com/haggle/haggle/persona"
 )
 
-var savedGames = outfile.Kind{Name: "a file of saved games", Start: regexp.MustCompile(`^\x{feff}?\{"id": ?"[^"]*", ?"currency":[^[{]*"turns": ?\[`)}
+var savedPractice = outfile.Kind{Name: "a file of saved negotiations",
+	Start: regexp.MustCompile(`^\x{feff}?\{"id": ?"[^"]*", ?"currency":[^[{]*"turns": ?\[`)}
 
-// checkSave finds out now, and not after the game, whether it can be saved.
+// checkSave finds out now, and not after the negotiation, whether it can be saved.
 func (c *playCommand) checkSave() (outfile.Target, error) {
 	read := []string{c.Listings}
 	texts, _ := os.ReadDir(c.Wording) // there may be no such folder
@@ -26,22 +27,24 @@ func (c *playCommand) checkSave() (outfile.Target, error) {
 			read = append(read, filepath.Join(c.Wording, text.Name()))
 		}
 	}
-	games, err := outfile.Rules{Force: c.Force, Inputs: read}.Check(c.Save, savedGames)
+	target, err := outfile.Rules{Force: c.Force, Inputs: read}.Check(c.Save, savedPractice)
 	if err != nil {
-		return games, err
+		return target, err
 	}
-	return games, games.Append(nil)
+	return target, target.Append(nil)
 }
 
-func (c *playCommand) trial(result experiment.Result, answers *[dialogue.SurveyItems]int, bill experiment.Bill) (export.Trial, error) {
+func (c *playCommand) trial(
+	p *practice.Practice, answers *[dialogue.SurveyItems]int, bill experiment.Bill,
+) (export.Trial, error) {
+	result := p.Result()
 	person, opponent := experiment.Side{Strategy: "person"}, experiment.Side{Strategy: c.Strategy, Model: c.Model}
 	condition := experiment.Condition{Name: "play", Seller: opponent, Buyer: person}
 	result.Key = experiment.Key{Condition: "play", ScenarioID: result.Scenario.ID, Repeat: 1}
 	result.Bill, result.BuyerSurvey = bill, answers
-	if c.Role == dialogue.Seller {
+	if p.Role == dialogue.Seller {
 		condition.Seller, condition.Buyer = person, opponent
 		result.SellerSurvey, result.BuyerSurvey = answers, nil
-		result.SellerPersona, result.BuyerPersona = persona.Persona{}, result.SellerPersona
 	}
 	var trial export.Trial
 	only := func(yield func(experiment.Result, error) bool) { yield(result, nil) }

@@ -26,7 +26,7 @@ func TestPlay(t *testing.T) {
 	}
 	s.fails("play --listing road-bik", `did you mean "road-bike"?`)
 	s.write("notes.txt", "mine")
-	s.fails("play --save notes.txt", "not a file of saved games")
+	s.fails("play --save notes.txt", "not a file of saved negotiations")
 }
 
 func TestAModelCannotSteerTheTerminal(t *testing.T) {

@@ -34,7 +34,7 @@ func (*resumeCommand) Help() string {
 }
 
 func (c *resumeCommand) Run(ctx context.Context) error {
-	design, sitting, err := readRun(c.File)
+	design, last, err := readRun(c.File)
 	if err != nil {
 		return err
 	}
@@ -44,12 +44,12 @@ func (c *resumeCommand) Run(ctx context.Context) error {
 	flags := launch.RunFlags{Out: c.File, PaceFlags: c.PaceFlags}
 	flags.ServerFlags, flags.ServiceTier = c.ServerFlags, c.ServiceTier
 	models.ChangeSampling(&design, func(_ string, s *llm.Sampling) { *s = flags.Sampling(*s) })
-	if flags.Model, flags.Servers, err = c.servers(design.Models(), sitting.OwnServers); err != nil {
+	if flags.Model, flags.Servers, err = c.servers(design.Models(), last.OwnServers); err != nil {
 		return err
 	}
-	if flags.Budget == nil && sitting.Budget > 0 {
-		flags.Budget = &sitting.Budget
-		tell("%s keeps its budget of $%g", c.File, sitting.Budget)
+	if flags.Budget == nil && last.Budget > 0 {
+		flags.Budget = &last.Budget
+		tell("%s keeps its budget of $%g", c.File, last.Budget)
 	}
 	c.tellWhereItSends(design, flags.Servers)
 	return recordRun(ctx, &flags, design)
@@ -61,8 +61,8 @@ func readRun(path string) (experiment.Design, store.Sitting, error) {
 		return experiment.Design{}, store.Sitting{}, err
 	}
 	defer run.Close()
-	sitting, err := run.Sitting()
-	return run.Design(), sitting, err
+	last, err := run.Sitting()
+	return run.Design(), last, err
 }
 
 func checkResumable(d experiment.Design) error {

@@ -145,8 +145,9 @@ const largestSummary = 5000
 
 // mainTables sum a run up: the first set that it has.
 var mainTables = [][]string{
-	{"ranking", "head_to_head", "exploitability"}, {"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"},
-	{"counts", "points"}, {"counts", "rounds"}, {"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},
+	{"ranking", "head_to_head", "exploitability"}, {"ranking", "head_to_head"},
+	{"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "rounds"}, {"counts", "points"},
+	{"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},
 }
 
 // summarize prints a run's main tables, or all that its design chose.

@@ -16,6 +16,7 @@ import (
 	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/terms"
 )
 
 const picnic = `games:
@@ -80,7 +81,7 @@ conditions:
 	s.write("again.yaml", s.run("init run.db"))
 	s.run(strings.Replace(line, "study.yaml", "again.yaml", 1))
 	s.run("resume run.db --base-url " + server.URL)
-	if n := len(server.Requests()); n != 5+2+1+2 || len(trials) != 2 || s.format("run.db") != 2 {
+	if n := len(server.Requests()); n != 5+2+1+2 || len(trials) != 2 {
 		t.Errorf("%d calls for %d trials", n, len(trials))
 	}
 	s.write("again.yaml", strings.Replace(s.read("again.yaml"), "53", "54", 1))
@@ -131,7 +132,7 @@ func TestWhatSpeaksOfAPriceIsRefusedInAGame(t *testing.T) {
 	s := newShell(t)
 	for setting, want := range map[string]string{
 		"zone: 2": "takes no zone", "opening: true": "takes no fixed opening", "seller: {guard: true}": "takes no guard",
-		"buyer: {chain_of_thought: true}": "takes no chain of thought", "seller: {instructions: [Get $TARGET_PRICE.]}": "$TARGET_PRICE has no value",
+		"buyer: {delay_cost: 1}": "takes no cost of delay", "seller: {instructions: [Get $TARGET_PRICE.]}": "$TARGET_PRICE has no value",
 	} {
 		s.write("study.yaml", picnic+"conditions: [{name: a, "+setting+"}]")
 		s.fails("run study.yaml --model ollama:m --dry-run", "line 9: condition a", want)
@@ -233,4 +234,64 @@ func TestCaSiNoFigures(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", split, got, want)
 		}
 	}
+}
+
+func TestAPartyIsSetByItsName(t *testing.T) {
+	s := newShell(t)
+	s.write("study.yaml", `games: {builtin: rental, sample: 2}
+landlord: {strategy: trader}
+conditions:
+  - {name: a, first: tenant, tenant: {strategy: boulware}, sweep: {tenant.batna: [0, 45]}}`)
+	s.run("run study.yaml --out run.db")
+	exported := s.run("export run.db")
+	for _, trial := range decodeLines[export.Trial](s, exported) {
+		batna := map[string]float64{"a/45": 45}[trial.Condition]
+		isSeated := trial.Seller.Strategy == "trader" && trial.Buyer.Strategy == "boulware" && trial.Turns[0].Role == dialogue.Buyer
+		if !isSeated || trial.Game.Score(nil) != [2]float64{0, batna} || trial.Points[1] < batna {
+			t.Errorf("%s: %+v", trial.ID, trial.Settlement)
+		}
+	}
+	s.write("again.yaml", s.run("init run.db"))
+	if s.run("run again.yaml --out again.db"); s.run("export again.db") != exported {
+		t.Errorf("init wrote another study:\n%s", s.read("again.yaml"))
+	}
+}
+
+func TestPartiesNamedBuyerAndSellerAreNotCrossed(t *testing.T) {
+	s := newShell(t)
+	s.write("study.yaml", `games:
+  parties: [buyer, seller]
+  batna: [1, 2]
+  issues: [{name: crates, units: 3, points: [[0, 10, 11, 12], 5]}]
+conditions: [{name: a, seller: {strategy: boulware}, buyer: {strategy: conceder}}]`)
+	s.run("run study.yaml --out run.db")
+	trial := decodeLines[export.Trial](s, s.run("export run.db"))[0]
+	want := [2]terms.Party{{Name: "seller", BATNA: 2, Points: [][]float64{{0, 5, 10, 15}}}, {Name: "buyer", BATNA: 1, Points: [][]float64{{12, 11, 10, 0}}}}
+	if diff := cmp.Diff(want, trial.Game.Parties); diff != "" || trial.Seller.Strategy != "boulware" || trial.Turns[0].Proposal["crates"] != "seller 3, buyer 0" {
+		t.Errorf("%s%+v", diff, trial.Turns[0])
+	}
+}
+
+func TestATournamentOfGames(t *testing.T) {
+	s := newShell(t)
+	ranking := s.run("tournament --games rental")
+	s.contains(ranking, "trader", "conceder", "Head to head")
+	s.write("study.yaml", "games: rental\nplayers: [{strategy: trader}, {strategy: linear}]")
+	s.run("run study.yaml --out run.db")
+	s.run("tournament trader linear --games rental --out same.db")
+	if s.run("export run.db") != s.run("export same.db") {
+		t.Error("the study file and the command played different tournaments")
+	}
+	s.fails("tournament --games rentl", `did you mean "rental"`)
+}
+
+func TestAJobOfferOfEightIssuesPlays(t *testing.T) {
+	s, study := newShell(t), "conditions: [{name: a, both: {strategy: trader}}]\ngames:\n  parties: [recruiter, candidate]\n  issues:\n"
+	for i := 1; i <= 8; i++ {
+		study += fmt.Sprintf("    - {name: issue %d, units: 4, points: [%d, %d]}\n", i, 100*i, 100*(9-i))
+	}
+	s.write("study.yaml", study)
+	s.contains(s.run("run study.yaml --out run.db"), "recruiter points")
+	// The top joint gain is 20,800, where each takes the four issues that it values more.
+	s.contains(s.run("export run.db"), `"points":[9900,10800],"pareto_optimal":true`)
 }

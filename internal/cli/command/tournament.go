@@ -3,22 +3,26 @@ package command
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/haggle/haggle/internal/cli/inputs"
-	"github.com/haggle/haggle/internal/play/protocol"
 
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/tournament"
+	"github.com/haggle/haggle/internal/cli/inputs"
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/load"
+	"github.com/haggle/haggle/internal/cli/study"
+	"github.com/haggle/haggle/internal/play/protocol"
+	"github.com/haggle/haggle/internal/play/rules"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 type tournamentCommand struct {
 	Players []string `arg:"" optional:"" name:"PLAYER" help:"Strategies, models as PROVIDER:NAME, or agents' URLs (default: every built-in strategy). --model is entered too."`
+	Games   string   `placeholder:"campsite|rental" help:"Play these games of several issues, in place of listings."`
 	launch.Flags
 	inputs.ListingFlags
 }
@@ -31,8 +35,15 @@ func (*tournamentCommand) Help() string {
 }
 
 func (c *tournamentCommand) Run(ctx context.Context) (err error) {
+	chosen := experiment.Design{Scenarios: dataset.Listings(), Seed: *cmp.Or(c.Seed, new(uint64(1)))}
+	everyStrategy := append(strategy.Names(), "anchor:linear")
+	if set := study.BuiltinGames[c.Games]; set != nil {
+		chosen, everyStrategy = chosen.WithGames(set()), rules.GameStrategies()
+	} else if c.Games != "" {
+		return suggest.Unknown("game", c.Games, slices.Sorted(maps.Keys(study.BuiltinGames)))
+	}
 	if len(c.Players) == 0 {
-		c.Players = append(strategy.Names(), "anchor:linear")
+		c.Players = everyStrategy
 	}
 	if c.Model != "" && !slices.Contains(c.Players, c.Model) {
 		c.Players = append(c.Players, c.Model)
@@ -45,13 +56,12 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 			players = append(players, experiment.Side{Agent: name})
 		} else if isModel {
 			players = append(players, experiment.Side{Model: name})
-		} else if _, err := load.Strategy(name); err != nil {
+		} else if err := load.CheckStrategy(name, chosen); err != nil {
 			return err
 		} else {
 			players = append(players, experiment.Side{Strategy: name})
 		}
 	}
-	chosen := experiment.Design{Scenarios: dataset.Listings(), Seed: *cmp.Or(c.Seed, new(uint64(1)))}
 	if err := c.Choose(c.Files(), &chosen); err != nil {
 		return err
 	}
@@ -59,7 +69,11 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if design.Wording, err = c.Files().Wording(c.Wording); err != nil {
+	if chosen.Games != nil {
+		design.Games, design.Labeler = chosen.Games, chosen.Labeler
+	}
+	design.Wording, err = c.Files().Wording(c.Wording)
+	if err != nil {
 		return err
 	}
 	c.Adjust(&design)

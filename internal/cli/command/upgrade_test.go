@@ -30,7 +30,7 @@ func TestARunOfTheFirstReleaseResumes(t *testing.T) {
 			s.run("wording began --from run.db")
 			line := "run anchoring --sample 1 --repeats 1 --concurrency 1 --model compat:m --out run.db --base-url " + server.URL + " " + c.flags
 			s.run(line)
-			if n := len(server.Requests()); n != c.totalCalls-13 || s.format("run.db") != 1 {
+			if n := len(server.Requests()); n != c.totalCalls-13 || s.format("run.db") != 3 {
 				t.Errorf("%d calls, want %d; format %d", n, c.totalCalls-13, s.format("run.db"))
 			}
 			anchor := strings.TrimSpace(s.read("began/seller_anchor.txt"))
@@ -46,29 +46,10 @@ func TestARunOfTheFirstReleaseResumes(t *testing.T) {
 // format reads user_version from an SQLite header.
 func (s *shell) format(name string) int { return int(s.read(name)[63]) }
 
-func TestOnlyANewSettingTakesFormat2(t *testing.T) {
-	s, server := newShell(t), fakeserver.Start(t, fakeserver.Haggling)
-	for flags, want := range map[string]int{
-		"--budget 1 --header X-Title:mine": 1, "--reasoning-effort low": 2, "--service-tier flex": 2, `--extra-body {"top_k":4}`: 2,
-	} {
-		file := flags[2:6] + ".db"
-		s.run("run anchoring --sample 1 --repeats 1 --model openai:gpt-6-luna --base-url " + server.URL + " --out " + file + " " + flags)
-		if got := s.format(file); got != want {
-			t.Errorf("%s: format %d, want %d", flags, got, want)
-		}
-	}
-	const study = "scenarios: {sample: 1}\nconditions:\n- {name: plain}\n"
-	for i, text := range []string{study, study + "- {name: hard, seller: {reasoning_effort: high}}"} {
-		s.write("study.yaml", text)
-		if s.run("run study.yaml --out grown.db --model compat:m --base-url " + server.URL); s.format("grown.db") != i+1 {
-			t.Errorf("with %d conditions, format %d", i+1, s.format("grown.db"))
-		}
-	}
-}
-
 // The first release wrote these too. Its rules read on past a yes, and took a yes that was
 // taken back for a deal. It finished one trial, and was stopped at the second's last survey.
-func TestAResumeKeepsTheReadingsThatItPaidToFollow(t *testing.T) {
+// Those readings are in no file, so today's rules read the second trial again.
+func TestAResumeSaysWhatAnOldFileCannotTell(t *testing.T) {
 	for _, labeler := range []string{"auto", "rules"} {
 		t.Run(labeler, func(t *testing.T) {
 			s, server := newShell(t), fakeserver.Start(t, fakeserver.Haggling)
@@ -77,12 +58,19 @@ func TestAResumeKeepsTheReadingsThatItPaidToFollow(t *testing.T) {
 				t.Fatal(err)
 			}
 			s.write("run.db", string(data))
-			s.run("run anchoring --sample 1 --repeats 1 --concurrency 1 --model compat:m --out run.db --labeler " + labeler + " --base-url " + server.URL)
-			trials := decodeLines[export.Trial](s, s.run("export run.db"))
-			if n := len(server.Requests()); n != 1+8 || trials[1].Deal == nil || *trials[1].Deal != *trials[0].Deal || len(trials[1].Turns) != len(trials[0].Turns) {
-				t.Errorf("%d calls, want 9; the resumed trial is %+v", n, trials[1].Dialogue)
+			finished := s.run("export run.db")
+			warnings := s.warnings("run anchoring --sample 1 --repeats 1 --concurrency 1 --model compat:m --out run.db --labeler " + labeler + " --base-url " + server.URL)
+			s.contains(warnings, "how its turns were read then cannot be known", "did not follow all its stored replies")
+			exported := s.run("export run.db")
+			turns := decodeLines[export.Trial](s, exported)[1].Turns
+			// It ends at the yes, so it needs only its two surveys. The third trial takes eight calls.
+			if n := len(server.Requests()); n != 2+8 || !strings.HasPrefix(exported, finished) || !slices.Contains(turns[len(turns)-1].Flags, "replies_unused") {
+				t.Errorf("%d calls, want 10; the resumed trial is %+v", n, turns)
 			}
-			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trial, version 2 in", "an earlier one in", "of 3 deals", "rest on an unsure reading")
+			if strings.Contains(exported, "earlier rules") {
+				t.Error("a reading was guessed")
+			}
+			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trial, version 2 in", "cannot be known")
 			if s.run("relabel run.db --labeler rules --out again.db"); strings.Contains(s.run("report again.db"), "mixed") {
 				t.Error("a relabelled run is still mixed")
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/plumbing/table"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 	"github.com/haggle/haggle/terms"
@@ -45,7 +45,9 @@ type casinoEntry struct {
 var (
 	camperIDs  = []string{"mturk_agent_1", "mturk_agent_2"}
 	priorities = []string{"High", "Medium", "Low"}
-	buttons    = map[string]dialogue.State{"Submit-Deal": dialogue.Offer, "Accept-Deal": dialogue.Accept, "Walk-Away": dialogue.Breakdown}
+	buttons    = map[string]dialogue.State{
+		"Submit-Deal": dialogue.Offer, "Accept-Deal": dialogue.Accept, "Walk-Away": dialogue.Breakdown,
+	}
 )
 
 func (b *builder) readCaSiNo(ctx context.Context, source io.ReadSeeker) error {
@@ -59,7 +61,9 @@ func (b *builder) readCaSiNo(ctx context.Context, source io.ReadSeeker) error {
 			return err
 		}
 		var record casinoRecord
-		if records, err = records+1, textfile.Unmarshal(value.JSON, &record); err == nil {
+		records++
+		err = textfile.Unmarshal(value.JSON, &record)
+		if err == nil {
 			err = b.addCampers(record, games)
 		}
 		if err := errors.Join(err, context.Cause(ctx)); err != nil {
@@ -74,24 +78,24 @@ func (b *builder) addCampers(record casinoRecord, games []terms.Game) error {
 	if err != nil {
 		return err
 	}
-	var talks bargain.Talks
+	var talks dialogue.Transcript
 	for i, entry := range record.Log {
-		move, err := entry.move(game, talks)
+		turn, err := entry.turn(game, talks)
 		if err != nil {
 			return fmt.Errorf("message %d: %w", i+1, err)
 		}
-		if move.Text != "" {
-			talks.Add(bargain.Roles[slices.Index(camperIDs, entry.ID)], move)
+		if turn.Text != "" {
+			talks.Turns = append(talks.Turns, turn) // a camper may speak twice running
 		}
 	}
-	for side, points := range game.Score(talks.Agreed()) {
+	for side, points := range game.Score(talks.AgreedTerms()) {
 		if stated := record.Participants[camperIDs[side]].Outcomes.Points; stated != nil && *stated != points {
 			b.note("have a stored score that does not follow from their deal; the deal is what counts")
 			break
 		}
 	}
-	r := experiment.Result{Proposals: talks.Proposals}
-	r.Scenario, r.Game, r.Transcript = scenario.Scenario{ID: record.ID.Text, Title: game.Name}, &game, talks.Transcript
+	r := experiment.Result{Proposals: issues.Proposals(talks)}
+	r.Scenario, r.Game, r.Transcript = scenario.Scenario{ID: record.ID.Text, Title: game.Name}, &game, talks
 	b.addAlone(b.soleCondition("people"), r)
 	return nil
 }
@@ -111,32 +115,32 @@ func (r casinoRecord) game(games []terms.Game) (terms.Game, error) {
 	name := strings.Join(orders[0], "-") + " vs " + strings.Join(orders[1], "-")
 	i := slices.IndexFunc(games, func(g terms.Game) bool { return g.Name == name })
 	if i < 0 {
-		return terms.Game{}, errors.New("each participant's value2issue must give High, Medium and Low to Food, Water and Firewood")
+		return terms.Game{}, errors.New("each participant's value2issue must give High, Medium and Low " +
+			"to Food, Water and Firewood")
 	}
 	g := games[i]
 	g.Parties[0].Brief, g.Parties[1].Brief = strings.Join(reasons[0], "\n"), strings.Join(reasons[1], "\n")
 	return g, nil
 }
 
-func (e casinoEntry) move(g terms.Game, talks bargain.Talks) (bargain.Move, error) {
+func (e casinoEntry) turn(g terms.Game, talks dialogue.Transcript) (dialogue.Turn, error) {
 	side := slices.Index(camperIDs, e.ID)
+	if side < 0 {
+		return dialogue.Turn{}, fmt.Errorf("its id, %.40q, is neither %s", e.ID, strings.Join(camperIDs, " nor "))
+	}
+	role := issues.Roles[side]
 	switch state := buttons[e.Text]; {
-	case side < 0:
-		return bargain.Move{}, fmt.Errorf("its id, %.40q, is neither %s", e.ID, strings.Join(camperIDs, " nor "))
 	case state == "":
-		return bargain.Say(g, e.Text, dialogue.Pondering, nil), nil
-	case state == dialogue.Accept && talks.Latest(bargain.Roles[1-side]) == nil:
-		return bargain.Move{}, errors.New("it accepts, and the other side has submitted no deal")
+		return issues.Say(g, role, e.Text, dialogue.Act{State: dialogue.Pondering}), nil
+	case state == dialogue.Accept && talks.LatestProposal(role.Other()) == nil:
+		return dialogue.Turn{}, errors.New("it accepts, and the other side has submitted no deal")
 	case state != dialogue.Offer:
-		return bargain.Say(g, "", state, nil), nil
+		return issues.Say(g, role, "", dialogue.Act{State: state}), nil
 	}
 	division := map[string]string{}
 	for supply, own := range e.Task.Own {
 		division[supply] = fmt.Sprintf("I %s, you %s", own.Text, e.Task.Theirs[supply].Text)
 	}
-	deal, err := bargain.NewReader(g, bargain.Roles[side]).Terms(division)
-	if err != nil {
-		return bargain.Move{}, err
-	}
-	return bargain.Say(g, "", dialogue.Offer, deal), nil
+	deal, err := issues.NewReader(g, role).Terms(division)
+	return issues.Say(g, role, "", dialogue.ProposalOf(deal)), err
 }

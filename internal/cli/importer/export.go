@@ -15,7 +15,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/export"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 	"github.com/haggle/haggle/persona"
 	"github.com/haggle/haggle/terms"
@@ -152,7 +152,7 @@ func (b *builder) addGame(r *experiment.Result, t export.Trial) (err error) {
 		if turn.State != dialogue.Offer {
 			continue
 		}
-		r.Proposals[i], err = bargain.NewReader(*t.Game, turn.Role).Terms(turn.Proposal)
+		r.Proposals[i], err = issues.NewReader(*t.Game, turn.Role).Terms(turn.Proposal)
 		if err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
 		}

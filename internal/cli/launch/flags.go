@@ -29,6 +29,8 @@ type RunFlags struct {
 
 	// Servers has the models that a study file names, by their name in the design.
 	Servers map[string]models.Server `kong:"-"`
+	// Reviewer, if set, is the one model that is called, on trials that have been played.
+	Reviewer string `kong:"-"`
 	// Base has a program's own agents, labelers, strategies and models.
 	Base experiment.Runner `kong:"-"`
 }

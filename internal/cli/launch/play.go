@@ -93,7 +93,7 @@ func (f *RunFlags) Watch(
 	if err := d.Validate(); err != nil {
 		return experiment.Progress{}, err
 	}
-	listings, priceErr := f.pricing().Apply(d)
+	listings, priceErr := f.pricing().Apply(d, f.called(d))
 	runner, err := f.runner(d)
 	if err := cmp.Or(priceErr, err); err != nil {
 		return experiment.Progress{}, err
@@ -106,7 +106,7 @@ func (f *RunFlags) Watch(
 		options := dryrun.Options{Show: f.Show, HasBudget: f.Budget != nil}
 		return experiment.Progress{}, options.Print(runner, *d, listings)
 	}
-	for _, name := range d.Models() {
+	for _, name := range f.called(d) {
 		if retirement := listings[name].Retirement(name); retirement != "" {
 			terminal.Warn("%s", retirement)
 		}

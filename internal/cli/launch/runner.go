@@ -32,12 +32,13 @@ func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 	if f.DryRun {
 		getenv = func(string) string { return "no key is needed to call nothing" }
 	}
-	for _, name := range d.Models() {
-		if r.Models[name] = f.Base.Models[name]; r.Models[name] != nil {
-			continue
-		}
+	for _, name := range f.called(d) {
 		var err error
-		if r.Models[name], err = f.OpenAt(f.serverOf(name), getenv); err != nil {
+		r.Models[name] = f.Base.Models[name]
+		if r.Models[name] == nil {
+			r.Models[name], err = f.OpenAt(f.serverOf(name), getenv)
+		}
+		if err != nil {
 			return r, err
 		}
 	}
@@ -45,6 +46,14 @@ func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 		return r, fmt.Errorf("--model %s would not be used: every side already has its own model or strategy", f.Model)
 	}
 	return r, nil
+}
+
+// called names the models that the command calls.
+func (f *RunFlags) called(d *experiment.Design) []string {
+	if f.Reviewer != "" {
+		return []string{f.Reviewer}
+	}
+	return d.Models()
 }
 
 func (f *RunFlags) serverOf(name string) models.Server {
@@ -72,9 +81,9 @@ func (f *RunFlags) ownServers(d experiment.Design) (groups [][]string) {
 	return groups
 }
 
-// SetPrices gives a design those of its models.
+// SetPrices gives a design the prices of the models that are called.
 func (f *RunFlags) SetPrices(d *experiment.Design) error {
-	_, err := f.pricing().Apply(d)
+	_, err := f.pricing().Apply(d, f.called(d))
 	return err
 }
 

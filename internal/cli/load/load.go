@@ -13,7 +13,7 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/play/bargain"
+	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/internal/plumbing/amount"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
@@ -149,7 +149,7 @@ func Strategy(name string) (strategy.Strategy, error) {
 	if err == nil {
 		return s, nil
 	}
-	if _, gameErr := bargain.ParseStrategy(name); gameErr == nil {
+	if _, gameErr := rules.GameStrategy(name); gameErr == nil {
 		return nil, fmt.Errorf("the strategy %s is for games of several issues, and not for a price", name)
 	}
 	nearest := suggest.Nearest(name, strategy.Names())
@@ -162,7 +162,7 @@ func Strategy(name string) (strategy.Strategy, error) {
 // CheckStrategy reports a name that is no built-in strategy for what the design negotiates over.
 func CheckStrategy(name string, d experiment.Design) (err error) {
 	if len(d.Games) > 0 {
-		_, err = bargain.ParseStrategy(name)
+		_, err = rules.GameStrategy(name)
 	} else {
 		_, err = Strategy(name)
 	}

@@ -35,8 +35,8 @@ type Pricing struct {
 	Needed bool
 }
 
-// Apply fills in the design's prices, and returns what is known of each model.
-func (p Pricing) Apply(d *experiment.Design) (map[string]Listing, error) {
+// Apply gives the design the prices of the named models, and returns what is known of each.
+func (p Pricing) Apply(d *experiment.Design, models []string) (map[string]Listing, error) {
 	flagged, err := parsePrice(cmp.Or(p.Price, "0,0"))
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (p Pricing) Apply(d *experiment.Design) (map[string]Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	builtin, stored, models := prices.Builtin(), p.Stored, d.Models()
+	builtin, stored := prices.Builtin(), p.Stored
 	chosen, listings, ownUsed := map[string]experiment.TokenPrice{}, map[string]Listing{}, false
 	for _, name := range models {
 		model := cmp.Or(p.Servers[name].Model, name)
@@ -59,7 +59,8 @@ func (p Pricing) Apply(d *experiment.Design) (map[string]Listing, error) {
 		unpriced := !inOwn && !inBuiltin && !studyHasIt
 
 		l := Listing{Entry: listed}
-		if ownUsed = ownUsed || inOwn; inOwn && !inBuiltin {
+		ownUsed = ownUsed || inOwn
+		if inOwn && !inBuiltin {
 			l.Entry = given
 		}
 		switch {

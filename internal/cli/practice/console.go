@@ -3,7 +3,6 @@ package practice
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -14,15 +13,13 @@ import (
 	"github.com/haggle/haggle/prompt"
 )
 
-// Console is the person's end of any game.
+// Console is the person's end of a negotiation.
 type Console struct {
 	Wording prompt.Wording
 	Out     io.Writer
 
 	lines <-chan string
 }
-
-var errLeft = errors.New("the player left")
 
 func (c *Console) listen(in io.Reader) {
 	lines := make(chan string)
@@ -74,14 +71,12 @@ func (c *Console) confirm(ctx context.Context, question string) (bool, error) {
 	}
 }
 
-func (c *Console) offerRetry(ctx context.Context, cause error) error {
-	if again, _ := c.confirm(ctx, fmt.Sprintf("\nNo answer came: %v\nTry again?", cause)); !again {
-		return errLeft
-	}
-	return nil
+func (c *Console) wantsAnotherTry(ctx context.Context, cause error) bool {
+	again, _ := c.confirm(ctx, fmt.Sprintf("\nNo answer came: %v\nTry again?", cause))
+	return again
 }
 
-// oneLine keeps a model from forging the game's own lines.
+// oneLine keeps a model from forging the terminal's own lines.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Survey offers the satisfaction survey, and returns nil if the person declines.

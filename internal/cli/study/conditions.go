@@ -19,49 +19,57 @@ type sides [2]side
 // condition is one as the file has described it so far.
 type condition struct {
 	sides
-	game
+	setup
 }
 
-// layer is settings for the game, for both sides, and then for each.
+// layer is settings for the setup, for both sides, and then for each.
 type layer struct {
-	game                []setting
-	both, seller, buyer *yaml.Node
+	setup []setting
+	both  *yaml.Node
+	// each has two mappings for a side that is set both by its role and by its party's name.
+	each [2][]*yaml.Node
 }
 
-// setting is one of the game's keys, and its value.
+// setting is one of the setup's keys, and its value.
 type setting struct {
 	key   string
 	value *yaml.Node
 }
 
-var gameKeyNames = slices.Sorted(maps.Keys((&reader{}).gameKeys(&game{})))
+var setupKeyNames = slices.Sorted(maps.Keys((&reader{}).keysOfSetup(&setup{})))
 
-// addKeys leaves alone the keys that are known already.
-func (l *layer) addKeys(known keys) keys {
-	known["both"], known["seller"], known["buyer"] = keep(&l.both), keep(&l.seller), keep(&l.buyer)
-	for _, key := range gameKeyNames {
-		if known[key] == nil {
-			known[key] = func(n *yaml.Node) error {
-				l.game = append(l.game, setting{key, n})
-				return nil
-			}
+// withLayer adds the keys of a layer to those that are known already, which it leaves alone.
+func (r *reader) withLayer(known keys, l *layer) keys {
+	all := keys{}
+	for name, seat := range r.seats {
+		all[name] = func(n *yaml.Node) error {
+			l.each[seat] = append(l.each[seat], n)
+			return nil
 		}
 	}
-	return known
+	for _, name := range setupKeyNames {
+		all[name] = func(n *yaml.Node) error {
+			l.setup = append(l.setup, setting{name, n})
+			return nil
+		}
+	}
+	all["both"] = keep(&l.both)
+	maps.Copy(all, known)
+	return all
 }
 
 func (r *reader) apply(c condition, l layer) (condition, error) {
-	for _, s := range l.game {
-		if err := r.gameKeys(&c.game).readOne(s.value, s.key, s.value); err != nil {
+	for _, s := range l.setup {
+		if err := r.keysOfSetup(&c.setup).readOne(s.value, s.key, s.value); err != nil {
 			return c, err
 		}
 	}
-	for i, own := range []*yaml.Node{l.seller, l.buyer} {
-		for _, n := range []*yaml.Node{l.both, own} {
+	for i, own := range l.each {
+		for _, n := range append([]*yaml.Node{l.both}, own...) {
 			if n == nil {
 				continue
 			}
-			if err := c.sides[i].read(r.sideKeys(&c.sides[i]), n); err != nil {
+			if err := c.sides[i].read(r.keysOfSide(&c.sides[i]), n); err != nil {
 				return c, err
 			}
 		}
@@ -83,7 +91,7 @@ func (r *reader) readConditions(list *yaml.Node, shared condition) error {
 		var l layer
 		var sweep, factors *yaml.Node
 		known := keys{"name": text(&name), "sweep": keep(&sweep), "factors": keep(&factors)}
-		if err := l.addKeys(known).read(n); err != nil {
+		if err := r.withLayer(known, &l).read(n); err != nil {
 			return err
 		}
 		if name == "" {
@@ -93,10 +101,11 @@ func (r *reader) readConditions(list *yaml.Node, shared condition) error {
 		if err != nil {
 			return err
 		}
-		if c.Factors, err = readFactors(factors); err != nil {
+		c.Factors, err = readFactors(factors)
+		if err != nil {
 			return err
 		}
-		axes, err := readSweep(sweep, maxConditions-len(r.Conditions))
+		axes, err := r.readSweep(sweep, maxConditions-len(r.Conditions))
 		if err != nil {
 			return at(n, err)
 		}
@@ -167,7 +176,8 @@ func (r *reader) add(name string, c condition) error {
 	}
 	done.Name = name
 	rounds, err := r.roundsOf(done, c)
-	if r.Conditions = append(r.Conditions, rounds...); len(r.Conditions) > maxConditions {
+	r.Conditions = append(r.Conditions, rounds...)
+	if len(r.Conditions) > maxConditions {
 		return errTooManyConditions
 	}
 	for _, text := range done.Wording {
@@ -178,21 +188,22 @@ func (r *reader) add(name string, c condition) error {
 
 var errTooManyConditions = fmt.Errorf("the study passes the limit of %d conditions", maxConditions)
 
-// readSweep reads axes of two forms. "KEY: [values]" sets a key of the game or of both sides,
+// readSweep reads axes of two forms. "KEY: [values]" sets a key of the setup or of both sides,
 // or as "seller.KEY" or "fork.KEY" a part of one. "AXIS: {LABEL: {KEY: ..., seller: ...}}" sets any.
-func readSweep(n *yaml.Node, room int) (axes []axis, err error) {
+func (r *reader) readSweep(n *yaml.Node, room int) (axes []axis, err error) {
 	var all [][2]*yaml.Node
 	if n != nil {
-		if all, err = pairs(n); err != nil {
-			return nil, err
-		}
+		all, err = pairs(n)
+	}
+	if err != nil {
+		return nil, err
 	}
 	for _, pair := range all {
 		a := axis{name: pair[0].Value}
 		if pair[1].Kind == yaml.MappingNode {
-			err = a.readNamed(pair[1])
+			err = r.readNamed(&a, pair[1])
 		} else {
-			err = a.readValues(pair[0], pair[1])
+			err = r.readValues(&a, pair[0], pair[1])
 		}
 		if err == nil && len(a.layers) == 0 {
 			err = wrongType(pair[1], "a list of values to sweep")
@@ -208,36 +219,36 @@ func readSweep(n *yaml.Node, room int) (axes []axis, err error) {
 	return axes, nil
 }
 
-func (a *axis) readNamed(n *yaml.Node) error {
+func (r *reader) readNamed(a *axis, n *yaml.Node) error {
 	variants, err := pairs(n)
 	for i := 0; err == nil && i < len(variants); i++ {
 		var l layer
-		err = l.addKeys(keys{}).read(variants[i][1])
+		err = r.withLayer(nil, &l).read(variants[i][1])
 		a.labels, a.layers = append(a.labels, variants[i][0].Value), append(a.layers, l)
 	}
 	return err
 }
 
-func (a *axis) readValues(key, values *yaml.Node) error {
+func (r *reader) readValues(a *axis, key, values *yaml.Node) error {
 	outer, inner, isNested := strings.Cut(a.name, ".")
-	if !isNested && !slices.Contains(gameKeyNames, a.name) {
+	if !isNested && !slices.Contains(setupKeyNames, a.name) {
 		outer, inner, isNested = "both", a.name, true
 	}
 	for _, value := range items(values) {
 		var l layer
-		var label string
 		if value.Kind != yaml.ScalarNode {
 			return at(value, fmt.Errorf("each value in a sweep's list names a condition, so it must be one word or number; "+
 				"label the others, as in NAME: {LABEL: {%s: ...}}", outer))
 		}
-		if label = strings.TrimSpace(value.Value); isNull(value) {
+		label := strings.TrimSpace(value.Value)
+		if isNull(value) {
 			label = ""
 		}
 		if isNested {
 			innerKey := &yaml.Node{Kind: yaml.ScalarNode, Line: key.Line, Value: inner}
 			value = &yaml.Node{Kind: yaml.MappingNode, Line: key.Line, Content: []*yaml.Node{innerKey, value}}
 		}
-		if err := l.addKeys(keys{}).readOne(key, outer, value); err != nil {
+		if err := r.withLayer(nil, &l).readOne(key, outer, value); err != nil {
 			return err
 		}
 		a.labels, a.layers = append(a.labels, label), append(a.layers, l)

@@ -29,11 +29,41 @@ func textNode(text string) *yaml.Node {
 	return n
 }
 
-func (m mapping) text(key, value string) mapping {
-	if value == "" {
-		return m
+// These functions return nil for a value that need not be written.
+
+func optionalText(text string) *yaml.Node {
+	if text == "" {
+		return nil
 	}
-	return m.with(key, textNode(value))
+	return textNode(text)
+}
+
+func plainNode(unquoted string) *yaml.Node {
+	if unquoted == "" {
+		return nil
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: unquoted}
+}
+
+func countNode(n int) *yaml.Node { return plainNode(strings.TrimPrefix(strconv.Itoa(n), "0")) }
+
+func flagNode(isSet bool) *yaml.Node {
+	return plainNode(strings.TrimPrefix(strconv.FormatBool(isSet), "false"))
+}
+
+func optionalNumber(value *float64) *yaml.Node {
+	if value == nil {
+		return nil
+	}
+	return numberNode(*value)
+}
+
+func (m mapping) text(key, value string) mapping      { return m.with(key, optionalText(value)) }
+func (m mapping) plain(key, value string) mapping     { return m.with(key, plainNode(value)) }
+func (m mapping) count(key string, n int) mapping     { return m.with(key, countNode(n)) }
+func (m mapping) flag(key string, isSet bool) mapping { return m.with(key, flagNode(isSet)) }
+func (m mapping) optional(key string, value *float64) mapping {
+	return m.with(key, optionalNumber(value))
 }
 
 // texts adds the empty ones too, since those turn a text off.
@@ -42,35 +72,6 @@ func (m mapping) texts(byName map[string]string) mapping {
 		m = m.with(name, textNode(byName[name]))
 	}
 	return m
-}
-
-// plain adds a value that needs no quotes.
-func (m mapping) plain(key, value string) mapping {
-	if value == "" {
-		return m
-	}
-	return m.with(key, &yaml.Node{Kind: yaml.ScalarNode, Value: value})
-}
-
-func (m mapping) count(key string, n int) mapping {
-	if n == 0 {
-		return m
-	}
-	return m.plain(key, strconv.Itoa(n))
-}
-
-func (m mapping) flag(key string, set bool) mapping {
-	if !set {
-		return m
-	}
-	return m.plain(key, "true")
-}
-
-func (m mapping) optional(key string, value *float64) mapping {
-	if value == nil {
-		return m
-	}
-	return m.plain(key, strconv.FormatFloat(*value, 'f', -1, 64))
 }
 
 func (m mapping) list(key string, values []string) mapping {

@@ -29,7 +29,7 @@ func (r *reader) readPlayers(list *yaml.Node, shared condition) error {
 	var players []experiment.Side
 	for _, n := range items(list) {
 		s := shared.sides[0]
-		if err := s.read(r.sideKeys(&s), n); err != nil {
+		if err := s.read(r.keysOfSide(&s), n); err != nil {
 			return err
 		}
 		player, err := r.finish(s, r.Wording)

@@ -21,16 +21,12 @@ import (
 
 // side is a side as the file has described it so far.
 type side struct {
+	// Side has the settings of [sideKeys]. The others become part of it when the side is finished.
+	experiment.Side
 	player
 	strategy, standIn, agent string
-	// entry names a player of a tournament.
-	entry                        string
-	persona                      string
-	instructions                 []instruction
-	chainOfThought, voice, guard bool
-
-	target, limit, delayCost experiment.Delta
-	knowsTarget, knowsLimit  bool
+	instructions             []instruction
+	voice                    bool
 
 	source      exampleSource
 	shots       int
@@ -38,17 +34,15 @@ type side struct {
 	sellerShare float64
 }
 
-func (r *reader) sideKeys(s *side) keys {
+func (r *reader) keysOfSide(s *side) keys {
 	known := s.keys()
+	maps.Copy(known, readers(r, sideKeys, &s.Side))
 	maps.Copy(known, keys{
 		"strategy": r.strategyOf(s), "agent": s.readAgent, "stand_in": r.strategyName(&s.standIn),
-		"chain_of_thought": flag(&s.chainOfThought), "shots": whole(&s.shots, 0, 1000),
+		"voice": flag(&s.voice), "shots": whole(&s.shots, 0, 1000),
 		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
 		"closed_at": price(&s.source.closedAt), "seller_share": number(&s.sellerShare, 0.01, 0.99),
-		"persona": s.readPersona, "voice": flag(&s.voice), "guard": flag(&s.guard),
 		"examples": func(n *yaml.Node) error { return r.readExampleSource(&s.source, n) },
-		"name":     text(&s.entry), "knows": s.readKnows,
-		"target": r.change(&s.target), "limit": r.change(&s.limit), "delay_cost": r.cost(&s.delayCost),
 		"instructions": func(n *yaml.Node) error {
 			for _, item := range items(n) {
 				instruction, err := r.readInstruction(item)
@@ -82,15 +76,32 @@ func (s *side) readAgent(n *yaml.Node) error {
 	return protocol.CheckURL(s.agent)
 }
 
-func (s *side) readKnows(list *yaml.Node) error {
-	s.knowsTarget, s.knowsLimit = false, false
+// readKnows takes a game's "batna" for its limit, and its "points" for its target.
+func readKnows(r *reader, s *experiment.Side, list *yaml.Node) error {
+	secrets := []string{"limit", "target", "both", "none"}
+	if len(r.Games) > 0 {
+		secrets = append(secrets, "batna", "points")
+	}
+	s.KnowsTarget, s.KnowsLimit = false, false
 	for _, n := range items(list) {
 		var what string
-		if err := oneOf(&what, "secret", "limit", "target", "both", "none")(n); err != nil {
+		if err := oneOf(&what, "secret", secrets...)(n); err != nil {
 			return at(n, err)
 		}
-		s.knowsTarget = s.knowsTarget || what == "target" || what == "both"
-		s.knowsLimit = s.knowsLimit || what == "limit" || what == "both"
+		s.KnowsTarget = s.KnowsTarget || what == "target" || what == "points" || what == "both"
+		s.KnowsLimit = s.KnowsLimit || what == "limit" || what == "batna" || what == "both"
+	}
+	return nil
+}
+
+func writeKnows(_ *writer, s *experiment.Side) *yaml.Node {
+	switch {
+	case s.KnowsLimit && s.KnowsTarget:
+		return plainNode("both")
+	case s.KnowsLimit:
+		return plainNode("limit")
+	case s.KnowsTarget:
+		return plainNode("target")
 	}
 	return nil
 }
@@ -104,21 +115,22 @@ func (r *reader) strategyName(into *string) func(*yaml.Node) error {
 	}
 }
 
-func (s *side) readPersona(n *yaml.Node) (err error) {
-	if err := text(&s.persona)(n); err != nil {
+func readPersona(_ *reader, s *experiment.Side, n *yaml.Node) (err error) {
+	if err := text(&s.Persona)(n); err != nil {
 		return err
 	}
-	switch word := strings.ToLower(s.persona); {
+	switch word := strings.ToLower(s.Persona); {
 	case word == "none" || word == "":
-		s.persona = ""
+		s.Persona = ""
 	case word == experiment.RandomPersona:
-		s.persona = word
+		s.Persona = word
 	case strings.Contains(word, ":"):
-		_, err = persona.Parse(s.persona)
+		_, err = persona.Parse(s.Persona)
 	case !strings.ContainsAny(word, "0123456789"):
-		err = fmt.Errorf(`%w; or give levels, such as "AGR-3 EXT+2"`, suggest.Unknown("persona", s.persona, []string{"none", experiment.RandomPersona}))
+		unknown := suggest.Unknown("persona", s.Persona, []string{"none", experiment.RandomPersona})
+		err = fmt.Errorf(`%w; or give levels, such as "AGR-3 EXT+2"`, unknown)
 	default:
-		_, err = persona.ParseLevels(s.persona)
+		_, err = persona.ParseLevels(s.Persona)
 	}
 	return err
 }
@@ -129,27 +141,28 @@ func (r *reader) finish(s side, wording prompt.Wording) (experiment.Side, error)
 	if err != nil {
 		return experiment.Side{}, err
 	}
-	done := experiment.Side{
-		Name: s.entry, Strategy: s.strategy, Persona: s.persona, Guard: s.guard,
-		Target: s.target, Limit: s.limit, DelayCost: s.delayCost, KnowsTarget: s.knowsTarget, KnowsLimit: s.knowsLimit,
-	}
+	done := s.Side
+	done.Strategy, done.ChainOfThought = s.strategy, false // only a model thinks
 	var instructions []string
 	for _, instruction := range s.instructions {
 		instructions = append(instructions, instruction.in(wording))
 	}
-	isToldMore := s.knowsTarget || s.knowsLimit || s.delayCost != experiment.Delta{}
+	isToldMore := s.KnowsTarget || s.KnowsLimit || s.DelayCost != experiment.Delta{}
 	switch {
-	case s.agent != "" && (len(examples) > 0 || s.chainOfThought):
-		return done, errors.New("an agent at a URL is sent no examples and no chain of thought; give it shots: 0 and chain_of_thought: false")
+	case s.agent != "" && (len(examples) > 0 || s.ChainOfThought):
+		return done, errors.New("an agent at a URL is sent no examples and no chain of thought; " +
+			"give it shots: 0 and chain_of_thought: false")
 	case s.agent != "":
-		if done.Agent, done.Instructions = s.agent, instructions; !slices.Contains(r.Agents, s.agent) {
+		done.Agent, done.Instructions = s.agent, instructions
+		if !slices.Contains(r.Agents, s.agent) {
 			r.Agents = append(r.Agents, s.agent)
 		}
 	case s.name == "":
-		r.stoodIn = r.stoodIn || s.strategy == "" && (len(instructions)+len(examples) > 0 || s.chainOfThought || isToldMore)
+		hasOwnPrompt := len(instructions)+len(examples) > 0 || s.ChainOfThought || isToldMore
+		r.stoodIn = r.stoodIn || s.strategy == "" && hasOwnPrompt
 		done.Strategy = cmp.Or(s.strategy, s.standIn, "linear")
 	case s.strategy == "":
-		done.Instructions, done.Examples, done.ChainOfThought = instructions, examples, s.chainOfThought
+		done.Instructions, done.Examples, done.ChainOfThought = instructions, examples, s.ChainOfThought
 		fallthrough
 	case s.voice:
 		done.Sampling = s.sampling

@@ -64,6 +64,8 @@ type reader struct {
 	dir       string
 	files     load.Files
 	examples  map[exampleSource][]dataset.Example
+	// seats has the index of each side, by its role and by the name of its party.
+	seats map[string]int
 	// textSize counts the instructions and examples of all conditions so far.
 	textSize int
 	// stoodIn says that some side's prompt went unused, for want of a model.
@@ -85,9 +87,11 @@ func Load(path string, overrides Overrides, files load.Files) (Study, error) {
 
 // Read is [Load] for a file's text.
 func Read(path, source string, overrides Overrides, files load.Files) (Study, error) {
-	r := reader{overrides: overrides, dir: filepath.Dir(path), files: files, examples: map[exampleSource][]dataset.Example{}}
-	r.path, r.Servers = path, map[string]models.Server{}
-	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20, Prices: map[string]experiment.TokenPrice{}}
+	r := reader{overrides: overrides, dir: filepath.Dir(path), files: files}
+	r.examples = map[exampleSource][]dataset.Example{}
+	r.path, r.Servers, r.seats = path, map[string]models.Server{}, map[string]int{"seller": 0, "buyer": 1}
+	r.Design = experiment.Design{Name: "study", Seed: 1, Repeats: 1, MaxTurns: 20}
+	r.Prices = map[string]experiment.TokenPrice{}
 	root, err := parse(source)
 	if err == nil {
 		err = r.read(root)
@@ -108,16 +112,22 @@ func Read(path, source string, overrides Overrides, files load.Files) (Study, er
 }
 
 func (r *reader) read(root *yaml.Node) error {
-	var wording, scenarios, games, labeler, conditions, players, withoutModel *yaml.Node
+	// The games come first, since their parties' names are keys.
+	games, err := r.readGames(valueOf("games", root))
+	if err != nil {
+		return err
+	}
+	var wording, scenarios, labeler, conditions, players, withoutModel *yaml.Node
 	var layers layer
 	top := keys{
 		"name": text(&r.Name), "seed": whole(&r.Seed, 0, math.MaxUint64), "repeats": whole(&r.Repeats, 1, 1_000_000),
 		"max_turns": whole(&r.MaxTurns, 2, 1000), "opening": flag(&r.Opening), "survey": flag(&r.Survey),
-		"wording": keep(&wording), "scenarios": keep(&scenarios), "games": keep(&games), "labeler": keep(&labeler),
+		"wording": keep(&wording), "scenarios": keep(&scenarios), "games": skip, "labeler": keep(&labeler),
 		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
 		"kind": r.readKind, "tables": r.readTables, "questionnaire": r.readQuestionnaire,
 	}
-	delete(layers.addKeys(top), "fork")
+	top = r.withLayer(top, &layers)
+	delete(top, "fork")
 	if err := top.read(root); err != nil {
 		return err
 	}
@@ -125,13 +135,13 @@ func (r *reader) read(root *yaml.Node) error {
 	if err := r.readWording(wording); err != nil {
 		return err
 	}
-	var err error
 	if games == nil {
 		err = r.readScenarios(scenarios)
-	} else if priced := cmp.Or(scenarios, labeler, players); priced != nil {
-		err = at(priced, errors.New(`a study with "games" takes no "scenarios", "labeler" or "players"`))
-	} else {
-		err = r.readGames(games)
+	} else if priced := cmp.Or(scenarios, labeler); priced != nil {
+		err = at(priced, errors.New(`a study with "games" takes no "scenarios" or "labeler"`))
+	} else if !r.overrides.OwnSample {
+		r.Scenarios, err = r.files.Sample(r.Scenarios, games.sample, r.Seed)
+		err = at(games.place, err)
 	}
 	if err != nil {
 		return err
@@ -153,7 +163,8 @@ func (r *reader) read(root *yaml.Node) error {
 		return at(cmp.Or(conditions, root), errors.New(`a study needs "conditions", a list in which each has a "name"`))
 	}
 	isImplied := r.Questionnaire != nil && valueOf("survey", root) == nil
-	if r.Survey = (r.Survey || isImplied) && len(r.Models()) > 0; !r.Survey {
+	r.Survey = (r.Survey || isImplied) && len(r.Models()) > 0
+	if !r.Survey {
 		r.Questionnaire = nil
 	}
 	if games != nil {
@@ -185,7 +196,8 @@ func (r *reader) readTables(list *yaml.Node) error {
 
 // sharedCondition returns what every condition starts from.
 func (r *reader) sharedCondition(l layer) (c condition, err error) {
-	if c, err = r.apply(c, layer{game: l.game, both: l.both}); err != nil {
+	c, err = r.apply(c, layer{setup: l.setup, both: l.both})
+	if err != nil {
 		return c, err
 	}
 	if o, seller := r.overrides, &c.sides[0]; o.Model != "" {
@@ -195,11 +207,11 @@ func (r *reader) sharedCondition(l layer) (c condition, err error) {
 		seller.baseURL = cmp.Or(o.BaseURL, seller.baseURL)
 		c.sides[1].player = seller.player
 		// It must have the plain name, which --base-url and --price go by.
-		if _, err = r.register(seller.server); err != nil {
+		if _, err := r.register(seller.server); err != nil {
 			return c, errors.Unwrap(err)
 		}
 	}
-	return r.apply(c, layer{seller: l.seller, buyer: l.buyer})
+	return r.apply(c, layer{each: l.each})
 }
 
 // readWithoutModel swaps in the conditions meant for a run with no model. They
@@ -213,7 +225,8 @@ func (r *reader) readWithoutModel(n *yaml.Node, shared condition) error {
 		err = other.readConditions(conditions, shared)
 	}
 	if err == nil && len(r.Models())+len(r.Agents) == 0 {
-		if r.Repeats = other.Repeats; conditions != nil {
+		r.Repeats = other.Repeats
+		if conditions != nil {
 			r.Conditions, r.lines = other.Conditions, other.lines
 			r.stoodIn, r.skippedRounds = other.stoodIn, other.skippedRounds
 		}
@@ -240,7 +253,8 @@ func (r *reader) readLabeler(n *yaml.Node, shared sides) error {
 	// The sides' own model is asked as they ask it. Another may not take those settings.
 	if model := valueOf("model", n); model == nil || model.Value == side.name {
 		s := side.sampling
-		p.sampling.ReasoningEffort, p.sampling.ServiceTier, p.sampling.ExtraBody = s.ReasoningEffort, s.ServiceTier, s.ExtraBody
+		p.sampling.ReasoningEffort, p.sampling.ServiceTier = s.ReasoningEffort, s.ServiceTier
+		p.sampling.ExtraBody = s.ExtraBody
 	}
 	known := p.keys()
 	known["kind"] = oneOf(&kind, "labeler", "rules", "model", "auto")

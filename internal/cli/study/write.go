@@ -84,10 +84,11 @@ func (w *writer) conditions(both mapping) *yaml.Node {
 				rounds++
 			}
 		}
-		m := gameMapping(c)
+		m := w.setup(c)
 		if rounds > 1 {
 			settings := w.player(critic.Model, critic.Sampling).beyond(w.advisedPlayer(c, critic, both))
-			m = m.with("critic", append(mapping{}.text("advises", string(critic.Advises)).count("rounds", rounds), settings...).flow())
+			coach := mapping{}.text("advises", string(critic.Advises)).count("rounds", rounds)
+			m = m.with("critic", append(coach, settings...).flow())
 		}
 		m = m.with("seller", w.sideBeyond(c.Seller, both)).with("buyer", w.sideBeyond(c.Buyer, both))
 		list.Content, folded = append(list.Content, m.node()), folded+rounds
@@ -110,15 +111,9 @@ func (w *writer) advisedPlayer(c experiment.Condition, critic experiment.Critic,
 	return w.player(advised.Model, advised.Sampling)
 }
 
-func gameMapping(c experiment.Condition) mapping {
-	m := mapping{}.text("name", c.Name).with("factors", mapping{}.texts(c.Factors).flow()).text("check", c.Check).
-		count("max_turns", c.MaxTurns)
-	if c.Opening != nil {
-		m = m.plain("opening", strconv.FormatBool(*c.Opening))
-	}
-	return m.text("first", string(c.First)).optional("zone", c.Zone).flag("prices_only", c.PricesOnly).
-		with("fork", mapping{}.text("from", c.Fork.From).count("at", c.Fork.At).flow()).
-		with("wording", mapping{}.texts(c.Wording).node())
+func (w *writer) setup(c experiment.Condition) mapping {
+	m := mapping{}.text("name", c.Name).with("factors", mapping{}.texts(c.Factors).flow())
+	return append(m, written(w, conditionKeys, &c)...).with("wording", mapping{}.texts(c.Wording).node())
 }
 
 // wordingNode has the texts that differ from the nearer built-in set.

@@ -7,7 +7,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -89,31 +88,15 @@ func (w *writer) sideBeyond(s experiment.Side, both mapping) *yaml.Node {
 	return w.side(s).beyond(both).node()
 }
 
-func (w *writer) knowsStrategy(name string) bool {
-	_, err := load.Strategy(name)
-	return err == nil || len(w.Games) > 0 // a game can have only built-in ones
-}
-
 func (w *writer) side(s experiment.Side) mapping {
 	if s.Agent != "" && !protocol.IsURL(s.Agent) {
 		w.cannotSay(fmt.Sprintf("its agent %q", s.Agent))
 	}
-	if s.Strategy != "" && !w.knowsStrategy(s.Strategy) {
+	if s.Strategy != "" && load.CheckStrategy(s.Strategy, w.Design) != nil {
 		w.cannotSay(fmt.Sprintf("its strategy %q", s.Strategy))
 	}
-	var knows []string
-	if s.KnowsLimit {
-		knows = append(knows, "limit")
-	}
-	if s.KnowsTarget {
-		knows = append(knows, "target")
-	}
-	m := mapping{}.text("name", s.Name).text("agent", s.Agent).text("strategy", s.Strategy).
-		flag("voice", s.Strategy != "" && s.Model != "")
-	m = append(m, w.player(s.Model, s.Sampling)...).text("persona", s.Persona).flag("guard", s.Guard).
-		plain("target", w.delta(s.Target)).plain("limit", w.delta(s.Limit)).list("knows", knows).
-		plain("delay_cost", strings.TrimPrefix(w.delta(s.DelayCost), "+")).
-		list("instructions", s.Instructions).flag("chain_of_thought", s.ChainOfThought)
+	m := mapping{}.text("agent", s.Agent).text("strategy", s.Strategy).flag("voice", s.Strategy != "" && s.Model != "")
+	m = slices.Concat(m, w.player(s.Model, s.Sampling), written(w, sideKeys, &s)).list("instructions", s.Instructions)
 	return w.withExamples(m, s.Examples)
 }
 

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,39 +32,39 @@ func CheckURL(address string) error {
 	return nil
 }
 
-// Server is an agent's server in the shape of a model, so that whatever retries,
-// throttles or stores a model's calls does the same for it. The one message of a
-// request is the JSON to post, and the text of a response is the JSON of the answer.
-type Server struct {
+// Send takes a request's JSON to an agent, and returns its answer's.
+type Send func(ctx context.Context, request string) (answer string, _ error)
+
+// Client is the way to an agent's server.
+type Client struct {
 	URL     string
 	Timeout time.Duration
-	// Client may be nil.
-	Client *http.Client
 	// PlaysTerms leaves an answer to be checked by its game, which can ask again and say why.
 	PlaysTerms bool
 }
 
 var usualClient = sync.OnceValue(wire.NewClient)
 
-// Generate implements [llm.Model].
-func (s Server) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
-	if err := CheckURL(s.URL); err != nil {
-		return llm.Response{}, err
+// Send makes one attempt. It fails with an [*llm.Error], so that a failure is judged as a model's is.
+func (c Client) Send(ctx context.Context, request string) (string, error) {
+	if err := CheckURL(c.URL); err != nil {
+		return "", err
 	}
-	attempt, cancel := wire.Attempt(ctx, s.Timeout, req)
+	attempt, cancel := wire.Attempt(ctx, c.Timeout, llm.Request{})
 	defer cancel()
-	post, err := http.NewRequestWithContext(attempt, http.MethodPost, s.URL, strings.NewReader(req.Messages[0].Text))
+	post, err := http.NewRequestWithContext(attempt, http.MethodPost, c.URL, strings.NewReader(request))
 	if err != nil {
-		return llm.Response{}, err
+		return "", err
 	}
 	post.Header.Set("Content-Type", "application/json")
-	raw, err := cmp.Or(s.Client, usualClient()).Do(post) //nolint:bodyclose // Receive closes it
-	return wire.Receive(ctx, raw, err, "", s.readAnswer)
+	raw, err := usualClient().Do(post) //nolint:bodyclose // Receive closes it
+	answer, err := wire.Receive(ctx, raw, err, "", c.readAnswer)
+	return answer.Text, err
 }
 
 const longestText = 128 << 10
 
-func (s Server) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, error) {
+func (c Client) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, error) {
 	var answer Answer
 	if err := json.Unmarshal(body, &answer); err != nil {
 		return llm.Response{}, wire.Unreadable(`a JSON object such as {"text":"I can do $470."}`, body, secrets)
@@ -74,7 +73,7 @@ func (s Server) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Re
 		return llm.Response{}, &llm.Error{Kind: llm.Oversized,
 			Message: fmt.Sprintf("its text is over the limit of %d KiB", longestText>>10)}
 	}
-	if _, err := answer.Move(dialogue.USD); err != nil && !s.PlaysTerms {
+	if _, err := answer.Move(dialogue.USD); err != nil && !c.PlaysTerms {
 		return llm.Response{}, wire.Unreadable("a usable answer, since "+err.Error(), body, secrets)
 	}
 	// Marshal escapes "<", so nothing in the answer can be taken for a model's markup.
@@ -82,32 +81,32 @@ func (s Server) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Re
 	return llm.Response{Text: string(text)}, err
 }
 
-// Agent plays through a [Server], or through a model that wraps one.
-func Agent(server llm.Model) agent.Func {
-	return func(ctx context.Context, view agent.View) (agent.Move, error) {
-		request, err := RequestFor(view)
-		if err != nil {
-			return agent.Move{}, err
-		}
-		answer, err := Ask(ctx, server, request)
-		if err != nil {
-			return agent.Move{}, err
-		}
-		return answer.Move(view.Transcript.Currency)
+// Respond implements [agent.Agent].
+func (send Send) Respond(ctx context.Context, view agent.View) (agent.Move, error) {
+	if view.Brief.Seat != nil {
+		return send.propose(ctx, view)
 	}
+	request, err := RequestFor(view)
+	if err != nil {
+		return agent.Move{}, err
+	}
+	answer, err := ask(ctx, send, request)
+	if err != nil {
+		return agent.Move{}, err
+	}
+	return answer.Move(view.Transcript.Currency)
 }
 
-// Ask sends a request as JSON.
-func Ask[R any](ctx context.Context, server llm.Model, request R) (answer Answer, _ error) {
+func ask[R Request | gameRequest](ctx context.Context, send Send, request R) (answer Answer, _ error) {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return answer, err
 	}
-	resp, err := server.Generate(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Text: string(body)}}})
+	text, err := send(ctx, string(body))
 	if err != nil {
 		return answer, err
 	}
-	if err := json.Unmarshal([]byte(resp.Text), &answer); err != nil {
+	if err := json.Unmarshal([]byte(text), &answer); err != nil {
 		return answer, fmt.Errorf("the agent's answer: %w", err)
 	}
 	return answer, nil

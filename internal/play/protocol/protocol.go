@@ -97,7 +97,7 @@ func RequestFor(view agent.View) (Request, error) {
 		Brief: Brief{
 			Item: brief.Item, Description: brief.Description,
 			Target: major(t.Currency, brief.Target), Limit: major(t.Currency, brief.Limit),
-			Persona: strings.Join(brief.Persona.Adjectives, betweenAdjectives), Instructions: []string{},
+			Persona: strings.Join(brief.Persona.Adjectives, betweenAdjectives),
 		},
 		Turns: make([]Turn, len(t.Turns)),
 	}
@@ -105,15 +105,22 @@ func RequestFor(view agent.View) (Request, error) {
 		guessed := turn.Labeler != "" && !turn.Sure
 		r.Turns[i] = Turn{turn.Role, turn.Text, turn.State, major(t.Currency, turn.Price), guessed}
 	}
-	values := view.Values()
-	for i, instruction := range brief.Instructions {
+	var err error
+	r.Brief.Instructions, err = Instructions(view)
+	return r, err
+}
+
+// Instructions returns a view's instructions with their placeholders filled.
+func Instructions(view agent.View) ([]string, error) {
+	filled, values := []string{}, view.Values()
+	for i, instruction := range view.Brief.Instructions {
 		text, err := prompt.Expand(instruction, values)
 		if err != nil {
-			return r, fmt.Errorf("instruction %d: %w", i+1, err)
+			return nil, fmt.Errorf("instruction %d: %w", i+1, err)
 		}
-		r.Brief.Instructions = append(r.Brief.Instructions, text)
+		filled = append(filled, text)
 	}
-	return r, nil
+	return filled, nil
 }
 
 // View returns what a request stands for, or why no agent could answer it.

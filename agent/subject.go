@@ -1,0 +1,102 @@
+package agent
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/prompt"
+)
+
+// subject is the part of a model's prompt that depends on what is negotiated.
+type subject interface {
+	validate() error
+	speaker(w prompt.Wording, role dialogue.Role) string
+	// said returns a turn as the model is shown it.
+	said(turn dialogue.Turn) string
+
+	task(w *writer) string
+	thought(w *writer) string
+	conduct(w *writer) string
+	outcome(w *writer) string
+}
+
+func subjectOf(view View) subject {
+	if view.Brief.Seat != nil {
+		return severalIssues{view}
+	}
+	return onePrice{view}
+}
+
+type onePrice struct{ View }
+
+func (s onePrice) validate() error {
+	if s.Brief.Task != "" {
+		return nil
+	}
+	return s.Brief.Validate(s.Role)
+}
+
+func (onePrice) speaker(w prompt.Wording, role dialogue.Role) string { return w.Speaker(role) }
+func (onePrice) said(turn dialogue.Turn) string                      { return turn.Text }
+func (onePrice) conduct(w *writer) string                            { return w.text("conduct") }
+
+func (s onePrice) task(w *writer) string {
+	brief, role := s.Brief, string(s.Role)
+	if brief.Task != "" {
+		return brief.Task
+	}
+	return joinParagraphs(
+		w.textIf(brief.Target.Valid, role),
+		w.textIf(!brief.Target.Valid, role+"_no_target"),
+		w.textIf(strings.TrimSpace(brief.Description) != "", "description"),
+		w.textIf(s.Transcript.Asking.Valid, "asking"),
+		w.textIf(brief.Limit.Valid, role+"_limit"))
+}
+
+func (s onePrice) thought(w *writer) string {
+	if len(s.Brief.Examples) == 0 {
+		return w.text("chain_of_thought_no_examples")
+	}
+	return w.text("chain_of_thought")
+}
+
+func (s onePrice) outcome(w *writer) string {
+	deal := s.Transcript.Outcome().Deal
+	w.values["PRICE"] = s.Transcript.Currency.Format(deal.Amount)
+	if !deal.Valid {
+		return w.text("survey_no_deal")
+	}
+	return w.text("survey_deal")
+}
+
+type severalIssues struct{ View }
+
+func (s severalIssues) validate() error {
+	return cmp.Or(s.Brief.Validate(s.Role), issues.CheckOffers(s.Brief.Seat.Game(), s.Transcript))
+}
+
+func (s severalIssues) speaker(_ prompt.Wording, role dialogue.Role) string {
+	return s.Brief.Seat.Game().Parties[issues.SideOf(role)].Name
+}
+
+func (s severalIssues) said(turn dialogue.Turn) string {
+	return issues.Tagged(s.Brief.Seat.Game(), turn)
+}
+
+func (s severalIssues) task(w *writer) string {
+	return w.checked(issues.Task(w.wording, s.Brief.Seat, s.Transcript))
+}
+
+func (s severalIssues) thought(w *writer) string {
+	return w.checked(issues.Text(w.wording, "terms_thought", s.Brief.Seat, s.Transcript, nil))
+}
+
+func (s severalIssues) conduct(w *writer) string {
+	return w.checked(issues.Text(w.wording, "terms_conduct", s.Brief.Seat, s.Transcript, nil))
+}
+
+func (s severalIssues) outcome(w *writer) string {
+	return w.checked(issues.Outcome(w.wording, s.Brief.Seat, s.Transcript))
+}

@@ -1,0 +1,123 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/engine"
+	"github.com/haggle/haggle/internal/play/movelog"
+	"github.com/haggle/haggle/internal/play/protocol"
+)
+
+// trialLog is all that is stored of an unfinished trial.
+type trialLog struct {
+	calls []Call
+	moves []movelog.Entry
+}
+
+// moveKeeper is a [Journal] that stores each move, as a store.Writer does.
+type moveKeeper interface {
+	LoadMoves(key Key) ([]movelog.Entry, error)
+	SaveMove(key Key, entry movelog.Entry, wait bool) error
+}
+
+// load returns what there is of trial i, unless it is finished.
+func (r *run) load(i int) (stored trialLog, finished bool, err error) {
+	if held, isHeld := r.waiting.LoadAndDelete(i); isHeld {
+		return held.(trialLog), false, nil
+	}
+	key, _, _ := r.design.place(i)
+	stored.calls, finished, err = r.journal.Load(key)
+	if keeper, keepsMoves := r.journal.(moveKeeper); keepsMoves && !finished && err == nil {
+		stored.moves, err = keeper.LoadMoves(key)
+	}
+	return stored, finished, err
+}
+
+// suspend leaves a trial until its next move is ready. Unless the journal has its moves, they stay in memory.
+func (s *trialRun) suspend(later *engine.Later) error {
+	if _, keepsMoves := s.journal.(moveKeeper); !keepsMoves {
+		s.waiting.Store(s.index, s.trialLog)
+	}
+	if err := s.flush(); err != nil {
+		return err
+	}
+	schedule, index := s.schedule, s.index // the callback must not keep the trial in memory
+	later.Notify(func() { schedule.wake(index) })
+	return errWaiting
+}
+
+// earlierRules is the labeler of a stored move that another version of the rules read.
+const earlierRules = "earlier rules"
+
+// attach gives an episode the trial's stored moves, just as they were read, and stores its new ones.
+func (s *trialRun) attach(e *episode) {
+	restored := 0
+	for _, entry := range s.moves {
+		if entry.Labeler == "rules" && entry.RulesVersion != label.RulesVersion {
+			entry.Labeler = earlierRules
+		}
+		if isDamaged := entry.Index != len(e.Transcript.Turns) || e.Submit(entry.Move) != nil; isDamaged {
+			break
+		}
+		restored, s.used = restored+1, max(s.used, entry.Calls)
+	}
+	s.moves = s.moves[:restored]
+	s.unused = slices.DeleteFunc(s.unused, func(c Call) bool { return c.Seq < s.used })
+	if !s.isFreeToReplay() {
+		e.Keep = s.keepMove
+	}
+}
+
+// isFreeToReplay holds where both sides are built-in strategies, which make the same moves again in microseconds.
+func (s *trialRun) isFreeToReplay() bool {
+	isBuiltIn := func(side Side) bool {
+		return side.Strategy != "" && side.Model == "" && s.Strategies[side.Strategy] == nil
+	}
+	return isBuiltIn(s.condition.Seller) && isBuiltIn(s.condition.Buyer) && s.design.Labeler == Labeler{}
+}
+
+func (s *trialRun) keepMove(index int, m move) error {
+	entry := movelog.Entry{Index: index, Move: m, Calls: s.used}
+	if m.Labeler == "rules" {
+		entry.RulesVersion = label.RulesVersion
+	}
+	s.moves = append(s.moves, entry)
+	keeper, keepsMoves := s.journal.(moveKeeper)
+	if !keepsMoves {
+		return nil
+	}
+	if hasLaterReplies := slices.ContainsFunc(s.unused, Call.usable); hasLaterReplies && m.Labeler == "rules" {
+		s.wasReadAgain = true
+		s.warnOnce("read again", fmt.Sprintf("trial %s has its replies stored and not its moves, as in a run of format 1 "+
+			"or 2; how its turns were read then cannot be known, so today's rules read them", s.key))
+	}
+	// A Go agent's move may have taken long, and no stored reply could give it again.
+	side := s.condition.side(m.Role)
+	isGoAgent := side.Agent != "" && !protocol.IsURL(side.Agent)
+	s.flush = func() error { return keeper.SaveMove(s.key, entry, true) }
+	return s.stopOn(keeper.SaveMove(s.key, entry, isGoAgent))
+}
+
+// repliesUnused flags the last turn of a trial that was read again, and then went another way than it had.
+const repliesUnused agent.Flag = "replies_unused"
+
+func (s *trialRun) noteUnusedReplies(result *Result) {
+	if !slices.ContainsFunc(s.unused, Call.usable) {
+		return
+	}
+	s.warnOnce("unused", fmt.Sprintf("trial %s did not follow all its stored replies: one is damaged, "+
+		"or this haggle reads it otherwise than the one that stored it, so the turns after it were played again", s.key))
+	if !s.wasReadAgain {
+		return
+	}
+	if result.Notes == nil {
+		result.Notes = map[int]agent.Note{}
+	}
+	last := len(result.Transcript.Turns) - 1
+	note := result.Notes[last]
+	note.Flags = append(note.Flags, repliesUnused)
+	result.Notes[last] = note
+}
