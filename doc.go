@@ -1,4 +1,4 @@
-// Package haggle is a library for price negotiation between language-model
+// Package haggle is a library for negotiation between language-model
 // agents. This package holds no code. It is a tour of those that do, and
 // "go doc NAME" shows any name in it.
 //
@@ -32,6 +32,8 @@
 //
 // A terms.Game has issues, and each party's private points. Design.WithGames plays
 // such games in place of a price, and package metrics/pareto measures their deals.
+// With no runner, put a game's Seat in each agent.Brief: an agent.LLM or a
+// strategy.Trader then plays it, in agent.Negotiate or in an agent.Chat.
 //
 // # The equations
 //
