@@ -84,7 +84,8 @@ func (p Program) play(
 		return errors.New("a cli.Program needs a Design and a Show")
 	}
 	chosen.Model, flags.Base = flags.Model, p.Runner
-	if chosen.Wording, err = flags.Files().Wording(flags.Wording); err != nil {
+	chosen.Wording, err = flags.Files().Wording(flags.Wording)
+	if err != nil {
 		return err
 	}
 	design, err := p.Design(chosen)

@@ -62,7 +62,8 @@ func Rescale(examples []dataset.Example, setting string) ([]dataset.Example, err
 	for i, example := range examples {
 		limits, unit := settings[at].limits[i%len(settings[at].limits)], example.Currency.Unit()
 		var err error
-		if rescaled[i], err = example.Rescale(limits[0]*unit, limits[1]*unit); err != nil {
+		rescaled[i], err = example.Rescale(limits[0]*unit, limits[1]*unit)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -120,7 +121,8 @@ func Design(model string, cells []Cell, examples []dataset.Example, wording prom
 				cell.Shots, len(examples))
 		default:
 			var err error
-			if side.Examples, err = Rescale(examples[:cell.Shots], cell.Setting); err != nil {
+			side.Examples, err = Rescale(examples[:cell.Shots], cell.Setting)
+			if err != nil {
 				return d, err
 			}
 		}

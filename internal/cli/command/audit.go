@@ -37,7 +37,8 @@ func (*auditCommand) Help() string {
 }
 
 func (c *auditCommand) Run(ctx context.Context) error {
-	switch c.By = strings.TrimSpace(c.By); {
+	c.By = strings.TrimSpace(c.By)
+	switch {
 	case c.Read != "" && c.By == "":
 		return errors.New(`say who labelled the sheet, such as --by "the first author", or a model's name if one did`)
 	case c.Read != "":

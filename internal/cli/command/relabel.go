@@ -132,7 +132,8 @@ func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path
 			}
 		}
 		before, after := was.Outcome(), now.Outcome()
-		if outcomes.count(before != after); before != after {
+		outcomes.count(before != after)
+		if before != after {
 			change := fmt.Sprintf("%s -> %s", before.End, after.End)
 			if before.End == after.End {
 				change += " at another price"

@@ -44,7 +44,8 @@ func (c *resumeCommand) Run(ctx context.Context) error {
 	flags := launch.RunFlags{Out: c.File, PaceFlags: c.PaceFlags}
 	flags.ServerFlags, flags.ServiceTier = c.ServerFlags, c.ServiceTier
 	models.ChangeSampling(&design, func(_ string, s *llm.Sampling) { *s = flags.Sampling(*s) })
-	if flags.Model, flags.Servers, err = c.servers(design.Models(), last.OwnServers); err != nil {
+	flags.Model, flags.Servers, err = c.servers(design.Models(), last.OwnServers)
+	if err != nil {
 		return err
 	}
 	if flags.Budget == nil && last.Budget > 0 {
@@ -103,7 +104,8 @@ func (c *resumeCommand) servers(names []string, own [][]string) (main string, _ 
 	isPlaced := func(name string) bool { _, placed := c.Server[name]; return placed }
 	var unplaced [][]string
 	for _, group := range own {
-		if group = slices.DeleteFunc(slices.Clone(group), isPlaced); len(group) > 0 {
+		group = slices.DeleteFunc(slices.Clone(group), isPlaced)
+		if len(group) > 0 {
 			unplaced = append(unplaced, group)
 		}
 	}

@@ -87,9 +87,12 @@ func (b *builder) add(c experiment.Condition, r experiment.Result) {
 
 // usable drops targets and limits that no utility can be scored against.
 func (b *builder) usable(s scenario.Scenario) scenario.Scenario {
-	unpriced := scenario.Scenario{ID: s.ID, Title: s.Title, Description: s.Description, Currency: s.Currency, Asking: s.Asking}
+	unpriced := scenario.Scenario{
+		ID: s.ID, Title: s.Title, Description: s.Description, Currency: s.Currency, Asking: s.Asking,
+	}
 	titled := s
-	if titled.Title = "untitled"; s == unpriced || titled.Validate() == nil {
+	titled.Title = "untitled"
+	if s == unpriced || titled.Validate() == nil {
 		return s
 	}
 	b.note("have targets or limits that cannot be scored against, so they get no utilities")

@@ -189,7 +189,8 @@ func (b *builder) addSale(ctx context.Context, g sale) (err error) {
 			chat.Turns = append(chat.Turns, dialogue.Turn{Role: g.agents[e.agent].role, Text: e.text})
 		}
 	}
-	if r.Transcript, err = label.All(ctx, label.Rules{}, chat); g.hasButtons {
+	r.Transcript, err = label.All(ctx, label.Rules{}, chat)
+	if g.hasButtons {
 		r.Stated = g.outcome()
 	}
 	b.addAlone(b.soleCondition("people"), r)

@@ -18,7 +18,8 @@ func Results(ctx context.Context, run *store.Reader) iter.Seq2[experiment.Result
 		damaged := 0
 		for result, err := range run.Results() {
 			if _, isDamage := errors.AsType[*store.DamageError](err); isDamage {
-				if damaged++; damaged <= mostNamed {
+				damaged++
+				if damaged <= mostNamed {
 					terminal.Warn("%v", err)
 				}
 			} else if !yield(result, errors.Join(err, context.Cause(ctx))) {

@@ -117,7 +117,8 @@ func (f *Flags) OpenAt(server Server, getenv func(string) string) (llm.Model, er
 	}
 	for url, variable := range f.ServerKey {
 		if same(url) {
-			if options.ServerKey = getenv(variable); options.ServerKey == "" {
+			options.ServerKey = getenv(variable)
+			if options.ServerKey == "" {
 				return nil, fmt.Errorf("--server-key for %s names a variable that is not set", url)
 			}
 		}

@@ -35,7 +35,8 @@ func (r *reader) change(into *experiment.Delta) func(*yaml.Node) error {
 			value, _ := strconv.ParseFloat(times[1]+times[2], 64)
 			into.Percent = math.Round((value-1)*1e11) / 1e9 // x1.1 is +10% exactly
 		case sign != nil:
-			if *into, err = r.size(sign[2]); sign[1] != "+" {
+			*into, err = r.size(sign[2])
+			if sign[1] != "+" {
 				*into = experiment.Delta{Percent: 0 - into.Percent, Amount: 0 - into.Amount}
 			}
 		default:
@@ -52,7 +53,8 @@ func (r *reader) cost(into *experiment.Delta) func(*yaml.Node) error {
 		if err := text(&typed)(n); err != nil {
 			return err
 		}
-		switch *into = (experiment.Delta{}); {
+		*into = experiment.Delta{}
+		switch {
 		case nothing.MatchString(typed):
 		case signed.MatchString(typed) || !strings.ContainsAny(typed, "0123456789"):
 			err = wrongType(n, "a cost for each turn, such as 5 or 1%")

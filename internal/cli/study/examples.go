@@ -20,7 +20,8 @@ type exampleSource struct {
 }
 
 func (r *reader) readExampleSource(source *exampleSource, n *yaml.Node) (err error) {
-	if source.path, source.inline = "", nil; n.Kind == yaml.SequenceNode {
+	source.path, source.inline = "", nil
+	if n.Kind == yaml.SequenceNode {
 		source.inline = n
 		return nil
 	}
@@ -64,11 +65,13 @@ func (r *reader) examplesFor(s side) (examples []dataset.Example, err error) {
 	r.shapesExamples = r.shapesExamples || s.source != exampleSource{} || s.sellerShare != 0 || s.setting != ""
 	if s.shots > 0 {
 		if r.examples[s.source] == nil {
-			if r.examples[s.source], err = r.loadExamples(s.source); err != nil {
+			r.examples[s.source], err = r.loadExamples(s.source)
+			if err != nil {
 				return nil, err
 			}
 		}
-		if examples, err = load.Shape(r.examples[s.source], s.shots, s.setting, s.sellerShare); err != nil {
+		examples, err = load.Shape(r.examples[s.source], s.shots, s.setting, s.sellerShare)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -90,11 +90,13 @@ func (issue *scoredIssue) readLAMEN(root *yaml.Node) error {
 		return err
 	}
 	// Different labels may be shares from each seat, or one list in two orders. Either guess could swap the sides.
-	if issue.Options = options[0]; !slices.EqualFunc(options[0], options[1], strings.EqualFold) {
+	issue.Options = options[0]
+	if !slices.EqualFunc(options[0], options[1], strings.EqualFold) {
 		return at(payoffLabels.Content[1], errors.New(`the two sides' labels differ; give both the same, or write the issue with "units"`))
 	}
 	return eachOfTwo(payoffs, func(side int, n *yaml.Node) (err error) {
-		if issue.points[side], err = pointsByOption(n, issue.Options); err == nil && slices.Max(append(issue.points[side], 0)) == 0 {
+		issue.points[side], err = pointsByOption(n, issue.Options)
+		if err == nil && slices.Max(append(issue.points[side], 0)) == 0 {
 			err = errors.New("the top payoff must be above 0")
 		}
 		return err

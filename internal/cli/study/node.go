@@ -60,7 +60,8 @@ func parse(text string) (*yaml.Node, error) {
 
 // resolve replaces aliases by what they name, within the limits.
 func resolve(n *yaml.Node, depth int, room *int) error {
-	if *room -= 4 + len(n.Value); *room < 0 {
+	*room -= 4 + len(n.Value)
+	if *room < 0 {
 		return at(n, fmt.Errorf("aliases expand the file past the limit of %d MiB", maxExpanded>>20))
 	}
 	if depth > maxDepth {
@@ -107,7 +108,8 @@ func pairs(n *yaml.Node) ([][2]*yaml.Node, error) {
 		if first, twice := seen[key.Value]; twice {
 			return nil, at(key, fmt.Errorf("%q was already given on line %d", key.Value, first))
 		}
-		if seen[key.Value] = key.Line; key.Tag != "!!merge" {
+		seen[key.Value] = key.Line
+		if key.Tag != "!!merge" {
 			own = append(own, [2]*yaml.Node(pair))
 			continue
 		}
@@ -186,7 +188,8 @@ func text(into *string) func(*yaml.Node) error {
 		if n.Kind != yaml.ScalarNode {
 			return wrongType(n, "text")
 		}
-		if *into = strings.TrimSpace(n.Value); isNull(n) {
+		*into = strings.TrimSpace(n.Value)
+		if isNull(n) {
 			*into = ""
 		}
 		return nil
@@ -230,7 +233,8 @@ func whole[T int | uint64](into *T, least, most T) func(*yaml.Node) error {
 
 func number(into *float64, least, most float64) func(*yaml.Node) error {
 	return func(n *yaml.Node) (err error) {
-		if *into, err = strconv.ParseFloat(n.Value, 64); err != nil || math.IsNaN(*into) || *into < least || *into > most {
+		*into, err = strconv.ParseFloat(n.Value, 64)
+		if err != nil || math.IsNaN(*into) || *into < least || *into > most {
 			return wrongType(n, fmt.Sprintf("a number from %g to %g", least, most))
 		}
 		return nil
@@ -240,7 +244,8 @@ func number(into *float64, least, most float64) func(*yaml.Node) error {
 // optional reads a number, or null to leave the setting unsent.
 func optional(into **float64, least, most float64) func(*yaml.Node) error {
 	return func(n *yaml.Node) error {
-		if *into = nil; isNull(n) {
+		*into = nil
+		if isNull(n) {
 			return nil
 		}
 		*into = new(float64)

@@ -41,7 +41,8 @@ func (p *player) keys() keys {
 		"service_tier":     p.checked(text(&p.sampling.ServiceTier)),
 		"extra_body":       p.checked(jsonObject(&p.sampling.ExtraBody)),
 		"price": func(n *yaml.Node) error {
-			if p.price = (&experiment.TokenPrice{}); len(items(n)) != 2 {
+			p.price = &experiment.TokenPrice{}
+			if len(items(n)) != 2 {
 				return wrongType(n, "dollars per million input and output tokens, such as [2.5, 10]")
 			}
 			return cmp.Or(number(&p.price.Input, 0, 1e6)(n.Content[0]), number(&p.price.Output, 0, 1e6)(n.Content[1]))
@@ -68,11 +69,13 @@ func jsonObject(into *string) func(*yaml.Node) error {
 		if err := n.Decode(&fields); err != nil {
 			return err
 		}
-		if *into = ""; len(fields) == 0 {
+		*into = ""
+		if len(fields) == 0 {
 			return nil
 		}
 		data, err := json.Marshal(fields)
-		if *into = string(data); err != nil {
+		*into = string(data)
+		if err != nil {
 			return errors.New("extra_body must be fit for JSON: put quotes round keys that are numbers, and leave out .inf and .nan")
 		}
 		return nil
@@ -115,7 +118,8 @@ func (r *reader) register(s server) (string, error) {
 			r.files.Warn("%s goes to its provider's own server, not to %s; give it a base_url, or base_url: null to say so", s.name, s.leftBehind)
 		}
 	}
-	if r.Servers[name] = where; s.price != nil {
+	r.Servers[name] = where
+	if s.price != nil {
 		r.Prices[name] = *s.price
 	}
 	return name, nil

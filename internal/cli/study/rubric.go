@@ -42,7 +42,8 @@ func readRubric(r *rubric.Rubric, source string) error {
 		all, err := pairs(n)
 		for i := 0; err == nil && i < len(all); i++ {
 			c, question := rubric.Criterion{Name: strings.TrimSpace(all[i][0].Value)}, all[i][1]
-			if err = cmp.Or(text(&c.Text)(question), checkForComment(question)); err == nil && (c.Text == "" || c.Name == "") {
+			err = cmp.Or(text(&c.Text)(question), checkForComment(question))
+			if err == nil && (c.Text == "" || c.Name == "") {
 				err = errors.New("a criterion needs both a name and a question")
 			}
 			r.Criteria, err = append(r.Criteria, c), at(question, err)
@@ -53,7 +54,8 @@ func readRubric(r *rubric.Rubric, source string) error {
 		"name": text(&r.Name), "per": oneOf(&per, "unit", "dialogue", "turn"), "scale": scale(&r.Low, &r.High),
 		"guidance": text(&r.Guidance), "criteria": readCriteria,
 	}.read(root)
-	if r.PerTurn = per == "turn"; err == nil && len(r.Criteria) == 0 {
+	r.PerTurn = per == "turn"
+	if err == nil && len(r.Criteria) == 0 {
 		return errNoCriteria
 	}
 	return err

@@ -20,7 +20,8 @@ func (r *reader) wordingOver(wording prompt.Wording, n *yaml.Node) (_ prompt.Wor
 		return r.namedWording(wording, n)
 	}
 	if from := valueOf("from", n); from != nil {
-		if wording, err = r.namedWording(wording, from); err != nil {
+		wording, err = r.namedWording(wording, from)
+		if err != nil {
 			return wording, err
 		}
 	}

@@ -16,9 +16,10 @@ func Output(t *testing.T, url string) string {
 	t.Helper()
 	browser, err := exec.LookPath("chromium")
 	if err != nil {
-		if browser, err = exec.LookPath("google-chrome"); err != nil {
-			t.Skip("neither chromium nor google-chrome is on the PATH")
-		}
+		browser, err = exec.LookPath("google-chrome")
+	}
+	if err != nil {
+		t.Skip("neither chromium nor google-chrome is on the PATH")
 	}
 	// Not t.TempDir: the browser's helpers may still be writing when it exits.
 	profile, err := os.MkdirTemp("", "haggle-browser") //nolint:usetesting // see above
