@@ -174,8 +174,8 @@ func (s stage) modelAgent(purpose string, role dialogue.Role) agent.LLM {
 }
 
 func (s stage) modelLabeler() label.Func {
-	config, trial := s.design.Labeler, s.trial
-	byModel := label.Model{Model: trial.model("labeler", config.Model), Sampling: config.Sampling, Wording: s.design.Wording}
+	config, wording, trial := s.design.Labeler, s.design.Wording, s.trial
+	byModel := label.Model{Model: trial.model("labeler", config.Model), Sampling: config.Sampling, Wording: wording}
 	return func(ctx context.Context, t dialogue.Transcript, role dialogue.Role, text string) (label.Reading, error) {
 		trial.beginStep()
 		return byModel.Label(ctx, t, role, text)

@@ -146,7 +146,8 @@ func (c *Condition) validateCritic(parent *Condition) error {
 	case parent.Fork.From != "":
 		return fmt.Errorf("its critic follows %s, a fork, which may not have been played", parent.Name)
 	case cmp.Or(parent.Critic.Advises, advised) != advised:
-		return fmt.Errorf("its critic advises the %s, and would pass on the other side's advice from %s", advised, parent.Name)
+		return fmt.Errorf("its critic advises the %s, and would pass on the other side's advice from %s",
+			advised, parent.Name)
 	}
 	return c.Critic.Sampling.Validate()
 }

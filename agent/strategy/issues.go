@@ -38,7 +38,8 @@ func (a Agent) propose(view agent.View) (agent.Move, error) {
 		return agent.Move{}, fmt.Errorf("a %T bargains over a price; over several issues, use a Trader or a TimeDependent", s)
 	}
 	line := slices.Index([]dialogue.State{dialogue.Offer, dialogue.Accept, dialogue.Breakdown}, act.State)
-	return agent.Move{Text: issues.Say(seat.Game(), view.Role, a.Wording.Lines("terms_say")[line], act).Text, Act: act}, nil
+	talk := a.Wording.Lines("terms_say")[line]
+	return agent.Move{Text: issues.Say(seat.Game(), view.Role, talk, act).Text, Act: act}, nil
 }
 
 // standing is what a party knows when it must act, as a [Position] is over a price.

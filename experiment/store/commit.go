@@ -95,7 +95,7 @@ func (c *commits) drain(db *sql.DB) {
 	}
 }
 
-// writeBatch prepares each statement when it is first needed, since a finished run of an old format has no table of moves.
+// writeBatch prepares each statement on first use, since a finished run of an old format has no table of moves.
 func writeBatch(db *sql.DB, prepared map[string]*sql.Stmt, batch []write) (err error) {
 	for _, w := range batch {
 		if prepared[w.insert] == nil {

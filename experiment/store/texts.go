@@ -41,7 +41,7 @@ var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 	"terms_thought":      inGames(func(s experiment.Side) bool { return s.ChainOfThought }),
 	"terms_knows_limit":  inGames(func(s experiment.Side) bool { return s.KnowsLimit }),
 	"terms_knows_target": inGames(func(s experiment.Side) bool { return s.KnowsTarget }),
-	"terms_critic":       func(d experiment.Design, c experiment.Condition) bool { return hasGames(d, c) && hasCritic(d, c) },
+	"terms_critic":       hasGameCritic,
 }
 
 func inGames(uses func(experiment.Side) bool) func(experiment.Design, experiment.Condition) bool {
@@ -57,6 +57,10 @@ func hasGames(d experiment.Design, _ experiment.Condition) bool { return len(d.G
 
 func isPricesOnly(_ experiment.Design, c experiment.Condition) bool { return c.PricesOnly }
 func hasCritic(_ experiment.Design, c experiment.Condition) bool    { return c.Critic.After != "" }
+
+func hasGameCritic(d experiment.Design, c experiment.Condition) bool {
+	return hasGames(d, c) && hasCritic(d, c)
+}
 
 func hasDelayCost(_ experiment.Design, c experiment.Condition) bool {
 	return cmp.Or(c.Seller.DelayCost, c.Buyer.DelayCost) != experiment.Delta{}

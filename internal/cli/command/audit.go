@@ -79,7 +79,8 @@ func (c *auditCommand) draw(ctx context.Context) (err error) {
 	if err := deliver(func(w io.Writer) error { return audit.WriteSheet(w, items) }); err != nil {
 		return err
 	}
-	tell(`Drew %d items. Fill in "label" and "price", then: haggle audit %s --read SHEET --by WHO`, len(items), shellWord(c.File))
+	next := "haggle audit " + shellWord(c.File) + " --read SHEET --by WHO"
+	tell(`Drew %d items. Fill in "label" and "price", then: %s`, len(items), next)
 	return nil
 }
 

@@ -27,8 +27,9 @@ type relabelCommand struct {
 }
 
 func (*relabelCommand) Help() string {
-	return "No dialogue is replayed. With --out the new labels are kept as a run of their own, to report on or resume.\n\n" +
-		example("haggle relabel run.db --labeler rules", "haggle relabel run.db --labeler model --model openai:gpt-6-luna --out check.db")
+	about := "No dialogue is replayed. With --out the new labels are kept as a run of their own, to report on or resume."
+	return about + "\n\n" + example("haggle relabel run.db --labeler rules",
+		"haggle relabel run.db --labeler model --model openai:gpt-6-luna --out check.db")
 }
 
 func (c *relabelCommand) Run(ctx context.Context) error {
@@ -98,7 +99,8 @@ func previewRelabel(ctx context.Context, source *store.Reader, kind string) erro
 			}
 		}
 	}
-	_, err := fmt.Printf("Dry run: %d free-text turns would be read, %d of them by the model, in one call each or two at most.\n", asked.of, asked.n)
+	const preview = "Dry run: %d free-text turns would be read, %d of them by the model, in one call each or two at most."
+	_, err := fmt.Printf(preview+"\n", asked.of, asked.n)
 	return err
 }
 
@@ -120,7 +122,8 @@ func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path
 		} else if err != nil {
 			return err
 		}
-		if !slices.EqualFunc(was.Transcript.Turns, now.Transcript.Turns, func(a, b dialogue.Turn) bool { return a.Text == b.Text }) {
+		sameText := func(a, b dialogue.Turn) bool { return a.Text == b.Text }
+		if !slices.EqualFunc(was.Transcript.Turns, now.Transcript.Turns, sameText) {
 			return fmt.Errorf("%s holds the labels of another run with the same name and design; name a new file", path)
 		}
 		if now.Fault != "" {
@@ -151,7 +154,8 @@ func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path
 
 func checkIsLabelled(path string, d experiment.Design) error {
 	if len(d.Games) > 0 {
-		return fmt.Errorf("%s has games of several issues, whose proposals are stated exactly, so no label is a reading to check", path)
+		return fmt.Errorf("%s has games of several issues, whose proposals are stated exactly, "+
+			"so no label is a reading to check", path)
 	}
 	return nil
 }

@@ -98,7 +98,8 @@ func checkResumable(d experiment.Design) error {
 func (c *resumeCommand) servers(names []string, own [][]string) (main string, _ map[string]models.Server, _ error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Server)) {
 		if !slices.Contains(names, name) {
-			return "", nil, fmt.Errorf("--server: the run has no model %q; it has %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+			known := cmp.Or(strings.Join(names, ", "), "none")
+			return "", nil, fmt.Errorf("--server: the run has no model %q; it has %s", name, known)
 		}
 	}
 	isPlaced := func(name string) bool { _, placed := c.Server[name]; return placed }
@@ -123,7 +124,8 @@ func (c *resumeCommand) servers(names []string, own [][]string) (main string, _ 
 	case len(rest) == 0:
 		return "", nil, errors.New("--base-url would not be used: the run has no model left to send there")
 	default:
-		return "", nil, fmt.Errorf("--base-url could be for any of %s; place them with --server MODEL=URL", suggest.FirstFew(rest))
+		candidates := suggest.FirstFew(rest)
+		return "", nil, fmt.Errorf("--base-url could be for any of %s; place them with --server MODEL=URL", candidates)
 	}
 	servers := map[string]models.Server{}
 	for _, name := range names {

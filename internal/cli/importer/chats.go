@@ -34,7 +34,8 @@ func (l exportLayout) Missing() []string {
 func (exportLayout) Uses(int) bool { return false }
 
 func (b *builder) readChats(ctx context.Context, source io.ReadSeeker) error {
-	if _, err := table.Open(source, textfile.Options{Limit: MaxFile, Encoding: b.Encoding, Warn: func(string) {}}, asExport); err == nil {
+	quietly := textfile.Options{Limit: MaxFile, Encoding: b.Encoding, Warn: func(string) {}}
+	if _, err := table.Open(source, quietly, asExport); err == nil {
 		b.Warn("this looks like an export that another program has saved again, so only its dialogues are read; " +
 			"for its conditions and targets too, import it as haggle wrote it")
 	}

@@ -108,8 +108,8 @@ type cocoaRecord struct {
 func (r cocoaRecord) sale() sale {
 	g := sale{id: r.UUID, hasButtons: true}
 	for _, kb := range r.Scenario.KBs {
-		item := kb.Item
-		g.agents = append(g.agents, bargainer{kb.Personal.Role, kb.Personal.Target, item.Price, item.Title.Text, item.Description.Text})
+		own, item := kb.Personal, kb.Item
+		g.agents = append(g.agents, bargainer{own.Role, own.Target, item.Price, item.Title.Text, item.Description.Text})
 	}
 	for _, e := range r.Events {
 		var text string

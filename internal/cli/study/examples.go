@@ -84,7 +84,8 @@ func (r *reader) examplesFor(s side) (examples []dataset.Example, err error) {
 		}
 	}
 	if r.textSize > maxDesignText {
-		return nil, fmt.Errorf("the conditions' instructions, wording and examples pass the limit of %d MiB in all", maxDesignText>>20)
+		const mib = maxDesignText >> 20
+		return nil, fmt.Errorf("the conditions' instructions, wording and examples pass the limit of %d MiB in all", mib)
 	}
 	return examples, nil
 }

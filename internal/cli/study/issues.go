@@ -49,7 +49,8 @@ func (r *reader) readIssues(g *terms.Game, list []*yaml.Node) error {
 func readIssue(g *terms.Game, issue *scoredIssue, n *yaml.Node) error {
 	var table *yaml.Node
 	if err := (keys{
-		"name": text(&issue.Name), "options": labels(&issue.Options), "units": whole(&issue.Units, 1, 999), "points": keep(&table),
+		"name": text(&issue.Name), "options": labels(&issue.Options), "units": whole(&issue.Units, 1, 999),
+		"points": keep(&table),
 	}).read(n); err != nil {
 		return err
 	}
@@ -95,13 +96,13 @@ func isSplitAmount(first, second *yaml.Node) bool {
 func pointsByOption(n *yaml.Node, options []string) (all []float64, err error) {
 	all = make([]float64, len(options))
 	read := func(i int, n *yaml.Node) error { return points(&all[i])(n) }
-	switch {
+	switch given := len(n.Content); {
 	case n.Kind == yaml.MappingNode:
 		return all, eachNamed(n, "option", options, read)
 	case n.Kind != yaml.SequenceNode:
 		return nil, wrongType(n, "a list of points, one for each option")
-	case len(n.Content) != len(options):
-		return nil, fmt.Errorf("there are %d options and points for %d; each option needs its own", len(options), len(n.Content))
+	case given != len(options):
+		return nil, fmt.Errorf("there are %d options and points for %d; each option needs its own", len(options), given)
 	}
 	for i := 0; err == nil && i < len(options); i++ {
 		err = read(i, n.Content[i])

@@ -60,9 +60,8 @@ func readLAMENGame(g *terms.Game, root *yaml.Node) error {
 func (r *reader) readLAMENIssue(g *terms.Game, issue *scoredIssue, n *yaml.Node) error {
 	issue.weights = &[2]float64{1, 1}
 	file := n
-	readWeights := func(weights *yaml.Node) error {
-		return byParty(g, weights, func(side int, n *yaml.Node) error { return number(&issue.weights[side], 0, mostPoints)(n) })
-	}
+	readWeight := func(side int, n *yaml.Node) error { return number(&issue.weights[side], 0, mostPoints)(n) }
+	readWeights := func(weights *yaml.Node) error { return byParty(g, weights, readWeight) }
 	if n.Kind != yaml.ScalarNode {
 		if err := (keys{"file": keep(&file), "weights": readWeights}).read(n); err != nil {
 			return err
@@ -86,13 +85,15 @@ func (issue *scoredIssue) readLAMEN(root *yaml.Node) error {
 		return errors.New(`an issue's file needs "payoffs" and "payoff_labels"`)
 	}
 	var options [2][]string
-	if err := eachOfTwo(payoffLabels, func(side int, n *yaml.Node) error { return labels(&options[side])(n) }); err != nil {
+	readLabels := func(side int, n *yaml.Node) error { return labels(&options[side])(n) }
+	if err := eachOfTwo(payoffLabels, readLabels); err != nil {
 		return err
 	}
 	// Different labels may be shares from each seat, or one list in two orders. Either guess could swap the sides.
 	issue.Options = options[0]
 	if !slices.EqualFunc(options[0], options[1], strings.EqualFold) {
-		return at(payoffLabels.Content[1], errors.New(`the two sides' labels differ; give both the same, or write the issue with "units"`))
+		err := errors.New(`the two sides' labels differ; give both the same, or write the issue with "units"`)
+		return at(payoffLabels.Content[1], err)
 	}
 	return eachOfTwo(payoffs, func(side int, n *yaml.Node) (err error) {
 		issue.points[side], err = pointsByOption(n, issue.Options)

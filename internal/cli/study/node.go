@@ -172,8 +172,8 @@ func (k keys) readOne(key *yaml.Node, name string, value *yaml.Node) error {
 		return at(key, suggest.Unknown("key", name, slices.Sorted(maps.Keys(k))))
 	}
 	err := at(value, read(value))
-	// Name the innermost key only.
-	if placed, ok := errors.AsType[*lineError](err); ok && value.Kind != yaml.MappingNode && value.Kind != yaml.SequenceNode {
+	isInnermost := value.Kind != yaml.MappingNode && value.Kind != yaml.SequenceNode
+	if placed, ok := errors.AsType[*lineError](err); ok && isInnermost {
 		return &lineError{placed.line, fmt.Errorf("%s: %w", name, placed.err)}
 	}
 	return err

@@ -76,7 +76,8 @@ func jsonObject(into *string) func(*yaml.Node) error {
 		data, err := json.Marshal(fields)
 		*into = string(data)
 		if err != nil {
-			return errors.New("extra_body must be fit for JSON: put quotes round keys that are numbers, and leave out .inf and .nan")
+			return errors.New("extra_body must be fit for JSON: " +
+				"put quotes round keys that are numbers, and leave out .inf and .nan")
 		}
 		return nil
 	}
@@ -115,7 +116,8 @@ func (r *reader) register(s server) (string, error) {
 			return "", at(s.place, err)
 		}
 		if s.leftBehind != "" && s.baseURL == "" {
-			r.files.Warn("%s goes to its provider's own server, not to %s; give it a base_url, or base_url: null to say so", s.name, s.leftBehind)
+			const remedy = "give it a base_url, or base_url: null to say so"
+			r.files.Warn("%s goes to its provider's own server, not to %s; %s", s.name, s.leftBehind, remedy)
 		}
 	}
 	r.Servers[name] = where

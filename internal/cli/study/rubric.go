@@ -27,7 +27,8 @@ func LoadRubric(path string, files load.Files) (rubric.Rubric, error) {
 	return r, nil
 }
 
-var errNoCriteria = errors.New(`a rubric needs "criteria", each a name and its question, as in  warmth: How warm is the tone?`)
+var errNoCriteria = errors.New(`a rubric needs "criteria", each a name and its question, ` +
+	`as in  warmth: How warm is the tone?`)
 
 func readRubric(r *rubric.Rubric, source string) error {
 	if strings.TrimSpace(source) == "" {

@@ -29,9 +29,9 @@ func (r *reader) readScenarios(n *yaml.Node) (err error) {
 	var sample int
 	var options dataset.ReadOptions
 	if err := (keys{
-		"builtin": oneOf(&builtin, "built-in set", "listings", "house"), "file": keep(&file), "sample": whole(&sample, 1, 100_000_000),
+		"builtin": oneOf(&builtin, "built-in set", "listings", "house"), "file": keep(&file),
 		"currency": r.currency(&options.Currency), "encoding": text(&options.Encoding), "sheet": text(&options.Sheet),
-		"decimal": oneOf(&options.Decimal, "decimal mark", ".", ","),
+		"decimal": oneOf(&options.Decimal, "decimal mark", ".", ","), "sample": whole(&sample, 1, 100_000_000),
 	}).read(n); err != nil || r.overrides.Listings != nil {
 		return err
 	}
@@ -79,8 +79,11 @@ func (r *reader) readInline(list *yaml.Node) error {
 		// Prices wait for the currency and for each other's decimal marks.
 		var reader amount.Reader
 		var prices []func() error
-		for name, into := range map[string]*dialogue.Price{"asking": &s.Asking,
-			"seller_target": &s.SellerTarget, "buyer_target": &s.BuyerTarget, "seller_limit": &s.SellerLimit, "buyer_limit": &s.BuyerLimit} {
+		priceKeys := map[string]*dialogue.Price{
+			"asking": &s.Asking, "seller_target": &s.SellerTarget, "buyer_target": &s.BuyerTarget,
+			"seller_limit": &s.SellerLimit, "buyer_limit": &s.BuyerLimit,
+		}
+		for name, into := range priceKeys {
 			known[name] = func(value *yaml.Node) error {
 				var cell table.Cell
 				err := text(&cell.Text)(value)

@@ -47,7 +47,9 @@ func Tagged(g terms.Game, turn dialogue.Turn) string {
 
 // Declare returns the turn for an act that is known apart from the talk, in which no tag then counts.
 // theirs is the other side's latest proposal, or nil.
-func Declare(g terms.Game, role dialogue.Role, talk string, act dialogue.Act, theirs terms.Deal) (dialogue.Turn, error) {
+func Declare(
+	g terms.Game, role dialogue.Role, talk string, act dialogue.Act, theirs terms.Deal,
+) (dialogue.Turn, error) {
 	if err := CheckAct(g, act, theirs); err != nil {
 		return dialogue.Turn{}, err
 	}

@@ -101,7 +101,9 @@ func (send Send) propose(ctx context.Context, view agent.View) (agent.Move, erro
 	}
 }
 
-var states = []dialogue.State{dialogue.Offer, dialogue.Accept, dialogue.Breakdown, dialogue.Pondering, dialogue.Chitchat}
+var states = []dialogue.State{
+	dialogue.Offer, dialogue.Accept, dialogue.Breakdown, dialogue.Pondering, dialogue.Chitchat,
+}
 
 // turnIn reads an answer in a game of several issues.
 func (a Answer) turnIn(view agent.View) (dialogue.Turn, error) {

@@ -64,7 +64,8 @@ type Writer struct {
 func NewWriter(r Rules, wording prompt.Wording, role dialogue.Role, t dialogue.Transcript) *Writer {
 	w := &Writer{wording: wording, view: agent.View{Role: role, Brief: r.Brief(role), Transcript: t}}
 	if w.view.Brief.Seat != nil {
-		w.wording, w.Err = wording.With(map[string]string{"speakers": r.Name(dialogue.Seller) + "\n" + r.Name(dialogue.Buyer)})
+		speakers := r.Name(dialogue.Seller) + "\n" + r.Name(dialogue.Buyer)
+		w.wording, w.Err = wording.With(map[string]string{"speakers": speakers})
 	}
 	w.Values = w.view.Values()
 	w.Values["ROLE"] = strings.ToLower(w.wording.Speaker(role))
