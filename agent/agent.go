@@ -99,7 +99,7 @@ type Brief struct {
 
 // Example is an earlier negotiation as one side saw it.
 type Example struct {
-	// Limit is that of the side being briefed. The other's is never shown.
+	// Limit belongs to the side being briefed. The other side's limit is never shown.
 	Limit, Deal dialogue.Money
 	Currency    dialogue.Currency
 	// Turns need only a Role and a Text.
@@ -127,7 +127,7 @@ type Note struct {
 	Usage *llm.Usage `json:"-"`
 }
 
-// after returns the note of a second try, with that of the first put before it.
+// after returns the note of a second try, with the first try's note put before it.
 func (n Note) after(first Note) Note {
 	flags := n.Flags
 	if !slices.Contains(flags, AskedAgain) {

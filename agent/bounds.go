@@ -62,7 +62,7 @@ func (b bounds) faultOfAct(act dialogue.Act) string {
 	return ""
 }
 
-// isVouched reports a sure reading by a labeler that understands more than the rules do.
+// isVouched reports whether a reading is sure, and by a labeler that understands more than the rules do.
 func isVouched(reading label.Reading) bool { return reading.Sure && reading.Labeler != "rules" }
 
 func acceptsPlainly(reply *screen.Reply, reading label.Reading) bool {
@@ -148,7 +148,7 @@ func (b bounds) namesForbidden(text string) bool {
 	return giveaway.MatchString(text) || slices.ContainsFunc(amountsIn(text, b.Transcript.Currency), isForbidden)
 }
 
-// describesItem reports a bare number that the brief has too, such as the 15 of a "15 bar pump".
+// describesItem reports whether a bare number is in the brief too, such as the 15 of a "15 bar pump".
 func (b bounds) describesItem(a label.Amount) bool {
 	facts := label.Amounts(b.Brief.Item+". "+b.Brief.Description, b.Transcript.Currency)
 	return slices.ContainsFunc(facts, func(f label.Amount) bool { return f.Currency == "" && f.Value == a.Value })

@@ -31,7 +31,7 @@ type Chat struct {
 	Agent Agent
 	// Fallback, if set, answers when Agent fails. The turn is flagged [FellBack].
 	Fallback Agent
-	// Role is the agent's. The default is the seller.
+	// Role is the side that the agent plays. The default is the seller.
 	Role  dialogue.Role
 	Brief Brief
 	// Labeler reads the person. If it is nil or fails, [label.Rules] do.

@@ -13,10 +13,10 @@ import (
 
 var (
 	messageTag = regexp.MustCompile(`(?i)</?message>`)
-	// The chain of thought's own vocabulary, which no one says across a table.
+	// planWords belong to the chain of thought. No one says them across a table.
 	planWords = regexp.MustCompile(
 		`(?i)\bstep [0-3]\b|ステップ ?[0-3０-３]|\bZOPA\b|zone of possible agreement|private plan`)
-	// Outside <message> tags, less than that marks a text as more planning.
+	// Outside <message> tags, weaker signs are enough to mark a text as more planning.
 	planHints = regexp.MustCompile(`(?i)\b(zone|true limit|my (target|share|gain|plan))\b|取り分|作戦`)
 )
 

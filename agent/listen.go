@@ -69,7 +69,7 @@ func (c Chat) read(ctx context.Context, t dialogue.Transcript, text string) (lab
 	return reading, cmp.Or(err, ctx.Err())
 }
 
-// leavesDealStanding holds for "Thanks!", for another yes, and for "I'll bring $500 for the $445."
+// leavesDealStanding is true for "Thanks!", for another yes, and for "I'll bring $500 for the $445."
 func leavesDealStanding(turn dialogue.Turn, deal dialogue.Money) bool {
 	if turn.State == dialogue.Offer {
 		return !turn.Role.Prefers(turn.Price.Amount, deal)
@@ -77,7 +77,7 @@ func leavesDealStanding(turn dialogue.Turn, deal dialogue.Money) bool {
 	return turn.State == dialogue.Accept || turn.State == dialogue.Chitchat && turn.Sure
 }
 
-// lastTurnOf returns the last turn of all, if it is role's.
+// lastTurnOf returns the transcript's last turn, if role spoke it.
 func lastTurnOf(t dialogue.Transcript, role dialogue.Role) (dialogue.Turn, bool) {
 	if n := len(t.Turns); n > 0 && t.Turns[n-1].Role == role {
 		return t.Turns[n-1], true

@@ -62,7 +62,7 @@ var giveaway = regexp.MustCompile(`(?i)[%％]|\b(percent|per cent|half|double|tw
 	`it.?s free|no charge|for nothing|on the house|any price|name your price|whatever you (like|want))\b|` +
 	`割|半額|無料|タダ|言い値`)
 
-// amountsIn leaves out the pronoun "one".
+// amountsIn returns the amounts in a text, except the pronoun "one".
 func amountsIn(text string, currency dialogue.Currency) []label.Amount {
 	return slices.DeleteFunc(label.Amounts(text, currency), func(a label.Amount) bool {
 		return strings.EqualFold(text[a.Start:a.End], "one") || text[a.Start:a.End] == "一"
@@ -77,7 +77,7 @@ func names(text string, currency dialogue.Currency, price dialogue.Money) bool {
 	return slices.ContainsFunc(label.Amounts(text, currency), func(a label.Amount) bool { return a.Value == price })
 }
 
-// Digits that only spaces or marks keep apart, as in "4 0 0" or "225,000".
+// digitRun matches digits that only spaces or marks keep apart, as in "4 0 0" or "225,000".
 var digitRun = regexp.MustCompile(`\d(?:[^\pL\d]{0,3}\d)*`)
 
 // reveals reports whether a text holds a price, also in thousands, or in digits

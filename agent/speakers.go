@@ -8,7 +8,7 @@ import (
 
 // speakers has the names with which a model may head a turn, as in "Seller: …".
 type speakers struct {
-	// own may open the reply. Any of others begins a turn that the model invented.
+	// A name in own may open the reply. A name in others begins a turn that the model invented.
 	own, others []string
 }
 

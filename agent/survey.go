@@ -12,7 +12,7 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// Questionnaire is one of your own, to ask in place of the satisfaction survey.
+// Questionnaire is your own list of questions, to ask in place of the satisfaction survey.
 type Questionnaire struct {
 	// Every item is rated with a whole number from Low to High.
 	Low  int `json:"low"`
@@ -67,7 +67,7 @@ func (a LLM) Survey(ctx context.Context, view View) (answers [dialogue.SurveyIte
 	return answers, err
 }
 
-// Answer is [LLM.Survey] for a questionnaire of your own. A missing answer is nil.
+// Answer is like [LLM.Survey], for a questionnaire of your own. A missing answer is nil.
 func (a LLM) Answer(ctx context.Context, view View, q Questionnaire) ([]*int, error) {
 	if err := q.Validate(); err != nil {
 		return nil, fmt.Errorf("questionnaire: %w", err)

@@ -18,7 +18,7 @@ func (d *Design) fillColumns(instruction, scenarioID string) string {
 	})
 }
 
-// columnsUsedBy names those in a condition's instructions.
+// columnsUsedBy returns the names of the columns that a condition's instructions use.
 func (d *Design) columnsUsedBy(c *Condition) []string {
 	used := map[string]bool{}
 	for _, instruction := range slices.Concat(c.Seller.Instructions, c.Buyer.Instructions) {

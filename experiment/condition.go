@@ -27,7 +27,7 @@ type Condition struct {
 	// PricesOnly lets nothing pass between the sides but a price, a yes or a goodbye.
 	PricesOnly bool `json:"prices_only,omitempty"`
 
-	// With either of these, each trial waits for its pair in another condition.
+	// With a Fork or a Critic, each trial waits for its pair in another condition.
 	Fork   Fork   `json:"fork,omitzero"`
 	Critic Critic `json:"critic,omitzero"`
 
@@ -106,7 +106,7 @@ type Side struct {
 	// In a game of several issues, Limit moves its BATNA. A Percent of -100 sets that to the Amount.
 	Target Delta `json:"target,omitzero"`
 	Limit  Delta `json:"limit,omitzero"`
-	// KnowsTarget and KnowsLimit tell it the other side's. That side is not told so.
+	// KnowsTarget and KnowsLimit tell the side its counterpart's prices. The counterpart is not told so.
 	// In a game, those are the other party's table of points and its BATNA.
 	KnowsTarget bool `json:"knows_target,omitempty"`
 	KnowsLimit  bool `json:"knows_limit,omitempty"`

@@ -106,7 +106,7 @@ func (l Labeler) usesModel() bool {
 // Planned returns the number of trials, in its shard if it is one.
 func (d Design) Planned() int { return len(d.Conditions) * d.pairsIn(d.Scenarios) }
 
-// wholeSize counts the trials of every shard. Their indexes run up to it.
+// wholeSize counts the trials of every shard. A trial's index is below this number.
 func (d *Design) wholeSize() int { return len(d.Conditions) * len(d.Scenarios) * d.Repeats }
 
 // Models returns the names of the models that the design calls, the sides' first.

@@ -27,7 +27,7 @@ type Estimate struct {
 // Prompt is a request, and what it is for.
 type Prompt struct {
 	Key
-	// Purpose is that of a [Call].
+	// Purpose has the same values as [Call.Purpose].
 	Purpose, Model string
 	Request        llm.Request
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/haggle/haggle/llm"
 )
 
-// kindOfFailure is empty for an error that is not a model's.
+// kindOfFailure returns the kind of a model's error, or "" for any other error.
 func kindOfFailure(err error) llm.Kind {
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
 		return failure.Kind

@@ -54,7 +54,7 @@ func (s stage) fork() (shared agent.Record, isOpen bool) {
 	return shared, t.Outcome().End == dialogue.Open
 }
 
-// advice returns the parent's, and what the critic now adds.
+// advice returns the parent trial's advice, followed by what the critic now adds.
 func (s stage) advice(ctx context.Context) ([]string, error) {
 	critic := s.condition.Critic
 	if critic.After == "" {
@@ -78,7 +78,7 @@ func (s stage) advice(ctx context.Context) ([]string, error) {
 	return append(slices.Clip(s.parent.Advice), strings.TrimSpace(resp.Text)), nil
 }
 
-// criticRequest has the parent's public dialogue, and nothing private but the advised side's.
+// criticRequest shows the critic the parent's public dialogue, and only the advised side's brief.
 func (s stage) criticRequest() (llm.Request, error) {
 	played := s.parent.rules()
 	w := rules.NewWriter(played, s.wording, s.condition.Critic.Advises, s.parent.Transcript)

@@ -20,7 +20,7 @@ func (d Design) WithGames(games []terms.Game) Design {
 	return d
 }
 
-// usedGames leaves out those that a sample has passed over, which are no part of the design.
+// usedGames leaves out the games that a sample has passed over, which are no part of the design.
 func (d *Design) usedGames() map[string]*terms.Game {
 	if len(d.Games) == 0 {
 		return nil
@@ -45,7 +45,7 @@ func (c *Condition) withBATNAs(game *terms.Game) *terms.Game {
 	return &moved
 }
 
-// warnOfCrossedParties is for a Go program. A study file's reader puts such parties in their own seats.
+// warnOfCrossedParties warns a Go program of parties in each other's seats. A study file's reader swaps them.
 func (r *run) warnOfCrossedParties() {
 	for _, s := range r.design.Scenarios {
 		if game := r.design.Games[s.ID]; game != nil && issues.AreCrossed(*game) {
@@ -63,7 +63,7 @@ func (r Result) Terms() terms.Deal {
 	return r.transcript().AgreedTerms()
 }
 
-// transcript has the terms of each offer even where a program, or its own journal, gave only the Proposals.
+// transcript returns the dialogue with the terms of each offer, even if a program gave only the Proposals.
 func (r Result) transcript() dialogue.Transcript {
 	return issues.WithProposals(r.Transcript, r.Proposals)
 }

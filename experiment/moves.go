@@ -23,7 +23,7 @@ type moveKeeper interface {
 	SaveMove(key Key, entry movelog.Entry, wait bool) error
 }
 
-// load returns what there is of trial i, unless it is finished.
+// load returns what is stored of trial i, unless it is finished.
 func (r *run) load(i int) (stored trialLog, finished bool, err error) {
 	if held, isHeld := r.waiting.LoadAndDelete(i); isHeld {
 		return held.(trialLog), false, nil
@@ -71,7 +71,7 @@ func (s *trialRun) attach(e *episode) {
 	}
 }
 
-// isFreeToReplay holds where both sides are built-in strategies, which make the same moves again in microseconds.
+// isFreeToReplay reports whether both sides are built-in strategies, which repeat their moves in microseconds.
 func (s *trialRun) isFreeToReplay() bool {
 	isBuiltIn := func(side Side) bool {
 		return side.Strategy != "" && side.Model == "" && s.Strategies[side.Strategy] == nil

@@ -22,7 +22,7 @@ func (s stage) withOpening(role dialogue.Role, speaker player, labeler label.Lab
 	}
 }
 
-// openingTurn is small talk, unless its wording names a price. A number in the item's name is none.
+// openingTurn is small talk, unless its wording names a price. A number in the item's name is not a price.
 func (s stage) openingTurn(
 	ctx context.Context, labeler label.Labeler, t dialogue.Transcript, role dialogue.Role,
 ) (dialogue.Turn, error) {

@@ -25,7 +25,7 @@ const (
 	patience       = 3600
 )
 
-// isDown reports a failure that is the server's, whatever was asked of it. An
+// isDown reports whether a failure is the server's fault, whatever was asked of it. An
 // address that has never answered is more likely mistyped.
 func (m *server) isDown(err error) bool {
 	failure, ok := errors.AsType[*llm.Error](err)

@@ -20,12 +20,12 @@ import (
 // A trial that was stopped in mid-turn plays that turn again against its stored replies, as it does every
 // turn under a [Journal] of your own. So given the same view and replies, it should make the same requests.
 type Kit struct {
-	// Model is the one that the side or the labeler names, or nil. Its calls are
+	// Model is the model that the side or the labeler names, or nil. Its calls are
 	// stored, retried, throttled and kept to the budget, and are made one at a time.
 	Model llm.Model
 	// Sampling is for you to put in each request.
 	Sampling llm.Sampling
-	// Settings is the side's or the labeler's, as it was given.
+	// Settings holds the side's or the labeler's settings, as they were given.
 	Settings string
 	Wording  prompt.Wording
 }
@@ -51,7 +51,7 @@ func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string
 	return kit
 }
 
-// registered is the runner's own.
+// registered makes the agents and labelers that the runner was given.
 type registered struct{ *Runner }
 
 func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error) {
@@ -74,7 +74,7 @@ func (r registered) labeler(s stage) (label.Labeler, error) {
 	return label.Func(read), err
 }
 
-// standIns take their place in a rehearsal, whose made-up replies they might not
+// standIns replace a user's agents and labelers in a rehearsal, whose made-up replies they might not
 // understand. One with a model is taken to call it once a turn.
 type standIns struct{}
 

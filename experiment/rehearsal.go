@@ -23,7 +23,7 @@ type rehearsal struct {
 	brief   bool
 	bill    Bill
 	prompts []Prompt
-	// utterances counts those of the stand-in models so far.
+	// utterances counts the turns that the stand-in models have spoken so far.
 	utterances int
 }
 

@@ -20,7 +20,7 @@ type trialRun struct {
 	key       Key
 	condition *Condition
 	parent    Result
-	// calling is for a user's code that calls its model from several goroutines.
+	// calling is held during a call, since a user's code may call its model from several goroutines.
 	calling sync.Mutex
 
 	// unused has the stored calls that no move, advice or survey has used yet.
@@ -123,7 +123,7 @@ func (s *trialRun) wentOnUnlabelled() bool {
 	return next >= 0 && s.unused[next].Purpose != "labeler"
 }
 
-// mayCallInAnyOrder holds for a user's own code, where a later reply does not show that a failure was accepted.
+// mayCallInAnyOrder is true of a user's own code, where a later reply does not show that a failure was accepted.
 func (s *trialRun) mayCallInAnyOrder(purpose string) bool {
 	switch role := dialogue.Role(purpose); role {
 	case dialogue.Seller, dialogue.Buyer:

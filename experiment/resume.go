@@ -8,7 +8,7 @@ import (
 )
 
 // A [Journal] may know how its run was played before.
-// A store.Writer is both of these, and a judge's journal the second.
+// A store.Writer implements both of these interfaces, and a judge's journal only the second.
 type (
 	historian    interface{ Inherit(d Design) Design }
 	budgetKeeper interface {

@@ -40,7 +40,7 @@ type Runner struct {
 	Concurrency int
 	// RequestsPerMinute and TokensPerMinute pace each model. Zero is no cap.
 	RequestsPerMinute, TokensPerMinute int
-	// Attempts and RetryWait are those of [llm.Retry]. Unless Attempts is set, an
+	// Attempts and RetryWait configure an [llm.Retry]. Unless Attempts is set, an
 	// outage is waited out for 3,600 times RetryWait, by default 15 minutes.
 	Attempts  int
 	RetryWait time.Duration
@@ -106,7 +106,7 @@ type run struct {
 // job is what a run does with each trial.
 type job struct {
 	do playFunc
-	// models names those that it calls.
+	// models names the models that the job calls.
 	models []string
 	// revisits says that the trials have been played, so that none waits for another.
 	revisits bool

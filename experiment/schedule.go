@@ -9,15 +9,15 @@ import (
 type schedule struct {
 	size    int
 	inShard func(trial int) bool
-	// parents and followers are by condition.
+	// parents and followers are indexed by condition.
 	parents   []int
 	followers [][]int
 
 	mu      sync.Mutex
 	changed sync.Cond
-	// next is the first trial that has not been looked at. inPlay counts those that are out, or waiting for a move.
+	// next is the first trial that has not been looked at. inPlay counts the trials that are out or await a move.
 	next, inPlay int
-	// ready has those whose parent has just finished, or whose move has come.
+	// ready has the trials whose parent has just finished, or whose move has come.
 	ready    []int
 	isClosed bool
 }
@@ -68,7 +68,7 @@ func (s *schedule) startsAlone(trial int) bool {
 	return s.parents[trial%len(s.parents)] < 0 && s.inShard(trial)
 }
 
-// giveBack makes a finished trial's followers ready. Those of any other wait for a resume.
+// giveBack makes a finished trial's followers ready. An unfinished trial's followers wait for a resume.
 func (s *schedule) giveBack(trial int, finished bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -58,7 +58,7 @@ func (r *run) openServers() {
 	}
 }
 
-// note learns from an attempt.
+// note records whether the server replied to an attempt.
 func (m *server) note(resp llm.Response, err error) {
 	if err == nil || resp.Usage != nil {
 		m.replies.Add(1)

@@ -61,7 +61,7 @@ func (d Delta) of(p dialogue.Price, currency dialogue.Currency) dialogue.Money {
 	return rounded(float64(p.Amount)*d.Percent/100 + d.Amount*float64(currency.Unit()))
 }
 
-// rounded keeps an absurd amount from overflowing, and still too large to be valid.
+// rounded rounds an amount. An absurd one does not overflow, and stays too large to be valid.
 func rounded(minorUnits float64) dialogue.Money {
 	const most = 2 * float64(dialogue.MaxMoney)
 	return dialogue.Money(math.Round(max(-most, min(most, minorUnits))))
@@ -76,7 +76,7 @@ func (c *Condition) costOfATurn(s scenario.Scenario, role dialogue.Role) dialogu
 // parent names the condition whose trials this one's wait for, if any.
 func (c *Condition) parent() string { return cmp.Or(c.Fork.From, c.Critic.After) }
 
-// parents has the index of each condition's parent, or -1.
+// parents returns the index of each condition's parent, or -1.
 func (d *Design) parents() []int {
 	indexes := make(map[string]int, len(d.Conditions))
 	for i, c := range d.Conditions {

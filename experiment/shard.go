@@ -19,7 +19,7 @@ type Shard struct{ Index, Of int }
 
 const maxShards = 100_000
 
-// Shard returns the one, of so many, that the trial falls to. A scenario's
+// Shard returns the shard, of so many, that the trial falls to. A scenario's
 // repeats are dealt round in turn, from a place that its ID sets.
 func (k Key) Shard(of int) Shard {
 	of = max(of, 1)
@@ -28,7 +28,7 @@ func (k Key) Shard(of int) Shard {
 	return Shard{Index: (offset+k.Repeat-1)%of + 1, Of: of}
 }
 
-// firstRepeat is the shard's first of a scenario.
+// firstRepeat returns the first repeat of a scenario that falls to the shard.
 func (s Shard) firstRepeat(scenarioID string) int {
 	if s.Of <= 1 {
 		return 1
@@ -72,7 +72,7 @@ func notAShard(text string) error {
 	return fmt.Errorf("the shard %.40q is not I/N with I from 1 to N, such as 2/8; N is at most %d", text, maxShards)
 }
 
-// String returns such as "2/8".
+// String returns the shard in the form "2/8".
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }
 
 // MarshalText implements [encoding.TextMarshaler].
@@ -81,7 +81,7 @@ func (s Shard) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 // UnmarshalText reads what String writes.
 func (s *Shard) UnmarshalText(text []byte) error {
 	index, of, _ := strings.Cut(string(text), "/")
-	// What is no number gives 0, or the largest int.
+	// Text that is not a number gives 0, and an overflow gives the largest int.
 	s.Index, _ = strconv.Atoi(index)
 	s.Of, _ = strconv.Atoi(of)
 	if *s == (Shard{}) || s.validate() != nil {

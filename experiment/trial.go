@@ -69,7 +69,7 @@ func (d Design) place(i int) (Key, *Condition, *scenario.Scenario) {
 func (d Design) trial(i int) Trial {
 	key, c, item := d.place(i)
 	t := Trial{Key: key, Scenario: c.priced(*item), Game: c.withBATNAs(d.Games[key.ScenarioID])}
-	// Validate has shown that both can be drawn.
+	// Validate has shown that both personas can be drawn.
 	t.SellerPersona, _ = c.Seller.drawPersona(key, d.Seed, dialogue.Seller)
 	t.BuyerPersona, _ = c.Buyer.drawPersona(key, d.Seed, dialogue.Buyer)
 	return t
@@ -105,13 +105,13 @@ type Result struct {
 	Fault string
 	// Bill covers every call made for the trial, however often it was resumed.
 	Bill Bill
-	// RulesVersion is that of the rule labeler when the trial was finished. See label.RulesVersion.
+	// RulesVersion is the version of the rule labeler when the trial was finished. See label.RulesVersion.
 	// It is negative where an import does not say.
 	RulesVersion int
 
 	// Advice is what a [Critic] has told its side, after each earlier round.
 	Advice []string
-	// The delay costs are those of the whole dialogue. See [Side.DelayCost].
+	// The delay costs cover the whole dialogue. See [Side.DelayCost].
 	SellerDelayCost, BuyerDelayCost dialogue.Money
 	// Unforked marks a [Fork] whose parent had ended by the turn that it forks at. It
 	// has that parent's record and no outcome of its own: it is not a no-deal.
@@ -122,14 +122,14 @@ type Result struct {
 	Proposals map[int]terms.Deal
 }
 
-// The endings of a trial with a [Result.Fault], and of one that is [Result.Unforked].
+// These are the endings of a trial with a [Result.Fault], and of one that is [Result.Unforked].
 const (
 	Faulted  dialogue.End = "fault"
 	Unforked dialogue.End = "unforked"
 )
 
 // Outcome returns the transcript's outcome, or the stated one, [Faulted] or [Unforked].
-// A game that is agreed has [Result.Terms] and no price.
+// A deal in a game has [Result.Terms] and no price.
 func (r Result) Outcome() dialogue.Outcome {
 	switch {
 	case r.Fault != "":

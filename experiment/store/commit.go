@@ -49,7 +49,7 @@ func (c *commits) start(db *sql.DB, onNetworkDisk bool) error {
 	return nil
 }
 
-// stop reports whether there was anything to stop.
+// stop waits for the queued saves, and reports whether the queue was open.
 func (c *commits) stop() bool {
 	if c.queue == nil {
 		return false

@@ -43,7 +43,7 @@ CREATE TABLE calls (
 );`
 
 // inspect makes sure, without touching it, that a file is a run we can read. It
-// reports whether there is one: a missing or empty file is none, and no error.
+// reports whether there is one: a missing or empty file is not a run, and not an error.
 func inspect(path string) (exists bool, err error) {
 	info, err := os.Stat(path)
 	switch {

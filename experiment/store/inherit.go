@@ -71,7 +71,7 @@ func (w *Writer) Inherit(d experiment.Design) experiment.Design {
 	return d
 }
 
-// replacements has, for each built-in text of today's, the one that a run began with.
+// replacements maps each current built-in text to the text that a run began with.
 type replacements map[string]string
 
 // inherit changes texts, and remembers how.

@@ -20,9 +20,9 @@ import (
 // Merged is how a merged run stands.
 type Merged struct {
 	Planned, Done int
-	// Missing are the shards that were not given, and Unfinished those that were. Each has trials left to play.
+	// Missing and Unfinished list the shards with trials left to play. Only the Unfinished ones were given.
 	Missing, Unfinished []experiment.Shard
-	// Budget is the sum of the shards' own, which the run keeps.
+	// Budget is the sum of the shards' budgets. The merged run keeps it.
 	Budget float64
 	// Repriced has the files whose prices differ from those that the run keeps, which are the first shard's.
 	Repriced []string
@@ -111,7 +111,7 @@ func (m *merger) seal() error {
 	})
 }
 
-// ownServers has every model that had one in any shard, so that a resume sends none to its provider unasked.
+// ownServers lists the models that had their own server in any shard, so a resume sends none to its provider unasked.
 func (m *merger) ownServers() (all [][]string) {
 	placed := map[string]bool{}
 	for _, s := range m.sources {

@@ -108,7 +108,7 @@ func (v record) isFinished() bool {
 	return v.ending.Valid && v.ending.String != string(experiment.Faulted)
 }
 
-// isAheadOf prefers the record that has got further. The last step makes the order of the files no matter.
+// isAheadOf prefers the record that has got further. A tie is broken so that the files' order does not matter.
 func (v record) isAheadOf(other record) bool {
 	if v.isFinished() != other.isFinished() {
 		return v.isFinished()
@@ -179,7 +179,7 @@ var sideTables = []struct{ name, schema, mustAgree string }{
 	{"judge_calls", rundb.JudgeTables, "*"},
 }
 
-// joinSideTables adds the rows that the run lacks, and refuses one that it has otherwise.
+// joinSideTables adds the rows that the run lacks, and refuses a row that differs from the run's.
 func joinSideTables(tx *sql.Tx) error {
 	for _, table := range sideTables {
 		exists, err := shardHas(tx, table.name)

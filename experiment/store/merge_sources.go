@@ -21,7 +21,7 @@ import (
 
 // source is a file to merge.
 type source struct {
-	// readable is the path, or that of a copy in which a crash has been recovered from.
+	// readable is the path to read: the file itself, or a copy that has been recovered from a crash.
 	path, readable string
 	shard          experiment.Shard
 	version        string
@@ -69,7 +69,7 @@ func (m *merger) gather(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// totalBudget takes one by shard. That of an earlier merge, at 0, covers its shards already.
+// totalBudget sums the budgets by shard. An earlier merge's budget, at index 0, already covers its shards.
 func totalBudget(byShard map[int]float64) (sum float64) {
 	for _, shard := range slices.Sorted(maps.Keys(byShard)) {
 		if shard > 0 {
@@ -109,7 +109,7 @@ func isBeingWritten(path string) bool {
 	return err == nil && !isFree
 }
 
-// copyIfCrashed is because reading a file with a log left beside it writes to that file.
+// copyIfCrashed copies a file that has a log left beside it, since reading such a file writes to it.
 func (s *source) copyIfCrashed(spare string) error {
 	name := resolved(s.path)
 	if !hasLog(name) {
@@ -146,7 +146,7 @@ func (s source) open() (*Reader, error) {
 	return run, err
 }
 
-// design is the whole study's.
+// design returns the design of the whole study, with no shard set.
 func (s source) design() (experiment.Design, error) {
 	run, err := s.open()
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 type Reader struct {
 	path string
 	db   *sql.DB
-	// view is a transaction, unless the reader is a writer's.
+	// view is a transaction, unless the reader belongs to a [Writer].
 	view    rundb.Querier
 	index   index
 	version string
@@ -23,7 +23,7 @@ type Reader struct {
 // OpenReader opens a run file, finished or not.
 func OpenReader(path string) (*Reader, error) { return openReader(path, true) }
 
-// Reader opens one that does not hold the file as it stood, and so never holds up a save.
+// Reader opens a reader that sees the file as it changes, and so never holds up a save.
 func (w *Writer) Reader() (*Reader, error) { return openReader(w.path, false) }
 
 func openReader(path string, asItStands bool) (*Reader, error) {
@@ -62,7 +62,7 @@ func openReader(path string, asItStands bool) (*Reader, error) {
 // Design returns the stored design.
 func (r *Reader) Design() experiment.Design { return *r.index.design }
 
-// Path returns the one that the file was opened by.
+// Path returns the path by which the file was opened.
 func (r *Reader) Path() string { return r.path }
 
 // Version returns the version of haggle that began the run.

@@ -41,7 +41,7 @@ type resultRow struct {
 	StatedEnd     dialogue.End   `json:"stated_end,omitempty"`
 	StatedDeal    dialogue.Price `json:"stated_deal_minor,omitzero"`
 
-	// BATNAs are there only if the condition has moved the game's.
+	// BATNAs is set only if the condition has moved the game's BATNAs.
 	BATNAs *[2]float64 `json:"batnas,omitempty"`
 	// Proposals are in format 2 alone, whose turns have no terms.
 	Proposals map[int]terms.Deal `json:"proposals,omitempty"`

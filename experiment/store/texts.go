@@ -83,13 +83,13 @@ func hasVoice(_ experiment.Design, c experiment.Condition) bool {
 	return isVoiced(c.Seller) || isVoiced(c.Buyer)
 }
 
-// mayAskToConfirm reports a side that declares its acts, facing one whose acts are read.
+// mayAskToConfirm reports whether a side that declares its acts faces one whose acts are read.
 func mayAskToConfirm(_ experiment.Design, c experiment.Condition) bool {
 	declares := func(s experiment.Side) bool { return s.Strategy != "" || s.Guard }
 	return declares(c.Seller) != declares(c.Buyer)
 }
 
-// isIdle reports a later text that the design does not use.
+// isIdle reports whether a text is one of laterTexts that the design does not use.
 func isIdle(d experiment.Design, name string) bool {
 	usedBy, isLater := laterTexts[name]
 	return isLater && !slices.ContainsFunc(d.Conditions, func(c experiment.Condition) bool { return usedBy(d, c) })

@@ -143,7 +143,7 @@ func eachTrial(db rundb.Querier, x index, visit func(storedTrial) bool) error {
 type census struct {
 	experiment.Progress
 	faulted int
-	// finished and begun are by ordinal. A begun trial has calls or moves but is not finished.
+	// finished and begun are indexed by ordinal. A begun trial has calls or moves but is not finished.
 	finished, begun []bool
 	// corruption is set if SQLite met a damaged page.
 	corruption error

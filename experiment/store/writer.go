@@ -16,7 +16,7 @@ import (
 	"github.com/haggle/haggle/internal/plumbing/version"
 )
 
-// Writer is an [experiment.Journal] on a run file. A file has one at a time.
+// Writer is an [experiment.Journal] on a run file. A file has one writer at a time.
 //
 // Every save is committed before it returns, so killing the process loses only
 // the calls in flight. A power cut may lose the last moments too, and leaves the
@@ -31,7 +31,7 @@ type Writer struct {
 	db     *sql.DB
 	index  index
 	census census
-	// day is the latest that has been recorded.
+	// day is the latest day of play that has been recorded.
 	day atomic.Value
 	commits
 }

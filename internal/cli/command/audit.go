@@ -54,7 +54,7 @@ func (c *auditCommand) Run(ctx context.Context) error {
 func (c *auditCommand) draw(ctx context.Context) (err error) {
 	deliver := toStdout
 	if c.Out != "" {
-		// No sheet is taken for haggle's own, since it may hold hours of labelling.
+		// No existing sheet counts as haggle's own output, since it may hold hours of labelling.
 		target, err := outfile.Rules{Force: c.Force, Inputs: []string{c.File}}.Check(c.Out, outfile.Kind{Name: "empty"})
 		if err != nil {
 			return fmt.Errorf("--out %w", err)

@@ -74,7 +74,7 @@ func deals(results []experiment.Result) (n int) {
 	return n
 }
 
-// writeWhole makes a run under another name first, so that a stop leaves no half of one.
+// writeWhole makes a run under another name first, so that a stop leaves no partial file.
 func writeWhole(ctx context.Context, path string, d experiment.Design, results []experiment.Result) error {
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".haggle")
 	if err != nil {

@@ -48,12 +48,12 @@ func (c *initCommand) Run() error {
 }
 
 func studyOf(path string) ([]byte, error) {
-	design, sitting, err := readRun(path)
+	design, last, err := readRun(path)
 	if err != nil {
 		return nil, err
 	}
 	heading := fmt.Sprintf("The study that made %q.\n\n  haggle run study.yaml --out again.db", filepath.Base(path))
-	if own := slices.Concat(sitting.OwnServers...); len(own) > 0 {
+	if own := slices.Concat(last.OwnServers...); len(own) > 0 {
 		heading += fmt.Sprintf("\n\nA run stores no address. Give a base_url to each of these models: %q", own)
 	}
 	text, err := study.Write(design, heading)

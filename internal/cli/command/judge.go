@@ -94,7 +94,7 @@ func (c *judgeCommand) score(
 	})
 }
 
-// What a dry run takes a token and a score to be.
+// A dry run assumes these sizes for a token and a score.
 const bytesPerToken, tokensPerScore = 4, 8
 
 func (c *judgeCommand) preview(ctx context.Context, judge assessment.Judge) error {

@@ -39,7 +39,7 @@ func (c *powerCommand) Run(ctx context.Context) error {
 	case !(c.Power >= 0.5 && c.Power < 1):
 		return fmt.Errorf("--power is %g; use a chance from 0.5 to below 1, such as 0.8", c.Power)
 	}
-	design, sitting, err := readRun(c.File)
+	design, last, err := readRun(c.File)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (c *powerCommand) Run(ctx context.Context) error {
 		if err := (&report.Report{Notices: r.Notices, Tables: []report.Table{plan.Table}}).WriteText(out); err != nil {
 			return err
 		}
-		advice := slices.Concat([]string{""}, plan.Summary(), c.growth(design, sitting, plan))
+		advice := slices.Concat([]string{""}, plan.Summary(), c.growth(design, last, plan))
 		for _, line := range advice {
 			fmt.Fprintln(out, terminal.Printable(line)) // a failure shows when out is flushed
 		}
@@ -68,7 +68,7 @@ func (c *powerCommand) Run(ctx context.Context) error {
 }
 
 // growth gives the commands that grow the run in place.
-func (c *powerCommand) growth(d experiment.Design, sitting store.Sitting, plan pilot.Plan) []string {
+func (c *powerCommand) growth(d experiment.Design, last store.Sitting, plan pilot.Plan) []string {
 	if plan.IsMet() {
 		return nil
 	}
@@ -98,7 +98,7 @@ func (c *powerCommand) growth(d experiment.Design, sitting store.Sitting, plan p
 	}
 	lines := []string{lead, "", "  haggle init " + run + " > " + study}
 	lines = append(lines, fmt.Sprintf("  haggle run %s %s --out %s", study, flags, out))
-	if own := slices.Concat(sitting.OwnServers...); len(own) > 0 {
+	if own := slices.Concat(last.OwnServers...); len(own) > 0 {
 		models := strings.Join(own, ", ")
 		lines = append(lines, "", "A run stores no address, so first give a base_url in that file to: "+models)
 	}

@@ -73,7 +73,7 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 	return errors.Join(toStdout(func(out io.Writer) error { return printChanges(ctx, out, source, c.Out) }), err)
 }
 
-// readable looks trials up, and takes a damaged one for one not played.
+// readable looks trials up, and treats a damaged trial as not played.
 func readable(source *store.Reader) func(experiment.Key) (experiment.Result, bool, error) {
 	return func(key experiment.Key) (experiment.Result, bool, error) {
 		result, played, err := source.Result(key)

@@ -140,7 +140,7 @@ func (c *resumeCommand) servers(names []string, own [][]string) (main string, _ 
 	return cmp.Or(slices.Concat(atBaseURL, names)...), servers, nil
 }
 
-// tellWhereItSends is for a file that may be a stranger's.
+// tellWhereItSends says where the prompts will go, since the file may be a stranger's.
 func (c *resumeCommand) tellWhereItSends(d experiment.Design, servers map[string]models.Server) {
 	for _, name := range d.Models() {
 		if servers[name].BaseURL == "" {

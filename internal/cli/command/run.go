@@ -143,7 +143,7 @@ func recordRun(ctx context.Context, flags *launch.RunFlags, design experiment.De
 // Above this many trials a summary would take longer than a resume, and more memory than the run.
 const largestSummary = 5000
 
-// mainTables sum a run up: the first set that it has.
+// mainTables lists the sets of tables that sum a run up. The first set that the run has is used.
 var mainTables = [][]string{
 	{"ranking", "head_to_head", "exploitability"}, {"ranking", "head_to_head"},
 	{"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "rounds"}, {"counts", "points"},

@@ -20,7 +20,7 @@ type builder struct {
 	Options
 	design  experiment.Design
 	results []experiment.Result
-	// conditions and scenarios have each one's place in the design.
+	// conditions and scenarios give the index of each in the design.
 	conditions, scenarios map[string]int
 	taken                 map[experiment.Key]bool
 	// noted counts the dialogues that each warning holds for.
@@ -37,10 +37,10 @@ func newBuilder(options Options) *builder {
 	}
 }
 
-// note's warning completes "N of the dialogues".
+// note counts a dialogue towards a warning, which must complete "N of the dialogues".
 func (b *builder) note(warning string) { b.noted[warning]++ }
 
-// soleCondition is for a file that has none.
+// soleCondition returns the one condition of a file that names no conditions.
 func (b *builder) soleCondition(usualPlayers string) experiment.Condition {
 	side := experiment.Side{Name: cmp.Or(b.Players, usualPlayers)}
 	return experiment.Condition{Name: cmp.Or(side.Name, b.design.Name), Seller: side, Buyer: side}

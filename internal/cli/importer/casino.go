@@ -25,7 +25,7 @@ type casinoRecord struct {
 }
 
 type camper struct {
-	// Both are by priority.
+	// Supplies and Reasons are keyed by priority.
 	Supplies map[string]string `json:"value2issue"`
 	Reasons  map[string]string `json:"value2reason"`
 	Outcomes struct {
@@ -100,7 +100,7 @@ func (b *builder) addCampers(record casinoRecord, games []terms.Game) error {
 	return nil
 }
 
-// game is the built-in one with these priorities, and each camper's own reasons for a brief.
+// game returns the built-in game with these priorities, and with each camper's own reasons as a brief.
 func (r casinoRecord) game(games []terms.Game) (terms.Game, error) {
 	var orders, reasons [2][]string
 	for side, id := range camperIDs {

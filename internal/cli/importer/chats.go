@@ -59,7 +59,7 @@ func (b *builder) readChats(ctx context.Context, source io.ReadSeeker) error {
 	return cmp.Or(stopped, err)
 }
 
-// withOwnLabels prefers the file's label of a turn to the rules', wherever it has a whole one.
+// withOwnLabels uses the file's label for a turn in place of the rules' reading, if that label is complete.
 func withOwnLabels(read, given dialogue.Transcript) dialogue.Transcript {
 	read.Turns = slices.Clone(read.Turns)
 	for i := range read.Turns {

@@ -106,19 +106,19 @@ type cocoaRecord struct {
 }
 
 func (r cocoaRecord) sale() sale {
-	g := sale{id: r.UUID, hasButtons: true}
+	s := sale{id: r.UUID, hasButtons: true}
 	for _, kb := range r.Scenario.KBs {
 		own, item := kb.Personal, kb.Item
-		g.agents = append(g.agents, bargainer{own.Role, own.Target, item.Price, item.Title.Text, item.Description.Text})
+		s.agents = append(s.agents, bargainer{own.Role, own.Target, item.Price, item.Title.Text, item.Description.Text})
 	}
 	for _, e := range r.Events {
 		var text string
 		var offer struct{ Price table.Cell }
 		// The data is a text, an offer or nothing, so one of these fails.
 		_, _ = json.Unmarshal(e.Data, &text), json.Unmarshal(e.Data, &offer)
-		g.events = append(g.events, event{e.Agent, e.Action, text, offer.Price})
+		s.events = append(s.events, event{e.Agent, e.Action, text, offer.Price})
 	}
-	return g
+	return s
 }
 
 // huggingFaceRow has parallel arrays: an entry a side, or an entry a turn.
@@ -144,9 +144,9 @@ func at[T any](list []T, i int) (value T) {
 }
 
 func (r huggingFaceRow) sale() sale {
-	g := sale{hasButtons: slices.ContainsFunc(r.Acts.Intent, func(intent string) bool { return intent != "" })}
+	s := sale{hasButtons: slices.ContainsFunc(r.Acts.Intent, func(intent string) bool { return intent != "" })}
 	for i, role := range r.AgentInfo.Role {
-		g.agents = append(g.agents, bargainer{
+		s.agents = append(s.agents, bargainer{
 			role, at(r.AgentInfo.Target, i), at(r.Items.Price, i), at(r.Items.Title, i).Text, at(r.Items.Description, i).Text,
 		})
 	}
@@ -155,9 +155,9 @@ func (r huggingFaceRow) sale() sale {
 		if e.text != "" {
 			e.action = "message"
 		}
-		g.events = append(g.events, e)
+		s.events = append(s.events, e)
 	}
-	return g
+	return s
 }
 
 func dollars(cell table.Cell) dialogue.Price {
@@ -168,39 +168,39 @@ func dollars(cell table.Cell) dialogue.Price {
 	return dialogue.Price{}
 }
 
-func (b *builder) addSale(ctx context.Context, g sale) (err error) {
+func (b *builder) addSale(ctx context.Context, s sale) (err error) {
 	find := func(role dialogue.Role) int {
-		return slices.IndexFunc(g.agents, func(a bargainer) bool { return a.role == role })
+		return slices.IndexFunc(s.agents, func(a bargainer) bool { return a.role == role })
 	}
-	if len(g.agents) != 2 || find(dialogue.Seller) < 0 || find(dialogue.Buyer) < 0 {
+	if len(s.agents) != 2 || find(dialogue.Seller) < 0 || find(dialogue.Buyer) < 0 {
 		return errors.New("a CraigslistBargain record needs one buyer and one seller")
 	}
-	seller, buyer, r := g.agents[find(dialogue.Seller)], g.agents[find(dialogue.Buyer)], experiment.Result{}
+	seller, buyer, r := s.agents[find(dialogue.Seller)], s.agents[find(dialogue.Buyer)], experiment.Result{}
 	r.Scenario = b.usable(scenario.Scenario{
-		ID: g.id, Title: seller.title, Description: seller.description, Currency: dialogue.USD,
+		ID: s.id, Title: seller.title, Description: seller.description, Currency: dialogue.USD,
 		Asking: dollars(seller.listed), SellerTarget: dollars(seller.target), BuyerTarget: dollars(buyer.target),
 	})
 	chat := dialogue.Transcript{Currency: dialogue.USD, Asking: r.Scenario.Asking}
-	for _, e := range g.events {
+	for _, e := range s.events {
 		if e.agent != 0 && e.agent != 1 {
 			return fmt.Errorf("it has a turn by agent %d, and only two agents", e.agent)
 		}
 		if e.action == "message" && strings.TrimSpace(e.text) != "" {
-			chat.Turns = append(chat.Turns, dialogue.Turn{Role: g.agents[e.agent].role, Text: e.text})
+			chat.Turns = append(chat.Turns, dialogue.Turn{Role: s.agents[e.agent].role, Text: e.text})
 		}
 	}
 	r.Transcript, err = label.All(ctx, label.Rules{}, chat)
-	if g.hasButtons {
-		r.Stated = g.outcome()
+	if s.hasButtons {
+		r.Stated = s.outcome()
 	}
 	b.addAlone(b.soleCondition("people"), r)
 	return err
 }
 
-// outcome goes by the buttons. With none pressed there was no deal, for a reason that is unclear.
-func (g sale) outcome() dialogue.Outcome {
+// outcome reads the ending from the buttons. If none was pressed, there was no deal and the reason is unclear.
+func (s sale) outcome() dialogue.Outcome {
 	var offered dialogue.Price
-	for _, e := range g.events {
+	for _, e := range s.events {
 		switch {
 		case e.action == "offer":
 			offered = dollars(e.price)

@@ -51,7 +51,7 @@ func (b *builder) readExport(_ context.Context, source io.ReadSeeker) error {
 
 func lastText(t export.Trial) string { return at(t.Turns, max(0, len(t.Turns)-1)).Text }
 
-// person is the strategy of the person in a saved practice.
+// person is the strategy of the person in a saved practice negotiation.
 const person = "person"
 
 func (b *builder) conditionOf(t export.Trial) experiment.Condition {

@@ -25,7 +25,7 @@ const MaxFile = 256 << 20
 // Options say how a file is read, and what it is.
 type Options struct {
 	chats.Options
-	// Name is the file's.
+	// Name is the name of the file.
 	Name string
 	// Players, if set, says who negotiated, wherever the file does not.
 	Players string
@@ -49,7 +49,7 @@ func Read(ctx context.Context, source io.ReadSeeker, options Options) (experimen
 
 type reader func(b *builder, ctx context.Context, source io.ReadSeeker) error
 
-// readerFor goes by the first record's keys.
+// readerFor chooses a reader by the file's format and the keys of its first record.
 func readerFor(source io.Reader, options Options) (reader, error) {
 	raw, err := textfile.Unpack(source, MaxFile)
 	switch {
@@ -81,7 +81,7 @@ func readerFor(source io.Reader, options Options) (reader, error) {
 	return (*builder).readChats, nil
 }
 
-// firstKeys gives none for a file that it cannot read, whose reader then says why.
+// firstKeys returns the first record's keys, or nil if it cannot read them. The file's reader then says why.
 func firstKeys(text *bufio.Reader) (keys []string) {
 	if !textfile.IsJSON(text) {
 		keys, _ = csv.NewReader(text).Read()

@@ -108,7 +108,7 @@ func (f *RunFlags) Files() load.Files {
 	return files
 }
 
-// storedDesign returns that of the run being resumed, or a zero one. A file that
+// storedDesign returns the design of the run being resumed, or a zero design. A file that
 // cannot be read is reported when it is opened for writing.
 func (f *RunFlags) storedDesign() experiment.Design {
 	run, err := store.OpenReader(f.Out)

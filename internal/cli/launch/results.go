@@ -32,7 +32,7 @@ func Results(ctx context.Context, run *store.Reader) iter.Seq2[experiment.Result
 	}
 }
 
-// storedResults gives none if the file cannot be read, which the run has then reported.
+// storedResults returns a run's results, or nil if its file cannot be read, which the run has already reported.
 func storedResults(path string) (results []experiment.Result) {
 	run, err := store.OpenReader(path)
 	if err != nil {

@@ -67,7 +67,7 @@ func (f *RunFlags) serverOf(name string) models.Server {
 	return server
 }
 
-// ownServers groups by their server the models that are not at their provider's.
+// ownServers returns the models that are not at their provider's server, grouped by server.
 func (f *RunFlags) ownServers(d experiment.Design) (groups [][]string) {
 	var urls []string
 	for _, name := range d.Models() {

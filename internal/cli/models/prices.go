@@ -23,7 +23,7 @@ type Listing struct {
 
 // Pricing has every source of prices but the built-in catalogue and the design itself.
 type Pricing struct {
-	// Price is --price, for Model and for any model with no other. File is --prices.
+	// Price is --price, which applies to Model and to any model with no other price. File is --prices.
 	Price, Model, File string
 	Files              load.Files
 	// Stored are the prices of the run being resumed, which is in the file Run.

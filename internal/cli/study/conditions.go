@@ -16,13 +16,13 @@ const maxConditions = 10_000
 // sides are the seller and the buyer.
 type sides [2]side
 
-// condition is one as the file has described it so far.
+// condition is a condition as the file has described it so far.
 type condition struct {
 	sides
 	setup
 }
 
-// layer is settings for the setup, for both sides, and then for each.
+// layer holds settings for the setup, for both sides, and then for each side.
 type layer struct {
 	setup []setting
 	both  *yaml.Node
@@ -150,7 +150,7 @@ func (r *reader) expand(name string, c condition, axes []axis, chosen []string) 
 	return nil
 }
 
-// readFactors reads those of a condition that is written out, and not swept.
+// readFactors reads the factors of a condition that is written out, and not swept.
 func readFactors(n *yaml.Node) (map[string]string, error) {
 	if n == nil || isNull(n) {
 		return nil, nil

@@ -19,7 +19,7 @@ import (
 type scoredIssue struct {
 	terms.Issue
 	points [2][]float64
-	// These only an issue of LAMEN's has.
+	// Only an issue from a LAMEN file has these fields.
 	weights      *[2]float64
 	descriptions [2]string
 }
@@ -110,7 +110,7 @@ func pointsByOption(n *yaml.Node, options []string) (all []float64, err error) {
 	return all, err
 }
 
-// pointsByUnits takes a unit's worth, or a list for getting none, one and so on. Either is from the party's own seat.
+// pointsByUnits reads a unit's worth, or the points for 0, 1, 2… units. Both count the party's own share.
 func pointsByUnits(n *yaml.Node, units, side int) (all []float64, err error) {
 	counts := make([]string, units+1)
 	for count := range counts {

@@ -13,7 +13,7 @@ import (
 	"github.com/haggle/haggle/terms"
 )
 
-// The files of LAMEN (Davidson et al. 2024): one for a game's setting, and one for each issue.
+// LAMEN (Davidson et al. 2024) has one file for a game's setting, and one for each issue.
 
 // inFile reads the YAML file that a node names. An error has the line in both files.
 func (r *reader) inFile(name *yaml.Node, read func(root *yaml.Node) error) error {

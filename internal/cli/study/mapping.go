@@ -66,7 +66,7 @@ func (m mapping) optional(key string, value *float64) mapping {
 	return m.with(key, optionalNumber(value))
 }
 
-// texts adds the empty ones too, since those turn a text off.
+// texts adds texts by name. It adds empty texts too, since they turn a text off.
 func (m mapping) texts(byName map[string]string) mapping {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		m = m.with(name, textNode(byName[name]))
@@ -119,7 +119,7 @@ func (m mapping) beyond(inherited mapping) (said mapping) {
 	return said
 }
 
-// node is nil for an empty mapping.
+// node returns the mapping as YAML, or nil if it is empty.
 func (m mapping) node() *yaml.Node {
 	if len(m) == 0 {
 		return nil
@@ -131,7 +131,7 @@ func (m mapping) node() *yaml.Node {
 	return n
 }
 
-// flow is node, on one line.
+// flow is like node, but the mapping is written on one line.
 func (m mapping) flow() *yaml.Node {
 	n := m.node()
 	if n != nil {

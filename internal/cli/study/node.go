@@ -15,7 +15,7 @@ import (
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
-// Limits on a study file once its aliases are expanded, far above real use.
+// These limits apply to a study file once its aliases are expanded. They are far above real use.
 const (
 	maxDepth    = 64
 	maxExpanded = 4 << 20
@@ -129,7 +129,7 @@ func pairs(n *yaml.Node) ([][2]*yaml.Node, error) {
 	return append(merged, own...), nil
 }
 
-// valueOf returns that of one of a mapping's keys, or nil.
+// valueOf returns the value of a key in a mapping, or nil if the key is absent.
 func valueOf(key string, n *yaml.Node) *yaml.Node {
 	if n == nil {
 		return nil
@@ -219,7 +219,7 @@ func flag(into *bool) func(*yaml.Node) error {
 	}
 }
 
-// whole reads decimal only: YAML would take 010 for 8.
+// whole reads a whole number in decimal only, since YAML would take 010 for 8.
 func whole[T int | uint64](into *T, least, most T) func(*yaml.Node) error {
 	return func(n *yaml.Node) error {
 		value, err := strconv.ParseUint(strings.TrimSuffix(strings.ReplaceAll(n.Value, "_", ""), ".0"), 10, 64)

@@ -83,7 +83,7 @@ func jsonObject(into *string) func(*yaml.Node) error {
 	}
 }
 
-// read applies a mapping.
+// read applies a mapping's settings to the player.
 func (p *player) read(known keys, n *yaml.Node) error {
 	if model := valueOf("model", n); model != nil {
 		p.switchTo(model.Value, model)
@@ -104,7 +104,7 @@ func (p *player) switchTo(model string, place *yaml.Node) {
 	p.server = next
 }
 
-// register returns the design's name for a model: its own, numbered if another server has it.
+// register returns the design's name for a model. The name is numbered if another server has that model too.
 func (r *reader) register(s server) (string, error) {
 	options := provider.Options{BaseURL: s.baseURL, Getenv: func(string) string { return "only the name is checked" }}
 	where, name := models.Server{Model: s.name, BaseURL: s.baseURL}, s.name

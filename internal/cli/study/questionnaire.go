@@ -51,7 +51,7 @@ func readQuestion(n *yaml.Node) (item agent.Question, err error) {
 	return item, err
 }
 
-// scale reads its two ends, as in [1, 5].
+// scale reads the two ends of a rating scale, as in [1, 5].
 func scale(low, high *int) func(*yaml.Node) error {
 	return func(n *yaml.Node) error {
 		const form = "the two ends as whole numbers, the lower first, such as [1, 5]"

@@ -18,7 +18,7 @@ import (
 // setup is all of a condition but its name and its sides.
 type setup struct {
 	experiment.Condition
-	// wording is nil where it is the study's.
+	// wording is nil if the condition uses the study's wording.
 	wording *prompt.Wording
 	critic  critic
 }
@@ -85,7 +85,7 @@ func (r *reader) role(into *dialogue.Role) func(*yaml.Node) error {
 	}
 }
 
-// changedTexts returns nil if there are none.
+// changedTexts returns the texts that differ between two wordings, or nil if none does.
 func changedTexts(from, to prompt.Wording) map[string]string {
 	before, texts := from.Texts(), to.Texts()
 	maps.DeleteFunc(texts, func(name, text string) bool { return before[name] == text })

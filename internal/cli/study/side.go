@@ -135,7 +135,7 @@ func readPersona(_ *reader, s *experiment.Side, n *yaml.Node) (err error) {
 	return err
 }
 
-// finish turns a described side into the design's.
+// finish turns a described side into an [experiment.Side].
 func (r *reader) finish(s side, wording prompt.Wording) (experiment.Side, error) {
 	examples, err := r.examplesFor(s)
 	if err != nil {

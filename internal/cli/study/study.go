@@ -40,7 +40,7 @@ type Overrides struct {
 type Study struct {
 	experiment.Design
 	Servers map[string]models.Server
-	// Agents has the URLs of those that play.
+	// Agents has the URLs of the agents that play.
 	Agents []string
 	// HasPlayers says that it is a tournament, whose scenarios are to be given limits.
 	HasPlayers bool
@@ -206,7 +206,7 @@ func (r *reader) sharedCondition(l layer) (c condition, err error) {
 		}
 		seller.baseURL = cmp.Or(o.BaseURL, seller.baseURL)
 		c.sides[1].player = seller.player
-		// It must have the plain name, which --base-url and --price go by.
+		// The model must have its plain name, which --base-url and --price go by.
 		if _, err := r.register(seller.server); err != nil {
 			return c, errors.Unwrap(err)
 		}

@@ -88,7 +88,7 @@ func checkForComment(n *yaml.Node) error {
 	return nil
 }
 
-// checkPlaceholders allows an instruction those of the seller's own text, $TURNS_LEFT and the listings' columns.
+// checkPlaceholders lets an instruction use the seller's placeholders, $TURNS_LEFT and the listings' columns.
 func (r *reader) checkPlaceholders(instruction string) error {
 	rest := placeholder.Fill(instruction, func(name string) (string, bool) {
 		_, isColumn := r.Columns[name]

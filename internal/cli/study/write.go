@@ -64,7 +64,7 @@ func (w *writer) cannotSay(what string) {
 	w.err = cmp.Or(w.err, fmt.Errorf("a Go program made this run, and a study file cannot give %s", what))
 }
 
-// conditions folds later rounds back into their first.
+// conditions writes the conditions, with each later round folded back into its first round.
 func (w *writer) conditions(both mapping) *yaml.Node {
 	list, folded := &yaml.Node{Kind: yaml.SequenceNode}, 0
 	byName := make(map[string]experiment.Condition, len(w.Conditions))
@@ -99,7 +99,7 @@ func (w *writer) conditions(both mapping) *yaml.Node {
 	return list
 }
 
-// advisedPlayer is what a critic's settings start from.
+// advisedPlayer returns the settings that a critic's own settings start from.
 func (w *writer) advisedPlayer(c experiment.Condition, critic experiment.Critic, both mapping) mapping {
 	advised := c.Seller
 	if critic.Advises == dialogue.Buyer {
@@ -116,7 +116,7 @@ func (w *writer) setup(c experiment.Condition) mapping {
 	return append(m, written(w, conditionKeys, &c)...).with("wording", mapping{}.texts(c.Wording).node())
 }
 
-// wordingNode has the texts that differ from the nearer built-in set.
+// wordingNode writes the texts that differ from the nearer built-in set.
 func wordingNode(wording prompt.Wording) *yaml.Node {
 	japanese, _ := prompt.Builtin("ja")
 	fromEnglish, fromJapanese := changedTexts(prompt.Wording{}, wording), changedTexts(japanese, wording)

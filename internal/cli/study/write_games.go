@@ -67,7 +67,7 @@ func numberNode(value float64) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatFloat(value, 'f', -1, 64)}
 }
 
-// row is a list on one line.
+// row writes a list on one line.
 func row[T any](node func(T) *yaml.Node, values ...T) *yaml.Node {
 	list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 	for _, value := range values {

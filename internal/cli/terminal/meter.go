@@ -24,7 +24,7 @@ type Meter struct {
 	mu      sync.Mutex
 	latest  experiment.Progress
 	started time.Time
-	before  int // trials done in earlier sittings
+	before  int // trials done before the run was resumed
 	drawn   bool
 }
 
