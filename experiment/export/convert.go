@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/survey"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/metrics/pareto"
 	"github.com/haggle/haggle/metrics/satisfaction"
 	"github.com/haggle/haggle/persona"
@@ -98,23 +99,16 @@ func measuresOf(r experiment.Result, measures []experiment.Measure) (map[string]
 func DialogueOf(id string, r agent.Record) Dialogue {
 	t, outcome := r.Transcript, r.Transcript.Outcome()
 	d := Dialogue{
-		ID: id, Currency: t.Currency.String(), Asking: major(t.Currency, t.Asking),
-		End: outcome.End, Deal: major(t.Currency, outcome.Deal), Turns: make([]Turn, len(t.Turns)),
+		ID: id, Currency: t.Currency.String(), Asking: protocol.Major(t.Currency, t.Asking),
+		End: outcome.End, Deal: protocol.Major(t.Currency, outcome.Deal), Turns: make([]Turn, len(t.Turns)),
 	}
 	for i, turn := range t.Turns {
 		d.Turns[i] = Turn{
-			Role: turn.Role, Text: turn.Text, State: turn.State, Price: major(t.Currency, turn.Price),
+			Role: turn.Role, Text: turn.Text, State: turn.State, Price: protocol.Major(t.Currency, turn.Price),
 			Sure: turn.Sure, Labeler: turn.Labeler, Note: r.Notes[i],
 		}
 	}
 	return d
-}
-
-func major(currency dialogue.Currency, p dialogue.Price) *float64 {
-	if !p.Valid {
-		return nil
-	}
-	return new(currency.Major(p.Amount))
 }
 
 func trialOf(r experiment.Result, condition experiment.Condition, prices map[string]experiment.TokenPrice) Trial {
@@ -129,7 +123,7 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 		ReasoningTokens: total.Reasoning, CacheWriteTokens: total.CacheWritten,
 		ForkedFrom: condition.Fork.From, ForkedAt: condition.Fork.At,
 	}
-	t.End, t.Deal, t.Fault = r.Outcome().End, major(r.Scenario.Currency, r.Outcome().Deal), r.Fault
+	t.End, t.Deal, t.Fault = r.Outcome().End, protocol.Major(r.Scenario.Currency, r.Outcome().Deal), r.Fault
 	if len(r.Advice) > 0 {
 		t.Advice = r.Advice[len(r.Advice)-1]
 	}
@@ -154,7 +148,7 @@ func newSide(
 	brief, currency := r.Scenario.Brief(role), r.Scenario.Currency
 	s := Side{
 		Name: player.Name, Agent: player.Agent, Model: player.Model, Strategy: player.Strategy,
-		Target: major(currency, brief.Target), Limit: major(currency, brief.Limit),
+		Target: protocol.Major(currency, brief.Target), Limit: protocol.Major(currency, brief.Limit),
 		BeyondLimit: r.BeyondLimit(role), Persona: p.Levels, Adjectives: p.Adjectives,
 	}
 	if offers := r.Transcript.Offers(role); len(offers) > 0 && r.Game == nil {

@@ -3,8 +3,8 @@ package command
 import (
 	"io"
 
-	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/cli/inputs"
+	"github.com/haggle/haggle/internal/play/protocol"
 
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
@@ -55,21 +55,13 @@ func (c *listingsCommand) Run() error {
 			}
 			line := listingLine{ID: s.ID, Title: s.Title, Description: s.Description,
 				Currency: s.Currency.String(), ShortName: s.Name, Columns: columns,
-				SellerTarget: major(s.Currency, s.SellerTarget), BuyerTarget: major(s.Currency, s.BuyerTarget),
-				SellerLimit: major(s.Currency, s.SellerLimit), BuyerLimit: major(s.Currency, s.BuyerLimit),
-				Asking: major(s.Currency, s.Asking)}
+				SellerTarget: protocol.Major(s.Currency, s.SellerTarget), BuyerTarget: protocol.Major(s.Currency, s.BuyerTarget),
+				SellerLimit: protocol.Major(s.Currency, s.SellerLimit), BuyerLimit: protocol.Major(s.Currency, s.BuyerLimit),
+				Asking: protocol.Major(s.Currency, s.Asking)}
 			if err := lines.Encode(line); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-}
-
-// major returns a price in major units, or nil if it is not valid.
-func major(currency dialogue.Currency, p dialogue.Price) *float64 {
-	if !p.Valid {
-		return nil
-	}
-	return new(currency.Major(p.Amount))
 }

@@ -65,7 +65,8 @@ func (o *Option) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func major(currency dialogue.Currency, p dialogue.Price) *float64 {
+// Major returns a price as haggle writes it in JSON: in major units, or nil if it is not valid.
+func Major(currency dialogue.Currency, p dialogue.Price) *float64 {
 	if !p.Valid {
 		return nil
 	}
@@ -93,17 +94,17 @@ const betweenAdjectives = ", "
 func RequestFor(view agent.View) (Request, error) {
 	t, brief := view.Transcript, view.Brief
 	r := Request{
-		Role: view.Role, Currency: t.Currency.String(), Asking: major(t.Currency, t.Asking), MaxTurns: t.MaxTurns,
+		Role: view.Role, Currency: t.Currency.String(), Asking: Major(t.Currency, t.Asking), MaxTurns: t.MaxTurns,
 		Brief: Brief{
 			Item: brief.Item, Description: brief.Description,
-			Target: major(t.Currency, brief.Target), Limit: major(t.Currency, brief.Limit),
+			Target: Major(t.Currency, brief.Target), Limit: Major(t.Currency, brief.Limit),
 			Persona: strings.Join(brief.Persona.Adjectives, betweenAdjectives),
 		},
 		Turns: make([]Turn, len(t.Turns)),
 	}
 	for i, turn := range t.Turns {
 		guessed := turn.Labeler != "" && !turn.Sure
-		r.Turns[i] = Turn{turn.Role, turn.Text, turn.State, major(t.Currency, turn.Price), guessed}
+		r.Turns[i] = Turn{turn.Role, turn.Text, turn.State, Major(t.Currency, turn.Price), guessed}
 	}
 	var err error
 	r.Brief.Instructions, err = Instructions(view)
@@ -165,7 +166,7 @@ func (r Request) View() (agent.View, error) {
 
 // AnswerOf returns a move as it is sent.
 func AnswerOf(move agent.Move, currency dialogue.Currency) Answer {
-	return Answer{Text: move.Text, State: move.Act.State, Price: major(currency, move.Act.Price),
+	return Answer{Text: move.Text, State: move.Act.State, Price: Major(currency, move.Act.Price),
 		Reasoning: move.Reasoning}
 }
 

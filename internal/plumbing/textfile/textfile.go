@@ -20,15 +20,6 @@ type Options struct {
 	Warn func(message string)
 }
 
-// Read returns a whole file as text.
-func Read(r io.Reader, options Options) ([]byte, error) {
-	text, err := Open(r, options)
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(text)
-}
-
 // Open is [Unpack] and then [Decode].
 func Open(r io.Reader, options Options) (*bufio.Reader, error) {
 	raw, err := Unpack(r, options.Limit)

@@ -18,6 +18,15 @@ func encode(name, text string) string {
 	return encoded
 }
 
+// Read returns a whole file as text.
+func Read(r io.Reader, options Options) ([]byte, error) {
+	text, err := Open(r, options)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(text)
+}
+
 func TestDecoding(t *testing.T) {
 	// A character straddles the end of the first piece.
 	long := strings.Repeat("a", pieceSize-1)
