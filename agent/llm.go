@@ -127,7 +127,7 @@ func addMessage(messages []llm.Message, role llm.Role, text string) []llm.Messag
 
 func (a LLM) values(view View) prompt.Values {
 	values := view.Values()
-	values["ROLE"] = strings.ToLower(subjectOf(view).speaker(a.Wording, view.Role))
+	values["ROLE"] = strings.ToLower(a.speaker(view.Brief, view.Role))
 	return values
 }
 

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/issues"
 )
 
 // speakers has the names with which a model may head a turn, as in "Seller: …".
@@ -13,11 +16,19 @@ type speakers struct {
 }
 
 func (a LLM) speakers(view View) speakers {
-	own, other, subject := view.Role, view.Role.Other(), subjectOf(view)
+	own, other := view.Role, view.Role.Other()
 	return speakers{
-		own:    []string{string(own), subject.speaker(a.Wording, own), "assistant"},
-		others: []string{string(other), subject.speaker(a.Wording, other), "user", "human", "assistant"},
+		own:    []string{string(own), a.speaker(view.Brief, own), "assistant"},
+		others: []string{string(other), a.speaker(view.Brief, other), "user", "human", "assistant"},
 	}
+}
+
+// speaker returns what a prompt calls a role.
+func (a LLM) speaker(brief Brief, role dialogue.Role) string {
+	if brief.Seat != nil {
+		return brief.Seat.Game().Parties[issues.SideOf(role)].Name
+	}
+	return a.Wording.Speaker(role)
 }
 
 const (

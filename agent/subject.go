@@ -6,13 +6,11 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/issues"
-	"github.com/haggle/haggle/prompt"
 )
 
 // subject is the part of a model's prompt that depends on what is negotiated.
 type subject interface {
 	validate() error
-	speaker(w prompt.Wording, role dialogue.Role) string
 	// said returns a turn as the model is shown it.
 	said(turn dialogue.Turn) string
 
@@ -38,9 +36,8 @@ func (s onePrice) validate() error {
 	return s.Brief.Validate(s.Role)
 }
 
-func (onePrice) speaker(w prompt.Wording, role dialogue.Role) string { return w.Speaker(role) }
-func (onePrice) said(turn dialogue.Turn) string                      { return turn.Text }
-func (onePrice) conduct(w *writer) string                            { return w.text("conduct") }
+func (onePrice) said(turn dialogue.Turn) string { return turn.Text }
+func (onePrice) conduct(w *writer) string       { return w.text("conduct") }
 
 func (s onePrice) task(w *writer) string {
 	brief, role := s.Brief, string(s.Role)
@@ -75,10 +72,6 @@ type severalIssues struct{ View }
 
 func (s severalIssues) validate() error {
 	return cmp.Or(s.Brief.Validate(s.Role), issues.CheckOffers(s.Brief.Seat.Game(), s.Transcript))
-}
-
-func (s severalIssues) speaker(_ prompt.Wording, role dialogue.Role) string {
-	return s.Brief.Seat.Game().Parties[issues.SideOf(role)].Name
 }
 
 func (s severalIssues) said(turn dialogue.Turn) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/play/movelog"
@@ -54,7 +55,6 @@ const earlierRules = "earlier rules"
 
 // attach gives an episode the trial's stored moves, just as they were read, and stores its new ones.
 func (s *trialRun) attach(e *episode) {
-	restored := 0
 	for _, entry := range s.moves {
 		if entry.Labeler == "rules" && entry.RulesVersion != label.RulesVersion {
 			entry.Labeler = earlierRules
@@ -62,9 +62,8 @@ func (s *trialRun) attach(e *episode) {
 		if isDamaged := entry.Index != len(e.Transcript.Turns) || e.Submit(entry.Move) != nil; isDamaged {
 			break
 		}
-		restored, s.used = restored+1, max(s.used, entry.Calls)
+		s.used = max(s.used, entry.Calls)
 	}
-	s.moves = s.moves[:restored]
 	s.unused = slices.DeleteFunc(s.unused, func(c Call) bool { return c.Seq < s.used })
 	if !s.isFreeToReplay() {
 		e.Keep = s.keepMove
@@ -84,15 +83,18 @@ func (s *trialRun) keepMove(index int, m move) error {
 	if m.Labeler == "rules" {
 		entry.RulesVersion = label.RulesVersion
 	}
-	s.moves = append(s.moves, entry)
 	keeper, keepsMoves := s.journal.(moveKeeper)
 	if !keepsMoves {
+		s.moves = append(s.moves, entry)
 		return nil
 	}
 	if hasLaterReplies := slices.ContainsFunc(s.unused, Call.usable); hasLaterReplies && m.Labeler == "rules" {
 		s.wasReadAgain = true
 		s.warnOnce("read again", fmt.Sprintf("trial %s has its replies stored and not its moves, as in a run of format 1 "+
 			"or 2; how its turns were read then cannot be known, so today's rules read them", s.key))
+	}
+	if isEnding := m.State == dialogue.Accept || m.State == dialogue.Breakdown; isEnding && !s.design.Survey {
+		return nil // the result, which has this move, is stored at once
 	}
 	// A Go agent's move may have taken long, and no stored reply could give it again.
 	side := s.condition.side(m.Role)

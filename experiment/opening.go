@@ -11,37 +11,55 @@ import (
 	"github.com/haggle/haggle/prompt"
 )
 
+// open starts an episode with the wording's fixed lines, up to one that names a price. Those follow
+// from the design, so they are not stored. A line with a price has to be read, and is a move like any other.
+func (s stage) open(e *episode) error {
+	for _, seat := range e.Seats {
+		text, toRead, err := s.openingLine(e.Transcript, seat.Role)
+		if err != nil || toRead != "" {
+			return err
+		}
+		if err := e.Submit(move{Turn: smallTalk.Turn(seat.Role, text)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var smallTalk = label.Reading{Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "speaker", Sure: true}
+
 // withOpening returns a player whose first turn is the wording's fixed line.
 func (s stage) withOpening(role dialogue.Role, speaker player, labeler label.Labeler) player {
 	return func(ctx context.Context, t dialogue.Transcript) (move, error) {
 		if len(t.Turns) >= len(roles) {
 			return speaker(ctx, t)
 		}
-		turn, err := s.openingTurn(ctx, labeler, t, role)
-		return move{Turn: turn}, err
+		text, toRead, err := s.openingLine(t, role)
+		if err != nil || toRead == "" {
+			return move{Turn: smallTalk.Turn(role, text)}, err
+		}
+		reading, err := labeler.Label(ctx, t, role, toRead)
+		if err != nil {
+			return move{}, fmt.Errorf("labeler: %w", err)
+		}
+		return move{Turn: reading.Turn(role, text)}, nil
 	}
 }
 
-// openingTurn is small talk, unless its wording names a price. A number in the item's name is not a price.
-func (s stage) openingTurn(
-	ctx context.Context, labeler label.Labeler, t dialogue.Transcript, role dialogue.Role,
-) (dialogue.Turn, error) {
+// openingLine returns a role's fixed line and, if its wording names a price, the text for a labeler to read.
+// That text lacks the item's name, since a number in the name is no price.
+func (s stage) openingLine(t dialogue.Transcript, role dialogue.Role) (text, toRead string, err error) {
 	values := prompt.Values{"PRODUCT": s.rules.Brief(dialogue.Buyer).Item}
 	if t.Asking.Valid {
 		values["ASKING_PRICE"] = t.Currency.Format(t.Asking.Amount)
 	}
-	text, err := s.wording.Render("opening_"+string(role), values)
+	text, err = s.wording.Render("opening_"+string(role), values)
 	values["PRODUCT"] = "item"
-	wording, _ := s.wording.Render("opening_"+string(role), values) // it fails only as the text does
-	if err != nil || !s.openings.namePrice(wording, t.Currency) {
-		smallTalk := label.Reading{Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: "speaker", Sure: true}
-		return smallTalk.Turn(role, text), err
+	nameless, _ := s.wording.Render("opening_"+string(role), values) // it fails only as the text does
+	if s.openings.namePrice(nameless, t.Currency) {
+		toRead = nameless
 	}
-	reading, err := labeler.Label(ctx, t, role, wording)
-	if err != nil {
-		return dialogue.Turn{}, fmt.Errorf("labeler: %w", err)
-	}
-	return reading.Turn(role, text), nil
+	return text, toRead, err
 }
 
 // openings remembers which opening lines name a price, since a run has few.

@@ -60,7 +60,7 @@ func (s stage) play(ctx context.Context, result *Result) (err error) {
 			result.Unforked = true
 			return nil
 		}
-		start = shared
+		start, s.opening = shared, false
 	}
 	result.setRecord(start)
 	result.Advice, err = s.advice(ctx)
@@ -69,6 +69,9 @@ func (s stage) play(ctx context.Context, result *Result) (err error) {
 	}
 	e := episode{Rules: s.rules, Transcript: start.Transcript, Notes: start.Notes}
 	briefs, err := s.fillSeats(&e, result)
+	if err == nil && s.opening {
+		err = s.open(&e)
+	}
 	if err != nil {
 		return err
 	}
@@ -124,7 +127,7 @@ func (s stage) seat(role dialogue.Role, party agent.Party, labeler label.Labeler
 	if s.condition.PricesOnly {
 		seat.Player = bareWordsOf(s.wording).stripping(seat.Player)
 	}
-	if s.opening && s.condition.Fork.From == "" {
+	if s.opening {
 		seat.Player = s.withOpening(role, seat.Player, labeler)
 	}
 	return seat

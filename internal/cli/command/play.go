@@ -55,7 +55,7 @@ func (*playCommand) Help() string {
 	return "No key is needed without --model. A model opponent is kept to its limit by the guard, " +
 		"unless that is off.\n\n" +
 		example("haggle play", "haggle play campsite",
-			"haggle play --role seller --listing road-bike --strategy boulware --save games.jsonl")
+			"haggle play --role seller --listing road-bike --strategy boulware --save practice.jsonl")
 }
 
 func (c *playCommand) scenario(rng *rand.Rand) (_ dataset.Scenario, err error) {
