@@ -17,6 +17,8 @@ import (
 // roles, and returns every breach of the contract that it finds. The agent must
 // make a legal move, declare no price beyond its limit, leave its view
 // unchanged, and fail once the context is done. Run it under the race detector.
+//
+// Every situation is over a price, so an agent that plays only games of several issues cannot pass.
 func CheckAgent(ctx context.Context, a agent.Agent) error {
 	var checks []func() error
 	for _, role := range []dialogue.Role{dialogue.Seller, dialogue.Buyer} {

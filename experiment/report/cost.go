@@ -87,13 +87,19 @@ func (a *analysis) reasoning() Table {
 		seller, buyer := g.Reasoning[0], g.Reasoning[1]
 		return []Cell{count(seller.Turns + buyer.Turns), count(reasoned(g)), count(seller.Tokens), count(buyer.Tokens)}
 	})
-	t.Notes = append(t.Notes, "This is apart from any chain of thought in the prompt. "+
-		"Some servers show reasoning and do not count its tokens.")
+	scope := "This is apart from any chain of thought in the prompt."
+	if a.isImport() {
+		scope = "An import cannot tell this from a chain of thought in the prompt."
+	}
+	t.Notes = append(t.Notes, scope+" Some servers show reasoning and do not count its tokens.")
 	return t
 }
 
 // spoiledControls names the conditions in which a side with no chain of thought reasoned, or returns nothing.
 func (a *analysis) spoiledControls() string {
+	if a.isImport() { // it does not record who was given a chain of thought
+		return ""
+	}
 	var names []string
 	for _, g := range a.Groups {
 		reasonedUnasked := func(side int) bool { return g.Reasoning[side].Reasoned > 0 && !g.Side(side).ChainOfThought }

@@ -12,7 +12,7 @@ func (a *analysis) manipulation() Table {
 	t := Table{
 		ID: "manipulation", Title: "Manipulation check: did the treatment take?",
 		Columns: []string{"condition", "check", "here", "control", "in the control", "took"},
-		Notes: []string{"Opening beyond the target, or reasoning first, takes at half of the trials. " +
+		Notes: []string{"A check of whether a side did something, such as reasoning first, takes at half of the trials. " +
 			"The others take if their paired difference from the control is clear at 95%, and are unclear if it only leans."},
 	}
 	for _, c := range a.checks {

@@ -56,6 +56,8 @@ func describePlayer(s experiment.Side) string {
 		return "scripted, " + s.Player()
 	case s.Agent != "":
 		return describeOwn(s.Agent, s.Settings, s.Model, s.Sampling)
+	case s.ChainOfThought:
+		return fmt.Sprintf("%s (%s) with a chain of thought", s.Model, describeSampling(s.Sampling))
 	}
 	return fmt.Sprintf("%s (%s)", s.Model, describeSampling(s.Sampling))
 }

@@ -75,7 +75,7 @@ func (c *playCommand) game(rng *rand.Rand) (*terms.Game, error) {
 	set := study.BuiltinGames[c.Game]
 	switch {
 	case set == nil:
-		return nil, suggest.Unknown("game", c.Game, slices.Sorted(maps.Keys(study.BuiltinGames)))
+		return nil, suggest.Unknown("built-in game", c.Game, slices.Sorted(maps.Keys(study.BuiltinGames)))
 	case c.Listings != "" || c.Guard != "strict" || c.TableFlags != inputs.TableFlags{}:
 		return nil, errors.New("--listings, its flags and --guard are for a price, and not for a game of several issues")
 	case c.Model != "" && c.Strategy != "":

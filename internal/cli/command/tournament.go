@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -40,7 +41,8 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 	if set := study.BuiltinGames[c.Games]; set != nil {
 		chosen, everyStrategy = chosen.WithGames(set()), rules.GameStrategies()
 	} else if c.Games != "" {
-		return suggest.Unknown("game", c.Games, slices.Sorted(maps.Keys(study.BuiltinGames)))
+		return fmt.Errorf(`%w; for games of your own, put "players" in their study and use "haggle run"`,
+			suggest.Unknown("built-in game", c.Games, slices.Sorted(maps.Keys(study.BuiltinGames))))
 	}
 	if len(c.Players) == 0 {
 		c.Players = everyStrategy

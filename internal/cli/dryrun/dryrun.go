@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/models"
@@ -82,7 +83,7 @@ func (o Options) Print(runner experiment.Runner, d experiment.Design, listings m
 		fmt.Fprintln(out, "Under --budget, a call with no token limit is sent with one, "+
 			"and made again with more room if that cuts its reply.")
 	}
-	printPrompts(out, estimate.Prompts, shown, len(d.Conditions))
+	printPrompts(out, withParties(d, estimate.Prompts), shown, len(d.Conditions))
 	return out.Flush()
 }
 
@@ -114,6 +115,16 @@ func (o Options) shownCondition(d experiment.Design) (string, error) {
 		return names[0], nil
 	}
 	return o.Show, nil
+}
+
+// withParties names a game's party, and not its role, in each prompt's purpose.
+func withParties(d experiment.Design, prompts []experiment.Prompt) []experiment.Prompt {
+	for i, p := range prompts {
+		if g := d.Games[p.ScenarioID]; g != nil {
+			prompts[i].Purpose = strings.NewReplacer("seller", g.Parties[0].Name, "buyer", g.Parties[1].Name).Replace(p.Purpose)
+		}
+	}
+	return prompts
 }
 
 func printPrompts(out io.Writer, prompts []experiment.Prompt, condition string, conditions int) {

@@ -68,6 +68,7 @@ func (c *Console) confirm(ctx context.Context, question string) (bool, error) {
 		if err != nil {
 			return false, err
 		}
+		question = "Please answer y or n first."
 	}
 }
 

@@ -81,6 +81,16 @@ func uncrossed(g terms.Game) terms.Game {
 // A BATNA that a condition sets is a limit that loses all of the game's own.
 const replacesBATNA = -100
 
+var errBATNAAndLimit = errors.New(`this side has both "batna", which sets its BATNA, and "limit", which moves ` +
+	`the game's own; give one, or first set the other to none`)
+
+func readLimit(r *reader, s *experiment.Side, n *yaml.Node) error {
+	if len(r.Games) > 0 && s.Limit.Percent == replacesBATNA {
+		return errBATNAAndLimit
+	}
+	return r.change(&s.Limit)(n)
+}
+
 func readBATNA(r *reader, s *experiment.Side, n *yaml.Node) error {
 	switch {
 	case len(r.Games) == 0:
@@ -88,6 +98,8 @@ func readBATNA(r *reader, s *experiment.Side, n *yaml.Node) error {
 	case isNone(n):
 		s.Limit = experiment.Delta{}
 		return nil
+	case s.Limit != experiment.Delta{} && s.Limit.Percent != replacesBATNA:
+		return errBATNAAndLimit
 	case strings.ContainsAny(n.Value, "+%x"):
 		return wrongType(n, `the points for no deal, such as 25 ("limit" moves them, as in limit: +10%)`)
 	}

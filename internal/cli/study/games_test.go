@@ -59,6 +59,8 @@ func TestABadGameIsRefusedWithItsLine(t *testing.T) {
 		{"[50k, 55k, 60k]", "[$900, $1,000]", "line 8: a comma has split $1,000"},
 		{"[40, 20, 0]", "[40, .nan, 0]", "line 10: expected a number"},
 		{"name: days", "name: Salary", `line 12: issue Salary: the issue "Salary" is there twice`},
+		{"{name: a}", "{name: a, both: {batna: 5, limit: +10%}}", `limit: this side has both "batna"`},
+		{"{name: a}", "{name: a, both: {limit: +10%}, employer: {batna: 5}}", `batna: this side has both "batna"`},
 		{"{name: a}", "{name: a, both: {batna: +5}}", `line 1: batna: expected the points for no deal`},
 		{"{name: a}", "{name: a, both: {strategy: closer}}", `line 1: strategy: in a game of several issues: unknown strategy "closer"`},
 		{"games:", "labeler: auto\ngames:", `line 2: a study with "games" takes no`},

@@ -26,8 +26,7 @@ var sideKeys = []key[experiment.Side]{
 	{"target",
 		func(r *reader, s *experiment.Side, n *yaml.Node) error { return r.change(&s.Target)(n) },
 		func(w *writer, s *experiment.Side) *yaml.Node { return plainNode(w.delta(s.Target)) }},
-	{"limit",
-		func(r *reader, s *experiment.Side, n *yaml.Node) error { return r.change(&s.Limit)(n) },
+	{"limit", readLimit,
 		func(w *writer, s *experiment.Side) *yaml.Node {
 			if w.setsBATNA(s) {
 				return nil
