@@ -49,7 +49,8 @@ type Chat struct {
 // the cap on turns, and for small talk after a deal, which leaves the deal standing.
 func (c Chat) Reply(ctx context.Context, t dialogue.Transcript, messages ...string) (dialogue.Transcript, Note, error) {
 	c.Role, c.Logger = cmp.Or(c.Role, dialogue.Seller), cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
-	if err := errors.Join(c.Brief.Validate(c.Role), t.Validate()); err != nil {
+	view := View{Role: c.Role, Brief: c.Brief, Transcript: t}
+	if err := cmp.Or(errors.Join(c.Brief.Validate(c.Role), t.Validate()), view.checkGame()); err != nil {
 		return t, Note{}, err
 	}
 	var listening *llm.Usage

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"slices"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/issues"
@@ -20,6 +19,17 @@ func (v View) name() string {
 		return seat.Name
 	}
 	return string(v.Role)
+}
+
+// checkGame reports a seat that the role cannot play, or an offer that is not one of its game's deals.
+func (v View) checkGame() error {
+	if v.Brief.Seat == nil {
+		return nil
+	}
+	if err := issues.CheckSeat(v.Brief.Seat, v.Role); err != nil {
+		return err
+	}
+	return issues.CheckOffers(v.Brief.Seat.Game(), v.Transcript)
 }
 
 func haveOneSubject(first, second Brief) bool {
@@ -49,11 +59,13 @@ func (a LLM) propose(ctx context.Context, view View) (Move, error) {
 		return Move{Text: turn.Text, Act: turn.Act, Note: first.Note}, nil
 	}
 	first.Reasoning = joinLines(first.Reasoning, issues.Withheld(first.Text, problem))
-	corrected, err := a.withRefusal(view, first.Text, problem)
+	why := prompt.Values{"PROBLEM": problem.Error()}
+	cue, err := issues.Text(a.Wording, "terms_retry", view.Brief.Seat, view.Transcript, why)
 	if err != nil {
 		return Move{Note: first.Note}, err
 	}
-	second, err := a.speak(ctx, corrected)
+	second, err := a.speak(ctx, view,
+		dialogue.Turn{Role: view.Role, Text: first.Text}, dialogue.Turn{Role: view.Role.Other(), Text: cue})
 	note := second.after(first.Note)
 	if err != nil {
 		return Move{Note: note}, err
@@ -63,18 +75,6 @@ func (a LLM) propose(ctx context.Context, view View) (Move, error) {
 		return Move{Note: note}, fmt.Errorf("no usable message in two tries: %w", problem)
 	}
 	return Move{Text: turn.Text, Act: turn.Act, Note: note}, nil
-}
-
-// withRefusal shows a model its own message and what was wrong with it. The other side sees neither.
-func (a LLM) withRefusal(view View, said string, problem error) (View, error) {
-	t := &view.Transcript
-	cue, err := issues.Text(a.Wording, "terms_retry", view.Brief.Seat, *t, prompt.Values{"PROBLEM": problem.Error()})
-	t.Turns = append(slices.Clip(t.Turns), dialogue.Turn{Role: view.Role, Text: said},
-		dialogue.Turn{Role: view.Role.Other(), Text: cue})
-	if t.MaxTurns > 0 {
-		t.MaxTurns += 2 // the exchange uses up no turn
-	}
-	return view, err
 }
 
 // A model that thinks first may close its message, and only then write the tag that belongs in it.

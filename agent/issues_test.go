@@ -68,3 +68,26 @@ func TestAMisuseOfAGameIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondTryKeepsTheSystemPrompt(t *testing.T) {
+	var prompts []string
+	model := agent.LLM{Model: llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) {
+		prompts = append(prompts, req.System)
+		return llm.Response{Text: "<proposal>nothing</proposal>"}, nil
+	})}
+	view := agent.View{Role: dialogue.Seller, Brief: agent.Brief{Seat: terms.Rental()[1].Seat(0)}}
+	view.Transcript.MaxTurns = 8
+	if _, err := model.Respond(t.Context(), view); err == nil || len(prompts) != 2 || prompts[0] != prompts[1] {
+		t.Errorf("got %v after %q", err, prompts)
+	}
+}
+
+func TestAChatRefusesAnOfferThatIsNotOfItsGame(t *testing.T) {
+	chat := agent.Chat{Agent: strategy.Agent{Strategy: strategy.Trader{}}, Brief: agent.Brief{Seat: terms.Rental()[1].Seat(0)}}
+	for role, message := range map[dialogue.Role]string{dialogue.Buyer: "Hello?", dialogue.Seller: "<accept/>"} {
+		talks := dialogue.Transcript{Turns: []dialogue.Turn{{Role: role, Text: "This?", Act: dialogue.ProposalOf(terms.Deal{99, 0})}}}
+		if _, _, err := chat.Reply(t.Context(), talks, message); !strings.Contains(fmt.Sprint(err), "turn 1: the terms") {
+			t.Errorf("after the %s's offer: %v", role, err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
@@ -39,9 +40,9 @@ func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
 	return a.speak(ctx, view)
 }
 
-// speak returns the model's words, with no act.
-func (a LLM) speak(ctx context.Context, view View) (Move, error) {
-	req, err := a.request(view, a.ChainOfThought)
+// speak returns the model's words, with no act. The aside is as for request.
+func (a LLM) speak(ctx context.Context, view View, aside ...dialogue.Turn) (Move, error) {
+	req, err := a.request(view, a.ChainOfThought, aside...)
 	if err != nil {
 		return Move{}, err
 	}
@@ -83,8 +84,9 @@ func (a LLM) generate(ctx context.Context, req llm.Request) (llm.Response, error
 }
 
 // request returns the chat so far, from this side's seat. It ends with a user
-// message whenever it is this side's turn.
-func (a LLM) request(view View, thinking bool) (llm.Request, error) {
+// message whenever it is this side's turn. The aside is an exchange after the
+// transcript that the other side never sees, and that uses up no turn.
+func (a LLM) request(view View, thinking bool, aside ...dialogue.Turn) (llm.Request, error) {
 	subject := subjectOf(view)
 	if err := subject.validate(); err != nil {
 		return llm.Request{}, err
@@ -97,7 +99,7 @@ func (a LLM) request(view View, thinking bool) (llm.Request, error) {
 	if thinking {
 		reminder = w.text("thought_cue")
 	}
-	turns := view.Transcript.Turns
+	turns := append(slices.Clip(view.Transcript.Turns), aside...)
 	req.Messages = make([]llm.Message, 0, len(turns)+1)
 	if len(turns) == 0 || turns[0].Role == view.Role {
 		req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(w.text("start"), reminder))

@@ -27,7 +27,7 @@ func Step(ctx context.Context, a Agent, view View, labeler label.Labeler) (dialo
 
 // takeTurn asks an agent for its move, and settles what act that move is.
 func takeTurn(ctx context.Context, a Agent, view View, labeler label.Labeler) (dialogue.Turn, Note, error) {
-	if err := mayTakeTurn(ctx, view.Transcript, view.Role); err != nil {
+	if err := cmp.Or(mayTakeTurn(ctx, view.Transcript, view.Role), view.checkGame()); err != nil {
 		return dialogue.Turn{}, Note{}, err
 	}
 	if a == nil {

@@ -71,7 +71,7 @@ func (s onePrice) outcome(w *writer) string {
 type severalIssues struct{ View }
 
 func (s severalIssues) validate() error {
-	return cmp.Or(s.Brief.Validate(s.Role), issues.CheckOffers(s.Brief.Seat.Game(), s.Transcript))
+	return cmp.Or(s.Brief.Validate(s.Role), s.checkGame())
 }
 
 func (s severalIssues) said(turn dialogue.Turn) string {

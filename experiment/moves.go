@@ -55,18 +55,33 @@ const earlierRules = "earlier rules"
 
 // attach gives an episode the trial's stored moves, just as they were read, and stores its new ones.
 func (s *trialRun) attach(e *episode) {
-	for _, entry := range s.moves {
+	var passedOver []int
+	for i, entry := range s.moves {
 		if entry.Labeler == "rules" && entry.RulesVersion != label.RulesVersion {
 			entry.Labeler = earlierRules
 		}
 		if isDamaged := entry.Index != len(e.Transcript.Turns) || e.Submit(entry.Move) != nil; isDamaged {
+			s.blankOut(s.moves[i:])
 			break
 		}
-		s.used = max(s.used, entry.Calls)
+		s.used, passedOver = max(s.used, entry.Calls), entry.PassedOver
 	}
-	s.unused = slices.DeleteFunc(s.unused, func(c Call) bool { return c.Seq < s.used })
+	isUsed := func(c Call) bool { return c.Seq < s.used && !slices.Contains(passedOver, c.Seq) }
+	s.unused = slices.DeleteFunc(s.unused, isUsed)
 	if !s.isFreeToReplay() {
 		e.Keep = s.keepMove
+	}
+}
+
+// blankOut voids the moves that follow a damaged one, which must not be joined to the turns that replace it.
+func (s *trialRun) blankOut(moves []movelog.Entry) {
+	keeper, keepsMoves := s.journal.(moveKeeper)
+	for _, entry := range moves {
+		if keepsMoves && entry.Text != "" {
+			s.warnOnce("damaged move", fmt.Sprintf("a stored move of trial %s is damaged, "+
+				"so the turns from there are played again, on their stored replies where there are any", s.key))
+			_ = s.stopOn(keeper.SaveMove(s.key, movelog.Entry{Index: entry.Index}, true))
+		}
 	}
 }
 
@@ -80,6 +95,11 @@ func (s *trialRun) isFreeToReplay() bool {
 
 func (s *trialRun) keepMove(index int, m move) error {
 	entry := movelog.Entry{Index: index, Move: m, Calls: s.used}
+	for _, call := range s.unused {
+		if call.usable() && call.Seq < s.used {
+			entry.PassedOver = append(entry.PassedOver, call.Seq)
+		}
+	}
 	if m.Labeler == "rules" {
 		entry.RulesVersion = label.RulesVersion
 	}

@@ -34,6 +34,8 @@ type trialRun struct {
 	failedBefore bool
 	// wasReadAgain says that some turn's reply was stored, and that how it had been read was not.
 	wasReadAgain bool
+	// hasDiverged says that a speaker has been asked something new, though stored replies were left.
+	hasDiverged bool
 	// flush waits for whatever has been saved without a wait.
 	flush func() error
 	// latest has each speaker's last prompt size, to notice silent truncation.
@@ -115,12 +117,18 @@ func (s *trialRun) replay(wanted Call) (_ llm.Response, found bool, _ error) {
 			return llm.Response{}, true, replayedFailure(call.Error)
 		}
 	}
+	s.hasDiverged = s.hasDiverged || wanted.Purpose != "labeler"
 	return llm.Response{}, false, nil
 }
 
+// wentOnUnlabelled reports that the stored calls go on from here with no call to the labeler, not even a failed one.
 func (s *trialRun) wentOnUnlabelled() bool {
 	next := slices.IndexFunc(s.unused, Call.usable)
-	return next >= 0 && s.unused[next].Purpose != "labeler"
+	if next < 0 || s.hasDiverged || s.unused[next].Purpose == "labeler" {
+		return false
+	}
+	isNewLabel := func(c Call) bool { return c.Purpose == "labeler" && c.Seq >= s.used }
+	return !slices.ContainsFunc(s.unused[:next], isNewLabel)
 }
 
 // mayCallInAnyOrder is true of a user's own code, where a later reply does not show that a failure was accepted.

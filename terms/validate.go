@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/haggle/haggle/internal/core/frontier"
 )
@@ -87,6 +88,8 @@ func checkNames(kind string, names []string, reserved string) error {
 		switch at := strings.IndexAny(name, reserved); {
 		case folded == "":
 			return fmt.Errorf("every %s needs a name", kind)
+		case !utf8.ValidString(name):
+			return fmt.Errorf("the %s %q is not UTF-8", kind, name)
 		case at >= 0:
 			return fmt.Errorf("the %s %q has %q, which a proposal uses as punctuation", kind, name, name[at])
 		case seen[folded]:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -216,5 +217,95 @@ func TestReviewsModelIsSafeForConcurrentUse(t *testing.T) {
 	})
 	if err != nil || p.Done != 3 || p.Bill.Total().Calls != 3*8 {
 		t.Errorf("%+v, %v", p, err)
+	}
+}
+
+func TestMovesAfterADamagedOneAreNeverJoinedToNewOnes(t *testing.T) {
+	var stop func()
+	var base, stopAt int
+	b := withGoSeller(t, func(_ context.Context, view agent.View) (agent.Move, error) {
+		if len(view.Transcript.Turns) == stopAt {
+			stop()
+		}
+		return agent.Move{Text: fmt.Sprintf("I can do $%d.", base-len(view.Transcript.Turns))}, nil
+	})
+	b.design.Conditions[0].Buyer, b.design.Labeler = experiment.Side{Strategy: "linear"}, experiment.Labeler{}
+	b.path = filepath.Join(t.TempDir(), "run.db")
+	var warnings []string
+	b.runner.OnWarning = func(warning string) { warnings = append(warnings, warning) }
+	playUntil := func(turn, price int) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		stop, stopAt, base = cancel, turn, price
+		if _, err := b.record(ctx); err != nil && !errors.Is(err, context.Canceled) {
+			t.Fatal(err)
+		}
+	}
+	playUntil(6, 9000)
+	execSQL(t, b.path, "UPDATE moves SET move = '{' WHERE turn = 2")
+	playUntil(2, 5000)
+	playUntil(-1, 5000)
+	want := []dialogue.Money{9000_00, 4998_00, 4996_00, 4994_00}
+	got := b.results()[0].Transcript.Offers(dialogue.Seller)
+	if !slices.Equal(got[:len(want)], want) || len(warnings) != 1 || !strings.Contains(warnings[0], "is damaged") {
+		t.Errorf("the seller offered %v, with the warnings %q", got, warnings)
+	}
+}
+
+// stopAfter records until the model has had so many more calls.
+func (b *bench) stopAfter(calls int, journal func(*store.Writer) experiment.Journal) {
+	ctx, cancel := context.WithCancel(b.t.Context())
+	defer cancel()
+	last, model := b.calls+calls, b.runner.Models["m"]
+	runner := b.runner
+	runner.Models = map[string]llm.Model{"m": llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
+		if b.calls+1 == last {
+			cancel()
+		}
+		return model.Generate(ctx, req)
+	})}
+	writer, err := store.OpenWriter(b.path)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	defer writer.Close()
+	if _, err := runner.Record(ctx, b.design, journal(writer)); err != nil && !errors.Is(err, context.Canceled) {
+		b.t.Fatal(err)
+	}
+}
+
+func withMoves(w *store.Writer) experiment.Journal    { return w }
+func withoutMoves(w *store.Writer) experiment.Journal { return callsOnly{w} }
+
+func TestANewCallAmidStoredRepliesLosesNoneOfThem(t *testing.T) {
+	b := newBench(t, 1)
+	b.path, b.design.Conditions = filepath.Join(t.TempDir(), "run.db"), b.design.Conditions[:1]
+	b.stopAfter(5, withoutMoves)
+	execSQL(t, b.path, "DELETE FROM calls WHERE seq IN (1, 3)")
+	b.stopAfter(2, withMoves)
+	b.stopAfter(callsPerTrial, withMoves)
+	if len(b.results()) != 1 || b.calls != callsPerTrial+2 {
+		t.Errorf("%d calls, where only the deleted two should be made twice", b.calls)
+	}
+}
+
+func TestAVoiceThatTheLabelerFailedOnStaysUnvoiced(t *testing.T) {
+	b := newBench(t, 1)
+	b.design.Conditions, b.design.Opening, b.design.MaxTurns = b.design.Conditions[:1], false, 4
+	b.design.Conditions[0].Seller = experiment.Side{Strategy: "linear", Model: "m"}
+	b.design.Conditions[0].Buyer = experiment.Side{Strategy: "linear"}
+	b.design.Labeler = experiment.Labeler{Kind: "model", Model: "m"}
+	b.interfere = func(_ int, req llm.Request, resp *llm.Response) error {
+		if req.Schema != "" {
+			return &llm.Error{Kind: llm.Refused, Message: "no"}
+		}
+		_, plain, _ := strings.Cut(req.Messages[0].Text, "I can do")
+		resp.Text = "My friend, I can do" + plain
+		return nil
+	}
+	b.stopAfter(3, withoutMoves)
+	b.stopAfter(100, withoutMoves)
+	if first := b.results()[0].Transcript.Turns[0].Text; !strings.HasPrefix(first, "I can do") {
+		t.Errorf("the first turn became %q", first)
 	}
 }

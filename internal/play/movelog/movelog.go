@@ -15,4 +15,6 @@ type Entry struct {
 	RulesVersion int `json:"rules_version,omitempty"`
 	// Calls is how many of the trial's calls had been used when the move was made.
 	Calls int `json:"calls"`
+	// PassedOver has the Seq of each reply among those that was still unused.
+	PassedOver []int `json:"passed_over,omitempty"`
 }
