@@ -119,6 +119,8 @@ func TestAccuracy(t *testing.T) {
 			floors{right: 95, sure: 53, rightWhenSure: 100}},
 		{"traps, tuned on", false, func(t testing.TB) []sample { return everyThird(published(t, "hard"), false) },
 			floors{right: 99, sure: 61, rightWhenSure: 100}},
+		{"own prompts", false, func(t testing.TB) []sample { return published(t, "own-prompts") },
+			floors{right: 98, rightWhenSure: 100, outcomeRight: 100}},
 		{"people", false, func(t testing.TB) []sample { return published(t, "human-craigslist") },
 			floors{dealFound: 81.5, atRightPrice: 97.5}},
 	} {

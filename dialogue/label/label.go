@@ -58,7 +58,7 @@ func (Rules) Label(_ context.Context, history dialogue.Transcript, role dialogue
 }
 
 // RulesVersion goes up with each release whose [Rules] read some text otherwise.
-const RulesVersion = 2
+const RulesVersion = 3
 
 func byRules(p *past, role dialogue.Role, text string) Reading {
 	reading, _ := decide(gather(read(text, p.Currency), newSituation(p, role)))

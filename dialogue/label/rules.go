@@ -67,15 +67,21 @@ var rules = []rule{
 
 	// A price other than theirs.
 	{
+		name:     "their price, and a new one put forward",
+		examples: []string{"$500. / $500 works, but let me offer $200."},
+		applies:  (*evidence).bidsBesideTheirs,
+		act:      func(e *evidence) dialogue.Act { return e.offer(e.first((*mention).isBid).price) },
+	},
+	{
 		name:     "a yes, with another price in passing",
 		examples: []string{"$500. / I was hoping for $450, but I'll take it."},
 		applies:  (*evidence).agreesDespiteAnotherPrice,
 		act:      accept,
 	},
 	{
-		name:     "a question about the asking price",
-		examples: []string{"Hello. / Does the $550 include the case?"},
-		applies:  (*evidence).asksAboutAskingPrice,
+		name:     "a remark on the asking price",
+		examples: []string{"Hello. / Does the $550 include the case?", "Hello. / So it's $550. That's too much."},
+		applies:  (*evidence).remarksOnAskingPrice,
 		act:      chat,
 	},
 	{
@@ -87,6 +93,12 @@ var rules = []rule{
 	},
 
 	// Their price, or a yes.
+	{
+		name:     "a yes to their price, on a formality",
+		examples: []string{"$500. / I accept $500, subject to inspection."},
+		applies:  (*evidence).agreesOnAFormality,
+		act:      accept,
+	},
 	{
 		name: "a yes on new terms",
 		examples: []string{

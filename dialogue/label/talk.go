@@ -20,9 +20,10 @@ func (e *evidence) refusesAndParts() bool {
 	return e.has(parts) && e.anyOffer() && saysNo && !meansToGoOn
 }
 
-func (e *evidence) asksAboutAskingPrice() bool {
+func (e *evidence) remarksOnAskingPrice() bool {
 	isBuyersFirst := e.role == dialogue.Buyer && e.mine == 0 && e.atNewPrice() && e.own.isAsking()
-	return isBuyersFirst && e.question && !e.has(agrees|takesAsk) && !e.own.before.has(proposes)
+	asksOrObjects := e.question || e.has(declines|refused|bargains)
+	return isBuyersFirst && asksOrObjects && !e.has(agrees|takesAsk) && !e.own.before.has(proposes)
 }
 
 func (e *evidence) holdsToOwnPrice() bool {

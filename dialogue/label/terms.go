@@ -17,6 +17,25 @@ func (e *evidence) setsNewTerms() bool {
 	return e.conditional || e.has(insists) || e.u.isShort() && (e.addsTerms() || e.addsABut())
 }
 
+// agreesOnAFormality reports a yes at their price whose conditions ask nothing of anyone, as "pending paperwork" does.
+func (e *evidence) agreesOnAFormality() bool {
+	if !e.has(agrees) || !e.atTheirPrice() || !e.conditional || e.has(insists) || !e.offerIsOpen() {
+		return false
+	}
+	asksSomething := func(sp span) bool {
+		if !sp.cue.has(conditions) {
+			return false
+		}
+		rest := e.u.tokens[sp.first:]
+		if end := slices.IndexFunc(rest, func(t token) bool { return t.kind == markToken }); end >= 0 {
+			rest = rest[:end]
+		}
+		namesSomeone := slices.ContainsFunc(rest, func(t token) bool { return t.is(subject) })
+		return namesSomeone || e.u.clauses[sp.clause].cues.has(addsTerms)
+	}
+	return !slices.ContainsFunc(e.u.spans, asksSomething)
+}
+
 // refusesTheirTerms reports their price, without what they asked for with it.
 func (e *evidence) refusesTheirTerms() bool {
 	if !e.atTheirPrice() || e.has(agrees) {

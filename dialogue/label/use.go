@@ -47,6 +47,8 @@ func (m *mention) classify() {
 		m.use, m.why = turnedDown, "refused"
 	case m.lead.has(quotes) && !m.later.has(proposed), m.before.has(bounds): // "your offer of $500", "under $500"
 		m.use, m.why = quoted, "quoted"
+	case m.isTheAdvertisedPrice(): // a buyer's "the price is $500"
+		m.use, m.why = quoted, "quoted"
 	case m.isQueried(): // "$500?"
 		m.use, m.why = quoted, "queried"
 	case m.lead.has(budgets) && !m.later.has(proposed) && !m.before.has(proposes): // "my budget is $450"
@@ -65,6 +67,14 @@ func (m *mention) isCited() bool {
 	proposedOutright := m.before.has(proposes) && m.plausible()
 	movedTo := m.lead.has(proposes) && (m.before.has(redirects) && m.onTable() || m.isMine())
 	return m.lead.has(cites) && !m.after.has(proposed) || m.after.has(cited) && !proposedOutright && !movedTo
+}
+
+// isTheAdvertisedPrice reports a buyer who says what the price is, which only the seller sets.
+func (m *mention) isTheAdvertisedPrice() bool {
+	article := m.u.token(m.first - 3)
+	followsThePriceIs := article.is(determiner) && m.previous.is(copula) && m.u.clauses[m.span.clause].cues.has(namesPrice)
+	isOwn := article.is(subject) || m.sentence().cues.has(conditions)
+	return m.s.role == dialogue.Buyer && m.s.mine == 0 && followsThePriceIs && !isOwn
 }
 
 func (m *mention) isQueried() bool {

@@ -17,7 +17,7 @@ func TestTheVersionFollowsTheReadings(t *testing.T) {
 			fmt.Fprintln(digest, turn.State, turn.Price.Amount, turn.Sure)
 		}
 	}
-	if got := fmt.Sprintf("%d %.8x", label.RulesVersion, digest.Sum(nil)); got != "2 8e3c9578a49fc5e0" {
+	if got := fmt.Sprintf("%d %.8x", label.RulesVersion, digest.Sum(nil)); got != "3 8e3c9578a49fc5e0" {
 		t.Errorf("the readings have changed: raise RulesVersion if the last one was released, and record %q here", got)
 	}
 }

@@ -30,8 +30,22 @@ func (u *utterance) saysBefore(a, b cue) bool {
 	return first >= 0 && slices.ContainsFunc(u.spans[first:], func(sp span) bool { return sp.cue.has(b) })
 }
 
+// bidsBesideTheirs reports a new price that is put forward beside theirs. A yes that adds to the deal is no such bid.
+func (e *evidence) bidsBesideTheirs() bool {
+	bid := e.first((*mention).isBid)
+	if bid == nil || !e.atTheirPrice() || e.conditional {
+		return false
+	}
+	addsToTheDeal := e.setsNewTerms() && (e.has(agrees) || !bid.lead.has(proposes))
+	return !addsToTheDeal
+}
+
+func (m *mention) isBid() bool {
+	return m.written(putForward) && m.isNew() && m.plausible() && !m.s.overshoots(m.price)
+}
+
 func (e *evidence) agreesDespiteAnotherPrice() bool {
-	if !e.atNewPrice() || !e.has(agrees) || e.conditional || e.theirs == 0 {
+	if !e.atNewPrice() || e.own.isBid() || !e.has(agrees) || e.conditional || e.theirs == 0 {
 		return false
 	}
 	m := e.own

@@ -70,7 +70,7 @@ func TestAResumeSaysWhatAnOldFileCannotTell(t *testing.T) {
 			if strings.Contains(exported, "earlier rules") {
 				t.Error("a reading was guessed")
 			}
-			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trial, version 2 in", "cannot be known")
+			s.contains(s.run("report run.db"), "The readings are mixed", "version 1 in 1 trial, version 3 in", "cannot be known")
 			if s.run("relabel run.db --labeler rules --out again.db"); strings.Contains(s.run("report again.db"), "mixed") {
 				t.Error("a relabelled run is still mixed")
 			}
