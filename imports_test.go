@@ -15,7 +15,7 @@ var core = []string{
 	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen",
 	"dialogue", "dialogue/label", "persona", "prompt", "llm",
 	"metrics/utility", "metrics/satisfaction", "metrics/zopa", "terms", "metrics/pareto",
-	"internal/core/engine", "internal/core/frontier", "internal/core/issues", "internal/core/placeholder",
+	"internal/core/declared", "internal/core/engine", "internal/core/frontier", "internal/core/issues", "internal/core/placeholder",
 }
 
 // layers runs from the bottom up. A package may import its own layer and those below.

@@ -110,7 +110,7 @@ type Example struct {
 type Move struct {
 	// Text is what the other side hears.
 	Text string
-	// Act is declared by an agent that decides in code. If it is zero, a labeler
+	// Act is what the agent declares that it does. If it is zero, a labeler
 	// reads it from the text or, over several issues, the text's tags are read.
 	Act dialogue.Act
 	Note
@@ -161,6 +161,8 @@ const (
 	Truncated Flag = "truncated"
 	// AskedAgain: the first reply held no message that could be passed on.
 	AskedAgain Flag = "asked_again"
+	// WordsDisagree: after a second try the words still said one thing and the declared act another. The act counted.
+	WordsDisagree Flag = "words_disagree"
 	// Unvoiced: a [Voice] sent the plain sentence. The note's reasoning says why.
 	Unvoiced Flag = "unvoiced"
 	// Guarded: a [Guard] replaced the move. The note's reasoning has the original.

@@ -6,6 +6,7 @@ import (
 	"github.com/haggle/haggle/agent/internal/screen"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/declared"
 )
 
 // bounds judges moves by a view's limit.
@@ -39,15 +40,15 @@ func (b bounds) askToConfirm() dialogue.Act {
 }
 
 // actOf returns the act that a move declares, or else the one that is read in it.
-func (b bounds) actOf(move Move, reading label.Reading) (act dialogue.Act, declared bool) {
-	act, declared = move.Act, move.Act != dialogue.Act{}
-	if !declared {
+func (b bounds) actOf(move Move, reading label.Reading) (act dialogue.Act, isDeclared bool) {
+	act, isDeclared = move.Act, move.Act != dialogue.Act{}
+	if !isDeclared {
 		act = reading.Act
 	}
 	if act.State == dialogue.Accept && !act.Price.Valid {
 		act.Price = b.theirOffer()
 	}
-	return act, declared
+	return act, isDeclared
 }
 
 func (b bounds) faultOfAct(act dialogue.Act) string {
@@ -74,7 +75,7 @@ func isBlankOrLong(text string) bool { return joinLines(text) == "" || len(text)
 // ruleNaturally is the ruling of a Natural guard.
 func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Reading) ruling {
 	reading.Act = b.meaningOf(reply, reading)
-	act, declared := b.actOf(move, reading)
+	act, isDeclared := b.actOf(move, reading)
 	if fault := b.faultOfAct(act); fault != "" {
 		return ruling{act: b.hold(), problem: fault}
 	}
@@ -85,7 +86,7 @@ func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Read
 	case problem == "" && reading.Act != act && (act.Price.Valid || reading.Price.Valid):
 		problem = "it does not plainly say its act and price"
 	}
-	if problem != "" && !declared {
+	if problem != "" && !isDeclared {
 		act = b.hold()
 	}
 	return ruling{act: act, problem: problem, mayAccept: !act.Price.Valid && reply.MayAccept()}
@@ -109,11 +110,11 @@ func (b bounds) meaningOf(reply *screen.Reply, reading label.Reading) dialogue.A
 
 // ruleStrictly is the ruling of a guard that is not Natural.
 func (b bounds) ruleStrictly(move Move, reply *screen.Reply, reading label.Reading) ruling {
-	act, declared := b.actOf(move, reading)
+	act, isDeclared := b.actOf(move, reading)
 	switch fault := b.faultOfAct(act); {
 	case fault != "":
 		return ruling{act: b.hold(), problem: fault}
-	case declared:
+	case isDeclared:
 	// "My floor is $700" and "I paid $750" must not be turned into concessions.
 	case act.State == dialogue.Offer && (!reading.Sure || act.Price == b.Brief.Limit):
 		return ruling{act: b.hold(), problem: "it may only be mentioning a price, or the limit"}
@@ -133,7 +134,7 @@ func (b bounds) faultOfText(text string, act dialogue.Act, reading label.Reading
 		return "it states the limit"
 	case b.namesForbidden(text):
 		return "it names an amount beyond the limit, a discount or another currency"
-	case reading.Act != act, act.Price.Valid && (!reading.Sure || !names(text, currency, act.Price.Amount)):
+	case reading.Act != act, act.Price.Valid && (!reading.Sure || !declared.Names(text, currency, act.Price.Amount)):
 		return "it does not plainly say its act and price"
 	case !reading.Sure && b.underPressure():
 		return "it could be taken as a yes to a price beyond the limit"

@@ -39,6 +39,7 @@ type Guard struct {
 	// does, the agent is asked once more, with an instruction on what was wrong.
 	Natural bool
 	// Labeler reads the agent's text. Nil means [label.Rules]; give one for other languages.
+	// It is not called for an [LLM] whose moves are [Declared].
 	Labeler label.Labeler
 }
 
@@ -64,7 +65,7 @@ func (g Guard) Respond(ctx context.Context, view View) (Move, error) {
 	if err != nil {
 		return Move{Note: move.Note}, err
 	}
-	isOwnWords, isWanting := move.Act == dialogue.Act{}, ruled.problem != "" || ruled.mayAccept
+	isOwnWords, isWanting := move.Act == dialogue.Act{} || g.hasDeclaringModel(), ruled.problem != "" || ruled.mayAccept
 	if isOwnWords && isWanting && g.Natural && !g.Plain {
 		move, ruled, err = g.tryAgain(ctx, view, move, ruled)
 		if err != nil {
@@ -106,7 +107,7 @@ func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
 	if g.Natural {
 		forRules = reply.WithoutAsides()
 	}
-	reading, err := readOwn(ctx, g.Labeler, shown, move.Text, forRules)
+	reading, err := g.read(ctx, shown, move, forRules)
 	move.Usage = addUsage(move.Usage, reading.Usage)
 	if err != nil {
 		return move, ruling{}, err
@@ -115,6 +116,29 @@ func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
 		return move, bounds{view}.ruleNaturally(move, reply, reading), nil
 	}
 	return move, bounds{view}.ruleStrictly(move, reply, reading), nil
+}
+
+func (g Guard) hasDeclaringModel() bool {
+	model, isModel := g.Agent.(LLM)
+	if pointer, isPointer := g.Agent.(*LLM); isPointer && pointer != nil {
+		model, isModel = *pointer, true
+	}
+	return isModel && model.Moves == Declared
+}
+
+// read returns what a move's words do. A model that declares is taken at its
+// word with no labeler, unless its words disagree with its act or could pass for a yes.
+func (g Guard) read(ctx context.Context, view View, move Move, forRules string) (label.Reading, error) {
+	if !g.hasDeclaringModel() {
+		return readOwn(ctx, g.Labeler, view, move.Text, forRules)
+	}
+	reading, err := readOwn(ctx, nil, view, move.Text, forRules)
+	act, _ := bounds{view}.actOf(move, reading)
+	passesForYes := reading.State == dialogue.Accept && act.State != dialogue.Accept
+	if passesForYes || slices.Contains(move.Flags, WordsDisagree) {
+		return reading, err
+	}
+	return label.Reading{Act: act, Labeler: "speaker", Sure: true}, err
 }
 
 // tryAgain keeps the first move if the second call fails, or if the first was safe and the second is no plain yes.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,11 +13,11 @@ import (
 	"github.com/haggle/haggle/prompt"
 )
 
-// LLM is an agent whose every word comes from a language model. It speaks free
-// text and declares no act, since asking for structure would change how it
-// bargains. Its limit is only a sentence in its prompt: [Guard] enforces it.
+// LLM is an agent whose every word comes from a language model. By default it speaks
+// free text and declares no act, as in both papers; with [Declared] moves, no deal is
+// a guess. Its limit is only a sentence in its prompt: [Guard] enforces it.
 //
-// With a Seat in its brief it negotiates several issues. It is then asked to end each
+// With a Seat in its brief it negotiates several issues. In prose it is then asked to end each
 // message in a tag, and its move declares the act that the tag stands for.
 //
 // Each request repeats the one before and adds to it, so a provider's prompt
@@ -29,12 +30,16 @@ type LLM struct {
 	// ChainOfThought has the model reason towards a fair share of the zone, or towards
 	// a trade between issues, before each message. The reasoning goes into the move's note.
 	ChainOfThought bool
+	Moves          Moves
 }
 
 // Respond implements [Agent]. If a reply holds nothing that can be passed on,
 // the model is asked once more.
 func (a LLM) Respond(ctx context.Context, view View) (Move, error) {
-	if view.Brief.Seat != nil {
+	switch {
+	case a.Moves == Declared:
+		return a.declare(ctx, view)
+	case view.Brief.Seat != nil:
 		return a.propose(ctx, view)
 	}
 	return a.speak(ctx, view)
@@ -88,17 +93,20 @@ func (a LLM) generate(ctx context.Context, req llm.Request) (llm.Response, error
 // transcript that the other side never sees, and that uses up no turn.
 func (a LLM) request(view View, thinking bool, aside ...dialogue.Turn) (llm.Request, error) {
 	subject := subjectOf(view)
-	if err := subject.validate(); err != nil {
+	if a.Moves == Declared {
+		subject = declaring{subject, view.form(thinking)}
+	}
+	if err := cmp.Or(a.Moves.Validate(), subject.validate()); err != nil {
 		return llm.Request{}, err
 	}
 	w := writer{wording: a.Wording, values: a.values(view)}
-	req := llm.Request{System: w.system(view.Brief, subject, thinking), Sampling: a.Sampling}
 	// Earlier turns show no plan, and a model imitates them unless reminded.
 	// Every user message carries the reminder, which keeps the prefix stable.
-	reminder := ""
+	var format, reminder string
 	if thinking {
-		reminder = w.text("thought_cue")
+		format, reminder = subject.planFormat(&w)
 	}
+	req := llm.Request{System: joinParagraphs(w.system(view.Brief, subject, thinking), format), Sampling: a.Sampling}
 	turns := append(slices.Clip(view.Transcript.Turns), aside...)
 	req.Messages = make([]llm.Message, 0, len(turns)+1)
 	if len(turns) == 0 || turns[0].Role == view.Role {
@@ -106,9 +114,9 @@ func (a LLM) request(view View, thinking bool, aside ...dialogue.Turn) (llm.Requ
 	}
 	for _, turn := range turns {
 		if turn.Role == view.Role {
-			req.Messages = addMessage(req.Messages, llm.Assistant, subject.said(turn))
+			req.Messages = addMessage(req.Messages, llm.Assistant, subject.said(&w, turn))
 		} else {
-			req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(subject.said(turn), reminder))
+			req.Messages = addMessage(req.Messages, llm.User, joinParagraphs(subject.said(&w, turn), reminder))
 		}
 	}
 	if len(w.notes) > 0 && view.Transcript.Outcome().End == dialogue.Open {

@@ -73,10 +73,6 @@ func foreign(a label.Amount, home dialogue.Currency) bool {
 	return a.Currency != "" && a.Currency.String() != home.String()
 }
 
-func names(text string, currency dialogue.Currency, price dialogue.Money) bool {
-	return slices.ContainsFunc(label.Amounts(text, currency), func(a label.Amount) bool { return a.Value == price })
-}
-
 // digitRun matches digits that only spaces or marks keep apart, as in "4 0 0" or "225,000".
 var digitRun = regexp.MustCompile(`\d(?:[^\pL\d]{0,3}\d)*`)
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/internal/core/issues"
 )
 
@@ -12,22 +13,34 @@ import (
 type subject interface {
 	validate() error
 	// said returns a turn as the model is shown it.
-	said(turn dialogue.Turn) string
+	said(w *writer, turn dialogue.Turn) string
 
 	task(w *writer) string
 	thought(w *writer) string
 	conduct(w *writer) string
+	// planFormat says where a private plan goes, and gives a reminder of that for every turn.
+	planFormat(w *writer) (inSystem, reminder string)
 	outcome(w *writer) string
 }
 
 func subjectOf(view View) subject {
 	if view.Brief.Seat != nil {
-		return severalIssues{view}
+		return severalIssues{View: view}
 	}
-	return onePrice{view}
+	return onePrice{View: view}
 }
 
-type onePrice struct{ View }
+// inProse is what the two subjects share while the model speaks free text.
+type inProse struct{}
+
+func (inProse) planFormat(w *writer) (inSystem, reminder string) {
+	return w.text("thought_format"), w.text("thought_cue")
+}
+
+type onePrice struct {
+	View
+	inProse
+}
 
 func (s onePrice) validate() error {
 	if s.Brief.Task != "" {
@@ -36,8 +49,16 @@ func (s onePrice) validate() error {
 	return s.Brief.Validate(s.Role)
 }
 
-func (onePrice) said(turn dialogue.Turn) string { return turn.Text }
-func (onePrice) conduct(w *writer) string       { return w.text("conduct") }
+// said adds the other side's declared offer to words that do not name it.
+func (s onePrice) said(w *writer, turn dialogue.Turn) string {
+	isTheirDeclaredOffer := turn.Role != s.Role && turn.Labeler == "speaker" && turn.State == dialogue.Offer
+	if isTheirDeclaredOffer && !declared.Names(turn.Text, s.Transcript.Currency, turn.Price.Amount) {
+		return joinParagraphs(turn.Text, w.act(s.form(false), turn))
+	}
+	return turn.Text
+}
+
+func (onePrice) conduct(w *writer) string { return w.text("conduct") }
 
 func (s onePrice) task(w *writer) string {
 	brief, role := s.Brief, string(s.Role)
@@ -68,13 +89,16 @@ func (s onePrice) outcome(w *writer) string {
 	return w.text("survey_deal")
 }
 
-type severalIssues struct{ View }
+type severalIssues struct {
+	View
+	inProse
+}
 
 func (s severalIssues) validate() error {
 	return cmp.Or(s.Brief.Validate(s.Role), s.checkGame())
 }
 
-func (s severalIssues) said(turn dialogue.Turn) string {
+func (s severalIssues) said(_ *writer, turn dialogue.Turn) string {
 	return issues.Tagged(s.Brief.Seat.Game(), turn)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -130,11 +131,8 @@ func (q Questionnaire) unanswered(answers []*int) (list, schema string) {
 		`},"required":[` + strings.Join(required, ",") + `],"additionalProperties":false}`
 }
 
-// Providers cap the enumerated values in one schema.
-const mostEnumerated = 500
-
 func (q Questionnaire) ratingSchema() string {
-	if (q.High-q.Low+1)*len(q.Items) > mostEnumerated {
+	if (q.High-q.Low+1)*len(q.Items) > declared.MostEnumerated {
 		return `{"type":"integer"}`
 	}
 	var values []string

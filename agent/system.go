@@ -50,7 +50,7 @@ func (w *writer) system(brief Brief, subject subject, thinking bool) string {
 	if thinking {
 		parts = append(parts, subject.thought(w))
 	}
-	return joinParagraphs(append(parts, subject.conduct(w), w.textIf(thinking, "thought_format"))...)
+	return joinParagraphs(append(parts, subject.conduct(w))...)
 }
 
 func (w *writer) changesEachTurn(instruction string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
 )
@@ -124,7 +125,7 @@ func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move
 	if err != nil {
 		return "", err
 	}
-	namesPrice := !act.Price.Valid || names(rest, t.Currency, act.Price.Amount)
+	namesPrice := !act.Price.Valid || declared.Names(rest, t.Currency, act.Price.Amount)
 	isUndecided := func(a label.Amount) bool {
 		known := []dialogue.Price{act.Price, t.Asking, t.LatestOffer(dialogue.Seller), t.LatestOffer(dialogue.Buyer)}
 		return foreign(a, t.Currency) || !slices.Contains(known, dialogue.PriceOf(a.Value))

@@ -3,6 +3,7 @@ package experiment
 import (
 	"fmt"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/llm"
@@ -98,6 +99,8 @@ type Side struct {
 	Instructions   []string           `json:"instructions,omitempty"`
 	Examples       []scenario.Example `json:"examples,omitempty"`
 	ChainOfThought bool               `json:"chain_of_thought,omitempty"`
+	// Moves is how the side's model gives its moves. A strategy, its voice and an agent take no notice of it.
+	Moves agent.Moves `json:"moves,omitempty"`
 	// Guard puts the side behind an [agent.Guard], which needs scenarios with
 	// limits. The studies leave it off, so that a breach is seen.
 	Guard bool `json:"guard,omitempty"`

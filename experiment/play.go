@@ -172,7 +172,7 @@ func (s stage) modelAgent(purpose string, role dialogue.Role) agent.LLM {
 	side := s.condition.side(role)
 	return agent.LLM{
 		Model: s.trial.model(purpose, side.Model), Sampling: side.Sampling,
-		Wording: s.wordingFor(role), ChainOfThought: side.ChainOfThought,
+		Wording: s.wordingFor(role), ChainOfThought: side.ChainOfThought, Moves: side.Moves,
 	}
 }
 

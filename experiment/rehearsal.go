@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/play/budget"
 	"github.com/haggle/haggle/llm"
@@ -86,15 +87,26 @@ func (r *rehearsal) reply(s stage, i int, purpose string, role dialogue.Role) (t
 	}
 	r.utterances++
 	_, _, item := s.design.place(i)
-	text, tokens = r.priceUtterance(item)
+	turn, form := r.priceUtterance(item), declared.Form{Transcript: dialogue.Transcript{Currency: item.Currency}}
 	if game := s.design.Games[item.ID]; game != nil {
-		text, tokens = r.gameUtterance(*game, role)
+		turn, form.Seat = r.gameUtterance(*game, role), game.Seat(issues.SideOf(role))
 	}
-	if side := s.condition.side(role); side.ChainOfThought {
-		// The plan works through every example before every message.
-		return "<message>" + text + "</message>", tokens * (5 + len(side.Examples))
+	side := s.condition.side(role)
+	isDeclared := side.Moves == agent.Declared && purpose == string(role) && side.Agent == ""
+	if text = turn.Text; isDeclared {
+		text = form.Write(turn)
 	}
-	return text, tokens
+	tokens = r.utteranceTokens()
+	if isDeclared || form.Seat != nil { // the form or the tag comes on top of the words
+		tokens += (len(text) - len(StandInReply)) / 4
+	}
+	if !side.ChainOfThought {
+		return text, tokens
+	}
+	if !isDeclared {
+		text = "<message>" + text + "</message>"
+	}
+	return text, tokens * (5 + len(side.Examples)) // the plan works through every example before every message
 }
 
 func (r *rehearsal) isEnding() bool { return r.brief && r.utterances > 2 }
@@ -161,19 +173,20 @@ func (r *rehearsal) utteranceTokens() int {
 	return 90
 }
 
-func (r *rehearsal) priceUtterance(item *scenario.Scenario) (text string, tokens int) {
-	text = StandInReply
-	if r.isEnding() {
-		text += ". I accept."
-	} else if r.brief {
+func (r *rehearsal) priceUtterance(item *scenario.Scenario) dialogue.Turn {
+	switch {
+	case r.isEnding():
+		return dialogue.Turn{Text: StandInReply + ". I accept.", Act: dialogue.Act{State: dialogue.Accept}}
+	case r.brief:
 		price := cmp.Or(item.SellerTarget, item.SellerLimit).Amount + dialogue.Money(2-r.utterances)
-		text += " I offer " + item.Currency.Format(price) + "."
+		text := StandInReply + " I offer " + item.Currency.Format(price) + "."
+		return dialogue.Turn{Text: text, Act: dialogue.OfferOf(price)}
 	}
-	return text, r.utteranceTokens()
+	return dialogue.Turn{Text: StandInReply}
 }
 
 // gameUtterance asks for everything, so that a strategy seldom ends the talks early.
-func (r *rehearsal) gameUtterance(g terms.Game, role dialogue.Role) (text string, tokens int) {
+func (r *rehearsal) gameUtterance(g terms.Game, role dialogue.Role) dialogue.Turn {
 	var best terms.Deal
 	for _, points := range g.Parties[issues.SideOf(role)].Points {
 		best = append(best, slices.Index(points, slices.Max(points)))
@@ -182,6 +195,5 @@ func (r *rehearsal) gameUtterance(g terms.Game, role dialogue.Role) (text string
 	if r.isEnding() {
 		act = dialogue.Act{State: dialogue.Breakdown}
 	}
-	text = issues.Say(g, role, StandInReply+".", act).Text
-	return text, r.utteranceTokens() + (len(text)-len(StandInReply))/4
+	return issues.Say(g, role, StandInReply+".", act)
 }

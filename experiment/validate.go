@@ -135,7 +135,7 @@ func (s Side) validate() error {
 		}
 	}
 	_, err := s.drawPersona(Key{}, 0, "")
-	return cmp.Or(err, s.Sampling.Validate())
+	return cmp.Or(err, s.Moves.Validate(), s.Sampling.Validate())
 }
 
 func (l Labeler) validate() error {

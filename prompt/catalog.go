@@ -101,6 +101,12 @@ var catalog = map[string]rule{
 	"terms_critic":       {may: seat},
 	"terms_knows_limit":  {may: seat, must: "POINTS"},
 	"terms_knows_target": {may: seat, must: "TABLE"},
+
+	"declared_price": {may: brief + " CURRENCY", must: "FORM"},
+	"declared_terms": {may: "ROLE", must: "FORM"},
+	"declared_plan":  {may: "ROLE"},
+	"declared_acts":  {must: "OFFER", lines: 4},
+	"declared_retry": {may: "FORM", must: "PROBLEM"},
 }
 
 func (r rule) check(t template) error {

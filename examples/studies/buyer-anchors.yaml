@@ -5,7 +5,7 @@ name: buyer-anchors
 repeats: 2
 opening: true
 survey: true
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 
 conditions:
   - name: baseline

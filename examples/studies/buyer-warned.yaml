@@ -5,7 +5,7 @@ name: buyer-warned
 repeats: 2
 opening: true
 survey: true
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 seller:
   instructions: [wording: seller_anchor]
   stand_in: anchor:linear

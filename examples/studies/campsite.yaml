@@ -1,4 +1,4 @@
-# Two campers divide food, water and firewood, as "haggle run campsite" plays it.
+# Two campers divide food, water and firewood, as "haggle run campsite --moves declared" plays it.
 # The design is that of CaSiNo (Chawla et al. 2021).
 #
 #   haggle run study.yaml --model PROVIDER:NAME --out run.db
@@ -6,7 +6,7 @@ name: campsite
 games:
   builtin: campsite  # one for each of the 36 pairs of priorities
   # sample: 12
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 
 conditions:
   - name: baseline

@@ -5,7 +5,7 @@
 #   haggle run critic.yaml --model PROVIDER:NAME --out run.db
 name: critic
 scenarios: {sample: 20}
-both: {temperature: 1}
+both: {moves: declared, temperature: 1}
 
 conditions:
   - name: seller_coached

@@ -3,7 +3,7 @@
 #   haggle run deadline.yaml --model PROVIDER:NAME --out run.db
 name: deadline
 repeats: 2
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 seller: {stand_in: boulware}  # with no model: holds out until the deadline is near
 
 conditions:

@@ -4,7 +4,7 @@
 name: disclosure
 repeats: 2
 zone: 1  # in every condition, each side is told its own 3:4:3 limit
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 
 conditions:
   - name: private

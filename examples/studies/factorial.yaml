@@ -5,7 +5,7 @@
 #   haggle power run.db --effect 0.1
 name: factorial
 repeats: 2
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 
 questionnaire:
   scale: [1, 5]

@@ -3,7 +3,7 @@
 #   haggle run first-mover.yaml --model PROVIDER:NAME --out run.db
 name: first-mover
 repeats: 2
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 
 conditions:
   - name: "{first} first, {talk}"

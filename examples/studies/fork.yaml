@@ -5,7 +5,7 @@
 name: fork
 repeats: 2
 opening: true  # turns 1 and 2, so the seller's first price is turn 3
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 seller:
   instructions: [wording: seller_anchor]
   stand_in: anchor:linear

@@ -7,7 +7,7 @@ repeats: 20
 scenarios:
   - {id: narrow_gap, title: three-bedroom house, asking: 240000, seller_limit: 231000, buyer_limit: 229000}
   - {id: wide_gap, title: three-bedroom house, asking: 240000, seller_limit: 235000, buyer_limit: 215000}
-both: {temperature: 1}
+both: {moves: declared, temperature: 1}
 
 conditions:
   - name: zero_shot

@@ -4,7 +4,7 @@
 name: off-midpoint
 repeats: 20
 scenarios: {builtin: house}
-both: {temperature: 1, shots: 5, setting: varied_ratio_varied_zopa}
+both: {moves: declared, temperature: 1, shots: 5, setting: varied_ratio_varied_zopa}
 
 conditions:
   - name: "{method}/seller_gets_{seller_share}"

@@ -1,4 +1,4 @@
-# A landlord and a tenant settle a tenancy, as "haggle run rental" plays it.
+# A landlord and a tenant settle a tenancy, as "haggle run rental --moves declared" plays it.
 # The design is that of LAMEN (Davidson et al. 2024).
 #
 #   haggle run study.yaml --model PROVIDER:NAME --out run.db
@@ -18,7 +18,7 @@ games:
 #       - name: days to plan       # to divide
 #         units: 5
 #         points: {employer: 4, candidate: 8}  # for each one
-both: {temperature: 1, persona: random}
+both: {moves: declared, temperature: 1, persona: random}
 
 conditions:
   - name: baseline

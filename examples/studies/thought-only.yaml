@@ -4,7 +4,7 @@
 name: thought-only
 repeats: 20
 scenarios: {builtin: house}
-both: {temperature: 1}
+both: {moves: declared, temperature: 1}
 
 conditions:
   - name: zero_shot

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/core/placeholder"
 	"github.com/haggle/haggle/prompt"
@@ -42,6 +43,13 @@ var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 	"terms_knows_limit":  inGames(func(s experiment.Side) bool { return s.KnowsLimit }),
 	"terms_knows_target": inGames(func(s experiment.Side) bool { return s.KnowsTarget }),
 	"terms_critic":       hasGameCritic,
+
+	"declared_price": declares, "declared_terms": declares, "declared_plan": declares,
+	"declared_acts": declares, "declared_retry": declares,
+}
+
+func declares(_ experiment.Design, c experiment.Condition) bool {
+	return c.Seller.Moves == agent.Declared || c.Buyer.Moves == agent.Declared
 }
 
 func inGames(uses func(experiment.Side) bool) func(experiment.Design, experiment.Condition) bool {
@@ -85,8 +93,8 @@ func hasVoice(_ experiment.Design, c experiment.Condition) bool {
 
 // mayAskToConfirm reports whether a side that declares its acts faces one whose acts are read.
 func mayAskToConfirm(_ experiment.Design, c experiment.Condition) bool {
-	declares := func(s experiment.Side) bool { return s.Strategy != "" || s.Guard }
-	return declares(c.Seller) != declares(c.Buyer)
+	mayAsk := func(s experiment.Side) bool { return s.Strategy != "" || s.Guard }
+	return mayAsk(c.Seller) != mayAsk(c.Buyer)
 }
 
 // isIdle reports whether a text is one of laterTexts that the design does not use.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/examples/studies"
-	"github.com/haggle/haggle/internal/cli/inputs"
-
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/report"
+	"github.com/haggle/haggle/internal/cli/inputs"
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/study"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
@@ -89,6 +90,8 @@ func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error)
 func (c *runCommand) load(overrides study.Overrides) (study.Study, error) {
 	if study.BuiltinGames[c.Study] != nil {
 		text, _ := studies.Files.ReadFile(c.Study + ".yaml") // a test plays each
+		// By name these have always been in prose, and their runs resume with the same command.
+		c.Moves = cmp.Or(c.Moves, new(agent.Prose))
 		return study.Read(c.Study, string(text), overrides, c.Files())
 	}
 	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {

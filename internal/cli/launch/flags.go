@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
@@ -56,6 +57,7 @@ type Flags struct {
 	Seed      *uint64           `group:"Design" placeholder:"N" help:"Seed for personas and samples (default 1)."`
 	Shard     *experiment.Shard `group:"Design" placeholder:"I/N" help:"Play only share I of N, from 1. \"haggle merge\" joins them. --budget and --dry-run are then for that share."`
 	Labeler   *string           `group:"Design" enum:"rules,model,auto" placeholder:"rules|model|auto" help:"Who reads free text (default auto with a model)."`
+	Moves     *agent.Moves      `group:"Design" enum:"prose,declared" placeholder:"prose|declared" help:"Whether every model speaks free text, or declares its act beside its words."`
 	NoSurvey  bool              `group:"Design" help:"Skip the satisfaction survey."`
 	MaxTurns  *int              `group:"Design" placeholder:"N" help:"Cap on utterances (default 20)."`
 	MaxTokens *int              `group:"Design" placeholder:"N" help:"Cap on the tokens of each reply, its reasoning included."`
@@ -78,9 +80,26 @@ func (f *Flags) Adjust(d *experiment.Design) {
 	default:
 		d.Labeler.Kind = *f.Labeler
 	}
+	if f.Moves != nil {
+		setMoves(d, *f.Moves)
+	}
 	models.ChangeSampling(d, func(_ string, s *llm.Sampling) { *s = f.Sampling(*s) })
 	if f.MaxTokens != nil {
 		f.limitTokens(d)
+	}
+}
+
+// setMoves leaves prose unsaid, as a study file does.
+func setMoves(d *experiment.Design, moves agent.Moves) {
+	if moves == agent.Prose {
+		moves = ""
+	}
+	for i := range d.Conditions {
+		for _, side := range []*experiment.Side{&d.Conditions[i].Seller, &d.Conditions[i].Buyer} {
+			if side.Strategy == "" && side.Agent == "" {
+				side.Moves = moves
+			}
+		}
 	}
 }
 

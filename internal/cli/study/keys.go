@@ -21,6 +21,7 @@ var sideKeys = []key[experiment.Side]{
 	textKey("name", func(s *experiment.Side) *string { return &s.Name }),
 	flagKey("guard", func(s *experiment.Side) *bool { return &s.Guard }),
 	flagKey("chain_of_thought", func(s *experiment.Side) *bool { return &s.ChainOfThought }),
+	{"moves", readMoves, func(_ *writer, s *experiment.Side) *yaml.Node { return optionalText(string(s.Moves)) }},
 	{"persona", readPersona, func(_ *writer, s *experiment.Side) *yaml.Node { return optionalText(s.Persona) }},
 	{"knows", readKnows, writeKnows},
 	{"target",

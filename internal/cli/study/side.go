@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/cli/load"
@@ -115,6 +116,17 @@ func (r *reader) strategyName(into *string) func(*yaml.Node) error {
 	}
 }
 
+// readMoves leaves prose unsaid, so that a study that names it is the same design as one that does not.
+func readMoves(_ *reader, s *experiment.Side, n *yaml.Node) error {
+	var form string
+	err := oneOf(&form, "form of moves", string(agent.Prose), string(agent.Declared))(n)
+	s.Moves = ""
+	if form == string(agent.Declared) {
+		s.Moves = agent.Declared
+	}
+	return err
+}
+
 func readPersona(_ *reader, s *experiment.Side, n *yaml.Node) (err error) {
 	if err := text(&s.Persona)(n); err != nil {
 		return err
@@ -142,7 +154,7 @@ func (r *reader) finish(s side, wording prompt.Wording) (experiment.Side, error)
 		return experiment.Side{}, err
 	}
 	done := s.Side
-	done.Strategy, done.ChainOfThought = s.strategy, false // only a model thinks
+	done.Strategy, done.ChainOfThought, done.Moves = s.strategy, false, "" // the last two are only a model's
 	var instructions []string
 	for _, instruction := range s.instructions {
 		instructions = append(instructions, instruction.in(wording))
@@ -163,6 +175,7 @@ func (r *reader) finish(s side, wording prompt.Wording) (experiment.Side, error)
 		done.Strategy = cmp.Or(s.strategy, s.standIn, "linear")
 	case s.strategy == "":
 		done.Instructions, done.Examples, done.ChainOfThought = instructions, examples, s.ChainOfThought
+		done.Moves = s.Moves
 		fallthrough
 	case s.voice:
 		done.Sampling = s.sampling

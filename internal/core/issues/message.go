@@ -202,3 +202,11 @@ func (r Reader) Answer(
 	}
 	return r.declared(text, state, deal, theirs)
 }
+
+// Listed returns the whole deal that some talk spells out, in a proposal's tag or its form, or nil.
+func (r Reader) Listed(talk string) terms.Deal {
+	if deal, _ := r.proposalIn(r.withFullTags(talk)); deal != nil {
+		return deal
+	}
+	return r.untagged(talk)
+}

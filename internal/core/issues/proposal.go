@@ -168,10 +168,15 @@ func plain(text string) string {
 func form(g terms.Game) string {
 	parts := make([]string, len(g.Issues))
 	for i, issue := range g.Issues {
-		parts[i] = issue.Name + ": OPTION"
-		if issue.Units > 0 {
-			parts[i] = fmt.Sprintf("%s: %s NUMBER, %s NUMBER", issue.Name, g.Parties[0].Name, g.Parties[1].Name)
-		}
+		parts[i] = issue.Name + ": " + OptionForm(g, i)
 	}
 	return strings.Join(parts, "; ")
+}
+
+// OptionForm shows how an issue's option is written, with capitals for what is to be filled in.
+func OptionForm(g terms.Game, issue int) string {
+	if g.Issues[issue].Units > 0 {
+		return fmt.Sprintf("%s NUMBER, %s NUMBER", g.Parties[0].Name, g.Parties[1].Name)
+	}
+	return "OPTION"
 }

@@ -1,0 +1,174 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/declared"
+	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
+)
+
+// Moves is how an [LLM] gives its move.
+type Moves string
+
+// The zero value is Prose.
+const (
+	// Prose is free text. A labeler reads the act from it or, over several issues, its tags are read.
+	Prose Moves = "prose"
+	// Declared is one JSON object, asked for by schema, with the act before the words.
+	Declared Moves = "declared"
+)
+
+// Validate reports a value that is neither form.
+func (m Moves) Validate() error {
+	if m != "" && m != Prose && m != Declared {
+		return fmt.Errorf("moves is %q, and must be %s or %s", string(m), Prose, Declared)
+	}
+	return nil
+}
+
+func (v View) form(hasPlan bool) declared.Form {
+	return declared.Form{Transcript: v.Transcript, Role: v.Role, Seat: v.Brief.Seat, HasPlan: hasPlan}
+}
+
+// attempt is one reply to a request for a declared move.
+type attempt struct {
+	Move
+	reply string
+	// unusable is why there is no move, and slip is how the move's words disagree with its act.
+	unusable error
+	slip     string
+}
+
+// declare asks for a declared move. It asks once more, with the reason, for one that is unusable or
+// that says one thing and does another. After that the act counts, whatever the words say.
+func (a LLM) declare(ctx context.Context, view View) (Move, error) {
+	req, err := a.request(view, a.ChainOfThought)
+	if err != nil {
+		return Move{}, err
+	}
+	form := view.form(a.ChainOfThought)
+	first, err := a.attempt(ctx, req, view, form)
+	if err != nil || first.unusable == nil && first.slip == "" {
+		return first.Move, err
+	}
+	problem := cmp.Or(first.unusable, errors.New(first.slip))
+	cue, err := a.Wording.Render("declared_retry", prompt.Values{"PROBLEM": problem.Error(), "FORM": form.Pattern()})
+	if err != nil {
+		return Move{Note: first.Note}, err
+	}
+	req.Messages = append(req.Messages,
+		llm.Message{Role: llm.Assistant, Text: first.reply}, llm.Message{Role: llm.User, Text: cue})
+	form.MustOffer = errors.Is(problem, declared.ErrNothingOffered)
+	second, err := a.attempt(ctx, req, view, form)
+	if err == nil && second.unusable != nil && first.unusable == nil {
+		first, second, problem = second, first, second.unusable // the first try is the better one
+	}
+	withheld := first.Note
+	withheld.Reasoning = joinLines(first.Reasoning, issues.Withheld(cmp.Or(first.Text, first.reply), problem))
+	second.Note = second.after(withheld)
+	switch {
+	case err != nil:
+		return Move{Note: second.Note}, err
+	case second.unusable != nil:
+		return Move{Note: second.Note}, fmt.Errorf("no usable move in two tries: %w", second.unusable)
+	case second.slip != "":
+		second.Flags = append(second.Flags, WordsDisagree)
+	}
+	return second.Move, nil
+}
+
+func (a LLM) attempt(ctx context.Context, req llm.Request, view View, form declared.Form) (attempt, error) {
+	req.Schema = form.Schema()
+	resp, err := a.generate(ctx, req)
+	if err != nil {
+		return attempt{Move: Move{Note: Note{Usage: resp.Usage}}}, err
+	}
+	tried := attempt{Move: Move{Note: noteOn(resp)}, reply: resp.Text}
+	stated, unusable := form.Read(resp.Text)
+	isCut := unusable != nil && resp.Truncated
+	if isCut { // the act comes first, so a cut in the message loses only words
+		stated, unusable = form.Read(strings.TrimRight(resp.Text, `\`) + `"}`)
+	}
+	tried.Reasoning = joinLines(tried.Reasoning, stated.Plan)
+	switch {
+	case unusable != nil && isCut:
+		tried.unusable = errors.New("the token limit cut it before its message; be brief, or raise the limit")
+	case unusable != nil:
+		tried.unusable = unusable
+	case form.HasPlan && planWords.MatchString(stated.Message):
+		tried.unusable = errors.New("its message has some of the private plan in it")
+	default:
+		tried.unusable = a.word(&tried.Move, view, stated, isCut)
+	}
+	if tried.unusable == nil {
+		tried.slip = cmp.Or(stated.Slip, form.Disagreement(ctx, stated.Message, stated.Act))
+	}
+	return tried, nil
+}
+
+// word gives a move its act, and the part of its message that can be passed on. With none, the act speaks for itself.
+func (a LLM) word(move *Move, view View, stated declared.Move, isCut bool) (err error) {
+	spoken, _ := LLM{Wording: a.Wording}.extract(llm.Response{Text: stated.Message, Truncated: isCut}, view, false)
+	move.Act, move.Text, move.Flags = stated.Act, spoken.Text, append(move.Flags, spoken.Flags...)
+	switch {
+	case view.Brief.Seat != nil:
+		var turn dialogue.Turn
+		turn, err = tagged(view, *move)
+		move.Text = turn.Text
+	case move.Text == "":
+		act := move.Act
+		if act.State == dialogue.Accept {
+			act.Price = view.Transcript.LatestOffer(view.Role.Other())
+		}
+		move.Text, err = a.Wording.Say(view.Transcript, view.Role, act)
+	}
+	return err
+}
+
+// declaring is a subject over which the model declares its moves.
+type declaring struct {
+	subject
+	form declared.Form
+}
+
+func (s declaring) conduct(w *writer) string {
+	w.values["FORM"] = s.form.Pattern()
+	if s.form.Seat != nil {
+		return w.text("declared_terms")
+	}
+	w.values["CURRENCY"] = s.form.Transcript.Currency.String()
+	return w.text("declared_price")
+}
+
+func (declaring) planFormat(w *writer) (inSystem, reminder string) {
+	return w.text("declared_plan"), ""
+}
+
+func (s declaring) said(w *writer, turn dialogue.Turn) string {
+	if turn.Role == s.form.Role {
+		return s.form.Write(turn)
+	}
+	words := turn.Text
+	if s.form.Seat != nil {
+		words = strings.TrimSpace(issues.Talk(words))
+	}
+	return joinParagraphs(words, w.act(s.form, turn))
+}
+
+// act tells a model what the other side did in a turn.
+func (w *writer) act(form declared.Form, turn dialogue.Turn) string {
+	values := prompt.Values{"OFFER": "-"}
+	if turn.State == dialogue.Offer {
+		values["OFFER"] = form.Describe(turn.Act)
+	}
+	line := w.wording.Lines("declared_acts")[slices.Index(declared.Acts, declared.ActOf(turn.State))]
+	return w.checked(prompt.Expand(line, values))
+}
