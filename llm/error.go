@@ -21,6 +21,8 @@ const (
 	OutOfRoom  Kind = "token limit reached before any reply"
 	BadRequest Kind = "request rejected"
 	Oversized  Kind = "reply too large"
+	ToolCall   Kind = "the reply calls a tool"
+	Malformed  Kind = "malformed answer" // from an agent over HTTP
 
 	// No request will succeed until a person acts.
 	Unauthorized Kind = "key missing or rejected"

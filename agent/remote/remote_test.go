@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,10 +65,11 @@ func TestBadAnswersFailAsAModelsWould(t *testing.T) {
 		kind  llm.Kind
 		says  string
 	}{
-		"not JSON":         {fakeserver.Reply{Body: "<html>"}, llm.Unavailable, "JSON object"},
-		"no text":          {fakeserver.Reply{Body: `{"message":"hi"}`}, llm.Unavailable, `"text" is missing`},
-		"an unknown state": {fakeserver.Reply{Body: `{"text":"x","state":"deal"}`}, llm.Unavailable, "none of offer"},
-		"no price":         {fakeserver.Reply{Body: `{"text":"x","state":"offer"}`}, llm.Unavailable, "needs a price"},
+		"not JSON":         {fakeserver.Reply{Body: "<html>"}, llm.Malformed, "JSON object"},
+		"no text":          {fakeserver.Reply{Body: `{"message":"hi"}`}, llm.Malformed, `"text" is missing`},
+		"an unknown state": {fakeserver.Reply{Body: `{"text":"x","state":"deal"}`}, llm.Malformed, "none of offer"},
+		"a capital":        {fakeserver.Reply{Body: `{"text":"x","state":"Offer","price":5}`}, llm.Malformed, `state "Offer" is none`},
+		"no price":         {fakeserver.Reply{Body: `{"text":"x","state":"offer"}`}, llm.Malformed, "needs a price"},
 		"oversized":        {fakeserver.Reply{Body: strings.Repeat(" ", 5<<20)}, llm.Oversized, "4 MiB"},
 		"a crash":          {fakeserver.Reply{Status: 500, Body: "Traceback"}, llm.Unavailable, "Traceback"},
 		"a redirect":       {fakeserver.Reply{Status: 307, Header: map[string]string{"Location": "/other"}}, llm.UnknownModel, ""},
@@ -100,6 +102,24 @@ func TestTheHandlerRefusesWhatMakesNoSense(t *testing.T) {
 		remote.Handler(strategy.Agent{}).ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)))
 		if w.Code != http.StatusBadRequest || !strings.Contains(w.Body.String(), says) {
 			t.Errorf("%s: %d %s", body, w.Code, w.Body)
+		}
+	}
+}
+
+func TestWordsThatDisagreeWithThePriceAreAskedForOnceMore(t *testing.T) {
+	const slip = `{"text":"I can do $470.","state":"offer","price":5}`
+	for second, want := range map[string]agent.Move{
+		`{"text":"I can do $470.","state":"offer","price":470}`: {Act: dialogue.OfferOf(470_00), Note: agent.Note{Flags: []agent.Flag{agent.AskedAgain}}},
+		slip: {Act: dialogue.OfferOf(5_00), Note: agent.Note{Flags: []agent.Flag{agent.AskedAgain, agent.WordsDisagree}}},
+	} {
+		server := fakeserver.Canned(t, fakeserver.Reply{Body: slip}, fakeserver.Reply{Body: second})
+		move, err := remote.Agent{URL: server.URL}.Respond(t.Context(), opening)
+		if err != nil || move.Act != want.Act || !slices.Equal(move.Flags, want.Flags) {
+			t.Errorf("after %s: %+v, %v", second, move, err)
+		}
+		const problem = `"problem":"its words offer $470, and its act is to offer $5"`
+		if sent := server.Requests(); len(sent) != 2 || !strings.Contains(sent[1].Body, problem) {
+			t.Errorf("it was sent %v", sent)
 		}
 	}
 }

@@ -145,7 +145,7 @@ func (a *analysis) sentence(e effect) string {
 }
 
 func (e effect) sentence(n string) string {
-	name, f := e.measure.name, signed(twoPlaces)
+	name := e.measure.name
 	if e.measure.isOwn {
 		name = "measure “" + name + "”"
 	}
@@ -153,11 +153,7 @@ func (e effect) sentence(n string) string {
 	if e.subject != "" {
 		subject = fmt.Sprintf("The effect of %s on the %s", e.subject, name)
 	}
-	size := f(e.Mean)
-	if e.measure.isRate {
-		f = signed(func(value float64) string { return decimals(0)(100 * value) })
-		size = f(e.Mean) + " percentage points"
-	}
+	size, f := e.size()
 	verb := "was higher"
 	if !e.isClear() {
 		verb = "was not clearly higher or lower"
@@ -169,6 +165,15 @@ func (e effect) sentence(n string) string {
 		test = strings.Replace("Holm p = "+pValue(e.holm).Text, "= <", "< ", 1)
 	}
 	return fmt.Sprintf("%s %s %s: %s (%s; %s; %s).", subject, verb, e.phrase, size, e.difference().interval(f), n, test)
+}
+
+// size returns an effect in words, and the format for the ends of its interval.
+func (e effect) size() (string, format) {
+	if e.measure.isRate {
+		f := signed(func(value float64) string { return decimals(0)(100 * value) })
+		return f(e.Mean) + " percentage points", f
+	}
+	return signed(twoPlaces)(e.Mean), signed(twoPlaces)
 }
 
 func signed(f format) format {
@@ -203,7 +208,7 @@ func (a *analysis) qualifiers(e effect) (warnings []string) {
 	if a.Clustered() && e.clusters < fewClusters {
 		warnings = append(warnings, "So few "+a.unit+"s make the interval uncertain.")
 	}
-	return warnings
+	return append(warnings, a.withoutGuesses(e)...)
 }
 
 // With a smaller share of the pairs than this, who closed may be what an effect shows.

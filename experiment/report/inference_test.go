@@ -9,7 +9,9 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/report"
+	"github.com/haggle/haggle/prompt"
 )
 
 // twoByTwo has 12 trials, a listing at a time, in the order plain/long, plain/short, firm/long, firm/short.
@@ -197,4 +199,34 @@ func TestConduct(t *testing.T) {
 	expectRows(t, build(t, report.Options{}, report.InMemory(d, results)), map[string][]string{
 		"conduct": {"baseline|1 of 3|-|1 of 3|-|1 of 3|1 of 3|"},
 	})
+}
+
+func TestAnEffectIsGivenAgainWithoutItsUnsureDeals(t *testing.T) {
+	d := anchoring.Design("m", prompt.Wording{})
+	d.Conditions, d.Repeats = d.Conditions[:2], 1
+	for i := range d.Scenarios {
+		d.Scenarios[i].SellerTarget, d.Scenarios[i].BuyerTarget = dialogue.PriceOf(200_00), dialogue.PriceOf(100_00)
+	}
+	// The first ten pairs close on an unsure yes, and differ by $40. The other thirty differ by about gap.
+	for gap, want := range map[dialogue.Money]string{
+		0: "Warning: it does not hold without the 10 pairs in which a deal rests on an unsure reading: 0.00 (",
+		7: "It holds without the 10 pairs in which a deal rests on an unsure reading: +0.10 (",
+	} {
+		var results []experiment.Result
+		for trial := range d.Trials() {
+			pair, price := len(results)/2, dialogue.Money(150)
+			if isTreated := len(results)%2 == 1; isTreated && pair < 10 {
+				price += 40
+			} else if isTreated {
+				price += gap + dialogue.Money(pair%2*2-1)
+			}
+			r := experiment.Result{Trial: trial}
+			r.Transcript.Turns = []dialogue.Turn{
+				{Role: dialogue.Seller, Text: "So.", Act: dialogue.OfferOf(100 * price), Labeler: "rules", Sure: true},
+				{Role: dialogue.Buyer, Text: "Well.", Act: dialogue.Act{State: dialogue.Accept}, Labeler: "rules", Sure: pair >= 10},
+			}
+			results = append(results, r)
+		}
+		expectTexts(t, build(t, report.Options{}, report.InMemory(d, results)).Findings, "seller utility was higher", want)
+	}
 }

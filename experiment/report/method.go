@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
@@ -56,10 +57,15 @@ func describePlayer(s experiment.Side) string {
 		return "scripted, " + s.Player()
 	case s.Agent != "":
 		return describeOwn(s.Agent, s.Settings, s.Model, s.Sampling)
-	case s.ChainOfThought:
-		return fmt.Sprintf("%s (%s) with a chain of thought", s.Model, describeSampling(s.Sampling))
 	}
-	return fmt.Sprintf("%s (%s)", s.Model, describeSampling(s.Sampling))
+	text := fmt.Sprintf("%s (%s)", s.Model, describeSampling(s.Sampling))
+	if s.ChainOfThought {
+		text += " with a chain of thought"
+	}
+	if s.Moves == agent.Declared {
+		text += ", declaring its moves"
+	}
+	return text
 }
 
 // playersOf describes each different player of a side. An import does not know their settings.
@@ -76,10 +82,17 @@ func (a *analysis) playersOf(side int) (all []string) {
 	return all
 }
 
+func (a *analysis) modelsDeclaredEveryTurn() bool {
+	declares := func(g *group) bool { return g.Seller.Moves == agent.Declared || g.Buyer.Moves == agent.Declared }
+	return slices.ContainsFunc(a.Groups, declares) && !slices.ContainsFunc(a.Groups, hasReadTurns)
+}
+
 func (a *analysis) describeLabeler() string {
 	switch l := a.Design.Labeler; {
 	case a.noLabeler != "":
 		return a.noLabeler
+	case a.modelsDeclaredEveryTurn():
+		return "none: every move was declared"
 	case l.Name != "":
 		return describeOwn(l.Name, l.Settings, l.Model, l.Sampling)
 	case l.Model != "":

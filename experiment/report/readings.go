@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 // rulesUsed says which versions of the rules read the run, and whether there were several.
@@ -54,5 +57,46 @@ func (a *analysis) readingNotices() (notices []string) {
 			`or read the turns that "haggle export --by turn" marks as not sure.`,
 			unsureDeals, deals, unsureBreakdowns, breakdowns))
 	}
-	return notices
+	return append(notices, a.disagreements()...)
+}
+
+// withoutGuesses says what is left of an effect without the deals that rest on an unsure reading, if it has any.
+func (a *analysis) withoutGuesses(e effect) []string {
+	m := e.measure
+	m.of = measure.UnlessGuessed(m.of)
+	sure := a.test([]contrast{e.contrast}, m)[0]
+	if sure.N == e.N {
+		return nil
+	}
+	without := "without the " + counted(e.N-sure.N, "pair") + " in which a deal rests on an unsure reading"
+	if sure.N == 0 || sure.difference().Low == nil {
+		return []string{"Too few are left to test it " + without + "."}
+	}
+	if e.p > 0 { // it is held to the same correction as the effect itself
+		sure.holm = sure.p * e.holm / e.p
+	}
+	size, f := sure.size()
+	figures := fmt.Sprintf("%s (%s; n = %d).", size, sure.difference().interval(f), sure.N)
+	switch holds := sure.isClear() && sure.Mean*e.Mean > 0; {
+	case !e.isClear():
+		return []string{"The difference " + without + " is " + figures}
+	case holds:
+		return []string{"It holds " + without + ": " + figures}
+	}
+	return []string{"Warning: it does not hold " + without + ": " + figures}
+}
+
+// disagreements counts the turns that said one thing and did another.
+func (a *analysis) disagreements() []string {
+	var counts []string
+	for _, g := range a.Groups {
+		if n := g.Flags[agent.WordsDisagree]; n > 0 {
+			counts = append(counts, counted(n, "turn")+" in "+g.Name)
+		}
+	}
+	if counts == nil {
+		return nil
+	}
+	return []string{"Some words surely disagreed with the act declared beside them, even after a second try: " +
+		suggest.FirstFew(counts) + ". The acts counted. Those turns are flagged " + string(agent.WordsDisagree) + "."}
 }

@@ -105,6 +105,7 @@ func (a *analysis) wording() map[string]string {
 // gamesUseText is true of the texts that are written for games, and of those that speak of no price.
 func gamesUseText(name string) bool {
 	return strings.HasPrefix(name, "terms_") || slices.Contains([]string{
+		"declared_acts", "declared_plan", "declared_retry", "declared_terms",
 		"advice", "critic_input", "message_retry", "persona", "persona_words", "questionnaire", "questionnaire_retry",
 		"start", "survey", "survey_items", "survey_retry", "thought_cue", "thought_format", "turn_note",
 	}, name)

@@ -35,6 +35,10 @@ func read(content *llms.ContentResponse, seen *exchange, own llm.Response) (llm.
 		if choice == nil {
 			continue
 		}
+		if len(choice.ToolCalls) > 0 || choice.FuncCall != nil {
+			resp.Usage = cmp.Or(resp.Usage, usage(choice))
+			return wire.CalledTool(resp, "")
+		}
 		thinking, _ := choice.GenerationInfo["ThinkingContent"].(string)
 		if !strings.Contains(choice.Content, thinking) || choice.ReasoningContent != "" {
 			resp.Reasoning += cmp.Or(choice.ReasoningContent, thinking)

@@ -42,6 +42,7 @@ type playCommand struct {
 	Seed     *uint64       `placeholder:"N" help:"Seed for the persona and a random listing."`
 	MaxTurns int           `default:"20" help:"Messages in all."`
 	Guard    string        `enum:"strict,natural,off" default:"strict" help:"What keeps a model to its limit: strict, natural or off."`
+	Moves    agent.Moves   `enum:"prose,declared" default:"prose" help:"Whether a model speaks free text, or declares its act beside its words."`
 	NoSurvey bool          `help:"Do not offer the survey."`
 	Save     string        `placeholder:"FILE.jsonl" help:"Append the negotiation to this file, in the export format."`
 	Force    bool          `help:"Append even to a file that holds something else. A run is never written to."`
@@ -147,7 +148,7 @@ func (c *playCommand) prepare(wording prompt.Wording, bill experiment.Bill) (p *
 }
 
 func (c *playCommand) opponent(scripted strategy.Agent, model llm.Model) agent.Agent {
-	speaker := agent.LLM{Model: model, Sampling: c.Sampling(llm.Sampling{}), Wording: scripted.Wording}
+	speaker := agent.LLM{Model: model, Sampling: c.Sampling(llm.Sampling{}), Wording: scripted.Wording, Moves: c.Moves}
 	switch {
 	case model == nil:
 		return scripted
@@ -180,6 +181,8 @@ func (c *playCommand) Run(ctx context.Context) error {
 		return errors.New("--max-turns must be at least 2")
 	case c.Model == "" && c.Persona != "":
 		return errors.New("--persona needs --model: a strategy decides the same in any persona")
+	case c.Moves == agent.Declared && (c.Model == "" || c.Strategy != ""):
+		return errors.New("--moves needs --model and no --strategy: a strategy always declares its moves")
 	case c.Guard != "strict" && c.Game == "" && (c.Model == "" || c.Strategy != ""):
 		return errors.New("--guard needs --model and no --strategy: a strategy keeps to its limit by itself")
 	}

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/declared"
+	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
@@ -67,21 +70,28 @@ const longestText = 128 << 10
 func (c Client) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, error) {
 	var answer Answer
 	if err := json.Unmarshal(body, &answer); err != nil {
-		return llm.Response{}, wire.Unreadable(`a JSON object such as {"text":"I can do $470."}`, body, secrets)
+		return llm.Response{}, malformed(`it is not a JSON object such as {"text":"I can do $470."}`, body, secrets)
 	}
 	if len(answer.Text) > longestText {
 		return llm.Response{}, &llm.Error{Kind: llm.Oversized,
 			Message: fmt.Sprintf("its text is over the limit of %d KiB", longestText>>10)}
 	}
 	if _, err := answer.Move(dialogue.USD); err != nil && !c.PlaysTerms {
-		return llm.Response{}, wire.Unreadable("a usable answer, since "+err.Error(), body, secrets)
+		return llm.Response{}, malformed(err.Error(), body, secrets)
 	}
 	// Marshal escapes "<", so nothing in the answer can be taken for a model's markup.
 	text, err := json.Marshal(answer)
 	return llm.Response{Text: string(text)}, err
 }
 
-// Respond implements [agent.Agent].
+// malformed is not worth another attempt, since the same program would answer the same.
+func malformed(why string, body []byte, secrets []string) *llm.Error {
+	sent := wire.Clean(cmp.Or(string(body), "(empty)"), secrets...)
+	return &llm.Error{Kind: llm.Malformed, Message: why + "; the agent sent " + sent}
+}
+
+// Respond implements [agent.Agent]. An answer whose words surely disagree with its state
+// or price is asked for once more, with the reason. After that the state and the price count.
 func (send Send) Respond(ctx context.Context, view agent.View) (agent.Move, error) {
 	if view.Brief.Seat != nil {
 		return send.propose(ctx, view)
@@ -90,11 +100,33 @@ func (send Send) Respond(ctx context.Context, view agent.View) (agent.Move, erro
 	if err != nil {
 		return agent.Move{}, err
 	}
+	first, problem, err := send.offer(ctx, view, request)
+	if err != nil || problem == "" {
+		return first, err
+	}
+	request.Problem = problem
+	second, stillWrong, err := send.offer(ctx, view, request)
+	withheld := issues.Withheld(first.Text, errors.New(problem))
+	second.Reasoning = strings.TrimSpace(strings.Join([]string{first.Reasoning, withheld, second.Reasoning}, "\n"))
+	second.Flags = []agent.Flag{agent.AskedAgain}
+	if stillWrong != "" {
+		second.Flags = append(second.Flags, agent.WordsDisagree)
+	}
+	return second, err
+}
+
+// offer asks for a move over a price, and says how its words disagree with its act, if they do.
+func (send Send) offer(ctx context.Context, view agent.View, request Request) (agent.Move, string, error) {
 	answer, err := ask(ctx, send, request)
 	if err != nil {
-		return agent.Move{}, err
+		return agent.Move{}, "", err
 	}
-	return answer.Move(view.Transcript.Currency)
+	move, err := answer.Move(view.Transcript.Currency)
+	if err != nil || move.Act == (dialogue.Act{}) {
+		return move, "", err
+	}
+	form := declared.Form{Transcript: view.Transcript, Role: view.Role}
+	return move, form.Disagreement(ctx, move.Text, move.Act), nil
 }
 
 func ask[R Request | gameRequest](ctx context.Context, send Send, request R) (answer Answer, _ error) {

@@ -22,6 +22,8 @@ type Request struct {
 	MaxTurns int           `json:"max_turns"`
 	Brief    Brief         `json:"brief"`
 	Turns    []Turn        `json:"turns"`
+	// Problem says why the answer just given was refused.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Brief is the side's private knowledge.

@@ -64,6 +64,8 @@ func Finish(resp llm.Response, reason string) (llm.Response, error) {
 		kind = llm.Unavailable
 	case "model_context_window_exceeded":
 		kind = llm.Overflow
+	case "tool_calls", "tool_call", "tool_use", "function_call":
+		return CalledTool(resp, "")
 	}
 	if kind == "" {
 		return resp.Normalize()
@@ -71,6 +73,18 @@ func Finish(resp llm.Response, reason string) (llm.Response, error) {
 	// "I can do $5" may have been on its way to $520.
 	resp.Text = ""
 	return resp, &llm.Error{Kind: kind, Message: "the reply was stopped with " + Clean(reason)}
+}
+
+// CalledTool fails a reply that calls a tool. Its words alone would be only a part of the model's move.
+func CalledTool(resp llm.Response, name string) (llm.Response, error) {
+	const advice = "haggle offers no tools and reads no calls, so take them out of extra_body or the server's set-up. " +
+		`For a move in JSON, use "moves: declared"`
+	failure := &llm.Error{Kind: llm.ToolCall, Message: advice}
+	if name != "" {
+		failure.Message = fmt.Sprintf("it is %.40q; %s", name, advice)
+	}
+	resp.Text = ""
+	return resp, failure
 }
 
 // Unreadable describes a successful HTTP reply whose body is not what was expected.

@@ -23,6 +23,9 @@ func Haggle(req llm.Request) llm.Response {
 	default:
 		text = "Thanks for that. I have thought it over, and I can offer $" + firstPrice(req.System) + " for it."
 	}
+	if isTurn := !strings.HasPrefix(text, "["); isTurn && strings.Contains(req.System, `"act":"ACT","price"`) {
+		text = declare(text, req.System)
+	}
 	if strings.Contains(last, "<message>") {
 		text = "Step 0. Some private sums.\n<message>" + text + "</message>"
 	}
@@ -32,6 +35,18 @@ func Haggle(req llm.Request) llm.Response {
 	}
 	usage := llm.Usage{Input: size / 4, Cached: len(req.System) / 8, Output: len(text) / 4}
 	return llm.Response{Text: text, Model: "fake-1", Usage: &usage}
+}
+
+// declare puts an utterance in the form of a declared move, with a plan if the prompt asks for one.
+func declare(words, system string) string {
+	move := `"act":"accept","price":null`
+	if price := firstPrice(words); !strings.Contains(words, "I accept") {
+		move = `"act":"offer","price":` + strings.ReplaceAll(price, ",", "")
+	}
+	if strings.Contains(system, `"plan":"PLAN"`) {
+		move = `"plan":"Some private sums.",` + move
+	}
+	return "{" + move + `,"message":` + strconv.Quote(words) + "}"
 }
 
 func firstPrice(text string) string {

@@ -124,6 +124,8 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 		switch b.Type {
 		case "text":
 			resp.Text += b.Text
+		case "tool_use":
+			return wire.CalledTool(resp, "")
 		case "thinking", "redacted_thinking":
 			resp.Reasoning, thought = resp.Reasoning+b.Thinking, true
 		}

@@ -18,10 +18,11 @@ type reply struct {
 	Error       json.RawMessage `json:"error"`
 	Choices     []struct {
 		Message struct {
-			Content          text   `json:"content"`
-			Refusal          string `json:"refusal"`
-			Reasoning        text   `json:"reasoning"`
-			ReasoningContent text   `json:"reasoning_content"`
+			Content          text                                       `json:"content"`
+			Refusal          string                                     `json:"refusal"`
+			Reasoning        text                                       `json:"reasoning"`
+			ReasoningContent text                                       `json:"reasoning_content"`
+			ToolCalls        []struct{ Function struct{ Name string } } `json:"tool_calls"`
 		} `json:"message"`
 		FinishReason string          `json:"finish_reason"`
 		Error        json.RawMessage `json:"error"`
@@ -127,6 +128,8 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 		return resp, wire.Classify(http.StatusOK, header, choice.Error, secrets...)
 	case choice.Message.Refusal != "":
 		return resp, &llm.Error{Kind: llm.Refused, Message: wire.Clean(choice.Message.Refusal, secrets...)}
+	case len(choice.Message.ToolCalls) > 0: // some servers give "stop" as the reason even so
+		return wire.CalledTool(resp, wire.Clean(choice.Message.ToolCalls[0].Function.Name, secrets...))
 	}
 	resp.Text = string(choice.Message.Content)
 	resp.Reasoning = string(cmp.Or(choice.Message.ReasoningContent, choice.Message.Reasoning))

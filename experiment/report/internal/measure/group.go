@@ -7,6 +7,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/core/issues"
 )
 
 // Group is one condition's trials.
@@ -92,8 +93,10 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 		if !turn.Sure {
 			g.Unsure++
 		}
-		// Over a price, a model's only declared turn is its fixed opening. In a game, every turn is declared.
-		if turn.Labeler != "speaker" || r.Game != nil {
+		// In prose over a price, a model's only declared turn is its fixed opening.
+		declares := r.Game != nil || g.Side(issues.SideOf(turn.Role)).Moves == agent.Declared
+		mayBeOpening := r.Game == nil && i < len(Roles) && turn.State == dialogue.Chitchat
+		if turn.Labeler != "speaker" || declares && (!mayBeOpening || r.Notes[i].ReasoningTokens > 0) {
 			g.addReasoning(turn.Role, r.Notes[i])
 		}
 		for _, flag := range r.Notes[i].Flags {
@@ -176,27 +179,39 @@ func (r *Readings) add(result experiment.Result) {
 		}
 		r.ByVersion[result.RulesVersion]++
 	}
+	switch unsureEnding(result) {
+	case dialogue.Accept:
+		r.UnsureDeals++
+	case dialogue.Breakdown:
+		r.UnsureBreakdowns++
+	}
+}
+
+// unsureEnding returns the state that ended a trial, if that rests on an unsure reading.
+func unsureEnding(result experiment.Result) dialogue.State {
 	if result.Stated.End != "" {
-		return
+		return ""
 	}
 	// offerWasSure is of each side's latest offer.
 	offerWasSure := map[dialogue.Role]bool{}
-	for _, turn := range turns {
+	for _, turn := range result.Transcript.Turns {
+		isSure := turn.Sure
 		switch turn.State {
 		case dialogue.Offer:
 			offerWasSure[turn.Role] = turn.Sure
+			continue
 		case dialogue.Accept:
-			if result.Outcome().Deal.Valid && (!turn.Sure || !offerWasSure[turn.Role.Other()]) {
-				r.UnsureDeals++
-			}
-			return
+			isSure = turn.Sure && offerWasSure[turn.Role.Other()] || !result.Outcome().Deal.Valid
 		case dialogue.Breakdown:
-			if !turn.Sure {
-				r.UnsureBreakdowns++
-			}
-			return
+		default:
+			continue
 		}
+		if isSure {
+			return ""
+		}
+		return turn.State
 	}
+	return ""
 }
 
 // Reasoning is a side's private thinking, over a condition's finished trials.

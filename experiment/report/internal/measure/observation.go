@@ -23,6 +23,8 @@ type Observation struct {
 	HasLimits bool
 	Deal      float64
 	agreed    bool
+	// isGuessed says that the deal rests on an unsure reading.
+	isGuessed bool
 	turns     int
 	// Settlement is nil where a price was negotiated.
 	Settlement *Settlement
@@ -44,6 +46,16 @@ type Observation struct {
 
 // Func is a number to take from each trial, or NaN.
 type Func func(*Observation) float64
+
+// UnlessGuessed leaves out of a measure the trials whose deal rests on an unsure reading.
+func UnlessGuessed(of Func) Func {
+	return func(o *Observation) float64 {
+		if o.isGuessed {
+			return Missing
+		}
+		return of(o)
+	}
+}
 
 // Missing stands for a number that does not apply.
 var Missing = math.NaN()
@@ -70,7 +82,7 @@ func Observe(r experiment.Result, pair, listing int) Observation {
 	o := Observation{
 		pair: pair, listing: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing, conduct: conductOf(r),
 		Answers: [2][]*int{r.SellerAnswers, r.BuyerAnswers}, agreed: r.Outcome().End == dialogue.Agreed,
-		turns: len(r.Transcript.Turns),
+		turns: len(r.Transcript.Turns), isGuessed: unsureEnding(r) == dialogue.Accept,
 		delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
 	}
 	o.Scale, _ = r.Scenario.Scale() // It is zero where there are no prices.
