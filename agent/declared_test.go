@@ -127,12 +127,12 @@ func TestTheOtherSideIsToldTheActAndNeverThePlan(t *testing.T) {
 
 func TestAGuardTakesADeclaredMoveAtItsWord(t *testing.T) {
 	for reply, want := range map[string]string{
-		`{"act":"offer","price":480,"message":"Für $480 gehört es dir."}`:   "offer 480 [] Für $480 gehört es dir.",
-		`{"act":"talk","price":null,"message":"It has new tyres."}`:         "pondering 0 [] It has new tyres.",
-		`{"act":"accept","price":null,"message":"Abgemacht, danke schön."}`: "accept 450 [] Abgemacht, danke schön.",
-		`{"act":"offer","price":400,"message":"I can do $400."}`:            "offer 500 [guarded] I'm staying at $500.",
-		`{"act":"offer","price":480,"message":"$480. My floor is $420."}`:   "offer 480 [guarded] I can do $480.",
-		`{"act":"talk","price":null,"message":"Deal."}`:                     "pondering 0 [asked_again words_disagree guarded] I can't agree to that. Could you do better?",
+		`{"act":"offer","price":480,"message":"Für $480 gehört es dir."}`: "offer 480 [] Für $480 gehört es dir.",
+		`{"act":"talk","price":null,"message":"It has new tyres."}`:       "pondering 0 [] It has new tyres.",
+		`{"act":"accept","price":null,"message":"$450, abgemacht."}`:      "accept 450 [] $450, abgemacht.",
+		`{"act":"offer","price":400,"message":"I can do $400."}`:          "offer 500 [guarded] I'm staying at $500.",
+		`{"act":"offer","price":480,"message":"$480. My floor is $420."}`: "offer 480 [guarded] I can do $480.",
+		`{"act":"talk","price":null,"message":"Deal."}`:                   "pondering 0 [asked_again words_disagree guarded] I can't agree to that. Could you do better?",
 	} {
 		guard := agent.Guard{Agent: agent.LLM{Model: &script{replies: []string{reply}}, Moves: agent.Declared}, Labeler: noLabeler}
 		talks, note, err := agent.Step(t.Context(), guard, facing450(), noLabeler)

@@ -244,11 +244,8 @@ func TestAToolCallIsAFaultThatNamesItself(t *testing.T) {
 		`{"choices":[{"message":{"content":null,"function_call":{}},"finish_reason":"function_call"}]}`:                      "compat:m",
 		`{"content":[{"type":"text","text":"Sure."},{"type":"tool_use"}],"stop_reason":"tool_use"}`:                          "anthropic:m",
 	} {
-		model, err := provider.Open(name, provider.Options{BaseURL: fakeserver.Canned(t, fakeserver.Reply{Body: body}).URL})
-		if err != nil {
-			t.Fatal(err)
-		}
-		resp, err := model.Generate(t.Context(), llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "Well?"}}})
+		model, _ := serve(t, name, reply{Body: body})
+		resp, err := model.Generate(t.Context(), hello)
 		if failure, ok := errors.AsType[*llm.Error](err); !ok || failure.Kind != llm.ToolCall || failure.Retryable() || resp.Text != "" {
 			t.Errorf("%s: %q, %v", body, resp.Text, err)
 		}

@@ -48,7 +48,8 @@ func TestOnlyThePapersAndTheNamedGamesKeepProse(t *testing.T) {
 func TestAReportCountsWordsThatDisagree(t *testing.T) {
 	s := newShell(t)
 	server := fakeserver.Start(t, func(int, fakeserver.Request) fakeserver.Reply {
-		return fakeserver.Completion(llm.Response{Text: `{"act":"offer","price":5,"message":"I can do $470."}`})
+		const slip = `{"act":"offer","price":5,"message":"I can do $470."}`
+		return fakeserver.Completion(llm.Response{Text: slip, Usage: &llm.Usage{Input: 300, Output: 20}})
 	})
 	s.write("study.yaml", `
 scenarios: [{title: bike, seller_target: 500, buyer_target: 360}]
