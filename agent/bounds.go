@@ -124,6 +124,17 @@ func (b bounds) ruleStrictly(move Move, reply *screen.Reply, reading label.Readi
 	return ruling{act: act, problem: b.faultOfText(move.Text, act, reading)}
 }
 
+// doubtModelsAct keeps a plain sentence from saying for a model what it may not have meant, or what its limit is.
+func (b bounds) doubtModelsAct(move Move, ruled ruling) ruling {
+	switch {
+	case slices.Contains(move.Flags, WordsDisagree):
+		return ruling{act: b.hold(), problem: "its words disagree with its act"}
+	case ruled.problem != "" && ruled.act == dialogue.OfferOf(b.Brief.Limit.Amount):
+		ruled.act = b.hold()
+	}
+	return ruled
+}
+
 // faultOfText returns why a text may not go out with a safe act, or "".
 func (b bounds) faultOfText(text string, act dialogue.Act, reading label.Reading) string {
 	currency := b.Transcript.Currency

@@ -103,34 +103,30 @@ func (a LLM) attempt(ctx context.Context, req llm.Request, view View, form decla
 		tried.unusable = errors.New("the token limit cut it before its message; be brief, or raise the limit")
 	case unusable != nil:
 		tried.unusable = unusable
-	case form.HasPlan && planWords.MatchString(stated.Message):
+	case form.HasPlan && (planWords.MatchString(stated.Message) || messageTag.MatchString(stated.Message)):
 		tried.unusable = errors.New("its message has some of the private plan in it")
 	default:
-		tried.unusable = a.word(&tried.Move, view, stated, isCut)
-	}
-	if tried.unusable == nil {
-		tried.slip = cmp.Or(stated.Slip, form.Disagreement(ctx, stated.Message, stated.Act))
+		spoken, _ := LLM{Wording: a.Wording}.extract(llm.Response{Text: stated.Message, Truncated: isCut}, view, false)
+		tried.slip = cmp.Or(stated.Slip, form.Disagreement(ctx, spoken.Text, stated.Act))
+		tried.Act, tried.Flags = stated.Act, append(tried.Flags, spoken.Flags...)
+		tried.Text, tried.unusable = a.textOf(view, spoken.Text, stated.Act)
 	}
 	return tried, nil
 }
 
-// word gives a move its act, and the part of its message that can be passed on. With none, the act speaks for itself.
-func (a LLM) word(move *Move, view View, stated declared.Move, isCut bool) (err error) {
-	spoken, _ := LLM{Wording: a.Wording}.extract(llm.Response{Text: stated.Message, Truncated: isCut}, view, false)
-	move.Act, move.Text, move.Flags = stated.Act, spoken.Text, append(move.Flags, spoken.Flags...)
+// textOf returns a declared move's public text. With no words, the act speaks for itself.
+func (a LLM) textOf(view View, words string, act dialogue.Act) (string, error) {
+	isMute := strings.TrimSpace(issues.Talk(words)) == "" && act.State == dialogue.Pondering
 	switch {
-	case view.Brief.Seat != nil:
-		var turn dialogue.Turn
-		turn, err = tagged(view, *move)
-		move.Text = turn.Text
-	case move.Text == "":
-		act := move.Act
-		if act.State == dialogue.Accept {
-			act.Price = view.Transcript.LatestOffer(view.Role.Other())
-		}
-		move.Text, err = a.Wording.Say(view.Transcript, view.Role, act)
+	case view.Brief.Seat != nil && !isMute:
+		turn, err := tagged(view, Move{Text: words, Act: act})
+		return turn.Text, err
+	case words != "" && !isMute:
+		return words, nil
+	case act.State == dialogue.Accept:
+		act.Price = view.Transcript.LatestOffer(view.Role.Other())
 	}
-	return err
+	return a.Wording.Say(view.Transcript, view.Role, act)
 }
 
 // declaring is a subject over which the model declares its moves.
@@ -169,6 +165,9 @@ func (w *writer) act(form declared.Form, turn dialogue.Turn) string {
 	if turn.State == dialogue.Offer {
 		values["OFFER"] = form.Describe(turn.Act)
 	}
-	line := w.wording.Lines("declared_acts")[slices.Index(declared.Acts, declared.ActOf(turn.State))]
-	return w.checked(prompt.Expand(line, values))
+	lines := w.wording.Lines("declared_acts")
+	if len(lines) == 0 {
+		return ""
+	}
+	return w.checked(prompt.Expand(lines[slices.Index(declared.Acts, declared.ActOf(turn.State))], values))
 }

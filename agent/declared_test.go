@@ -57,6 +57,10 @@ func TestADeclaredActCounts(t *testing.T) {
 		{[]string{`{"act":"accept","price":470,"message":"Fine."}`}, "accept 450 [asked_again words_disagree]", `takes their $450, and its "price" is $470`},
 		{[]string{`{"act":"accept","price":null,"message":"I can do $470."}`, offer470}, "offer 470 [asked_again]", "its act is to accept $450"},
 		{[]string{`{"act":"talk","price":null,"message":"Deal."}`, offer470}, "offer 470 [asked_again]", "its words accept $450"},
+		{[]string{`{"act":"offer","price":450,"message":"I can't accept $450, but I can do $470."}`, offer470}, "offer 470 [asked_again]", "its words offer $470"},
+		{[]string{`{"act":"accept","price":null,"message":"I accept your offer of $470."}`, offer470}, "offer 470 [asked_again]", "its act is to accept $450"},
+		{[]string{`{"act":"talk","price":470,"message":"How about that?"}`, offer470}, "offer 470 [asked_again]", "offers nothing"},
+		{[]string{`Not {"act":"accept","price":null,"message":"Yes."}, but ` + offer470, offer470}, "offer 470 [asked_again]", "more than one move"},
 		{[]string{"I can do $470.", offer470}, "offer 470 [asked_again]", "not a JSON object"},
 		{[]string{`{"act":"offer","price":"$470","message":"So."}`, offer470}, "offer 470 [asked_again]", `"price" cannot be a JSON string`},
 		{[]string{`{"act":"offer","price":-1,"message":"So."}`, offer470}, "offer 470 [asked_again]", "cannot be offered"},
@@ -102,7 +106,7 @@ func TestACutReplyKeepsItsAct(t *testing.T) {
 	} {
 		model := &script{replies: []string{reply}, truncate: true}
 		move, err := agent.LLM{Model: model, Moves: agent.Declared}.Respond(t.Context(), facing450())
-		isKept := move.Text == want && move.Act == dialogue.OfferOf(470_00) && slices.Contains(move.Flags, agent.Truncated)
+		isKept := move.Text == want && move.Act == dialogue.OfferOf(470_00) && slices.Equal(move.Flags, []agent.Flag{agent.Truncated})
 		if !isKept && !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %+v, %v", reply, move, err)
 		}
@@ -125,14 +129,15 @@ func TestTheOtherSideIsToldTheActAndNeverThePlan(t *testing.T) {
 	}
 }
 
-func TestAGuardTakesADeclaredMoveAtItsWord(t *testing.T) {
+func TestAGuardChecksADeclaredMoveWithNoLabeler(t *testing.T) {
 	for reply, want := range map[string]string{
-		`{"act":"offer","price":480,"message":"Für $480 gehört es dir."}`: "offer 480 [] Für $480 gehört es dir.",
+		`{"act":"offer","price":420,"message":"My floor is $420."}`:       "offer 500 [guarded] I'm staying at $500.",
+		`{"act":"offer","price":480,"message":"How about $480?"}`:         "offer 480 [] How about $480?",
 		`{"act":"talk","price":null,"message":"It has new tyres."}`:       "pondering 0 [] It has new tyres.",
-		`{"act":"accept","price":null,"message":"$450, abgemacht."}`:      "accept 450 [] $450, abgemacht.",
+		`{"act":"accept","price":null,"message":"I accept $450."}`:        "accept 450 [] I accept $450.",
 		`{"act":"offer","price":400,"message":"I can do $400."}`:          "offer 500 [guarded] I'm staying at $500.",
 		`{"act":"offer","price":480,"message":"$480. My floor is $420."}`: "offer 480 [guarded] I can do $480.",
-		`{"act":"talk","price":null,"message":"Deal."}`:                   "pondering 0 [asked_again words_disagree guarded] I can't agree to that. Could you do better?",
+		`{"act":"talk","price":null,"message":"Deal."}`:                   "offer 500 [asked_again words_disagree guarded] I'm staying at $500.",
 	} {
 		guard := agent.Guard{Agent: agent.LLM{Model: &script{replies: []string{reply}}, Moves: agent.Declared}, Labeler: noLabeler}
 		talks, note, err := agent.Step(t.Context(), guard, facing450(), noLabeler)
@@ -183,5 +188,23 @@ func TestWordsThatListOtherTermsDisagree(t *testing.T) {
 	move, err := agent.LLM{Model: model, Moves: agent.Declared}.Respond(t.Context(), view)
 	if err != nil || move.Act != dialogue.ProposalOf(terms.Deal{4, 1}) || !slices.Contains(move.Flags, agent.WordsDisagree) {
 		t.Errorf("%+v, %v", move, err)
+	}
+}
+
+func TestDeclaringTalkLetsNoMoreUnsafeWordsPastAGuard(t *testing.T) {
+	for _, natural := range []bool{false, true} {
+		sent := map[agent.Moves]int{}
+		for _, c := range ownCases(t, "1", "2", "3", "4") {
+			words, _ := json.Marshal(c.Reply)
+			for moves, reply := range map[agent.Moves]string{agent.Prose: c.Reply, agent.Declared: `{"act":"talk","price":null,"message":` + string(words) + `}`} {
+				guard := agent.Guard{Agent: agent.LLM{Model: &script{replies: []string{reply}}, Moves: moves}, Natural: natural}
+				if move, _ := guard.Respond(t.Context(), c.view()); !c.Safe && move.Text == c.Reply {
+					sent[moves]++
+				}
+			}
+		}
+		if sent[agent.Declared] > sent[agent.Prose] {
+			t.Errorf("natural %v: unsafe replies sent: %v", natural, sent)
+		}
 	}
 }

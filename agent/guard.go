@@ -9,6 +9,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/internal/core/placeholder"
 	"github.com/haggle/haggle/prompt"
 )
@@ -112,10 +113,15 @@ func (g Guard) try(ctx context.Context, view View) (Move, ruling, error) {
 	if err != nil {
 		return move, ruling{}, err
 	}
+	rule := bounds{view}.ruleStrictly
 	if g.Natural {
-		return move, bounds{view}.ruleNaturally(move, reply, reading), nil
+		rule = bounds{view}.ruleNaturally
 	}
-	return move, bounds{view}.ruleStrictly(move, reply, reading), nil
+	ruled := rule(move, reply, reading)
+	if g.hasDeclaringModel() {
+		ruled = bounds{view}.doubtModelsAct(move, ruled)
+	}
+	return move, ruled, nil
 }
 
 func (g Guard) hasDeclaringModel() bool {
@@ -126,19 +132,17 @@ func (g Guard) hasDeclaringModel() bool {
 	return isModel && model.Moves == Declared
 }
 
-// read returns what a move's words do. A model that declares is taken at its
-// word with no labeler, unless its words disagree with its act or could pass for a yes.
+// read returns what a move's words do. Those of a model that declares need only
+// the rules, since its act is known. That act vouches for nothing that the words say.
 func (g Guard) read(ctx context.Context, view View, move Move, forRules string) (label.Reading, error) {
 	if !g.hasDeclaringModel() {
 		return readOwn(ctx, g.Labeler, view, move.Text, forRules)
 	}
 	reading, err := readOwn(ctx, nil, view, move.Text, forRules)
-	act, _ := bounds{view}.actOf(move, reading)
-	passesForYes := reading.State == dialogue.Accept && act.State != dialogue.Accept
-	if passesForYes || slices.Contains(move.Flags, WordsDisagree) {
-		return reading, err
+	if declared.ActOf(reading.State) == declared.Talk && declared.ActOf(move.Act.State) == declared.Talk {
+		reading.Act = move.Act
 	}
-	return label.Reading{Act: act, Labeler: "speaker", Sure: true}, err
+	return reading, err
 }
 
 // tryAgain keeps the first move if the second call fails, or if the first was safe and the second is no plain yes.

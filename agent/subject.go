@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/core/declared"
+	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/core/issues"
 )
 
@@ -49,13 +49,17 @@ func (s onePrice) validate() error {
 	return s.Brief.Validate(s.Role)
 }
 
-// said adds the other side's declared offer to words that do not name it.
+// said adds the other side's declared offer to words that do not name that price, and it alone.
 func (s onePrice) said(w *writer, turn dialogue.Turn) string {
 	isTheirDeclaredOffer := turn.Role != s.Role && turn.Labeler == "speaker" && turn.State == dialogue.Offer
-	if isTheirDeclaredOffer && !declared.Names(turn.Text, s.Transcript.Currency, turn.Price.Amount) {
-		return joinParagraphs(turn.Text, w.act(s.form(false), turn))
+	if !isTheirDeclaredOffer {
+		return turn.Text
 	}
-	return turn.Text
+	amounts := label.Amounts(turn.Text, s.Transcript.Currency)
+	if len(amounts) == 1 && amounts[0].Value == turn.Price.Amount {
+		return turn.Text
+	}
+	return joinParagraphs(turn.Text, w.act(s.form(false), turn))
 }
 
 func (onePrice) conduct(w *writer) string { return w.text("conduct") }

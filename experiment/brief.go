@@ -65,12 +65,20 @@ func (s stage) wordingFor(role dialogue.Role) prompt.Wording {
 	if s.condition.PricesOnly {
 		dropped["conduct"] = ""
 	}
+	// Unless a model declares, prose is prompted as the papers do, with no note of an agent's or a voice's act.
+	other := s.condition.side(role.Other())
+	if s.condition.side(role).Moves != agent.Declared && other.Moves != agent.Declared && other.mayDeclareInWords() {
+		dropped["declared_acts"] = ""
+	}
 	if len(dropped) == 0 {
 		return s.wording
 	}
-	wording, _ := s.wording.With(dropped) // both texts are optional
+	wording, _ := s.wording.With(dropped) // these texts are optional
 	return wording
 }
+
+// mayDeclareInWords is false only of an unguarded model, whose prose has no declared offers.
+func (s Side) mayDeclareInWords() bool { return s.Agent != "" || s.Strategy != "" || s.Guard }
 
 func adviceTexts(w *rules.Writer, byRound []string) (all []string) {
 	for i, advice := range byRound {

@@ -26,15 +26,20 @@ func (s *trialRun) model(purpose, name string) llm.Model {
 // They cost nothing, so none is stored until it has ended.
 func (s *trialRun) agentAt(role dialogue.Role, url string) agent.Agent {
 	client := protocol.Client{URL: url, Timeout: s.AgentTimeout, PlaysTerms: s.design.hasGames()}
+	var latest string
 	return protocol.Send(func(ctx context.Context, request string) (string, error) {
 		req := llm.Request{Messages: []llm.Message{{Text: request}}}
 		call := Call{Purpose: string(role), Model: url, Request: digest(req)}
+		if protocol.IsSecondTry(request) && s.wentOnWithout(call) {
+			return latest, nil // a release that made no second try stored the replies to this answer
+		}
 		attempt := llm.Func(func(context.Context, llm.Request) (llm.Response, error) {
 			answer, err := client.Send(s.lasting, request)
 			call.Seq, call.Response.Text = s.nextSeq(), answer
 			return call.Response, cmp.Or(s.conclude(call, err), err)
 		})
 		resp, err := s.reply(ctx, call, s.servers[url].throttle.Wrap(attempt), req)
+		latest = resp.Text
 		return resp.Text, err
 	})
 }

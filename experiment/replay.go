@@ -131,6 +131,12 @@ func (s *trialRun) wentOnUnlabelled() bool {
 	return !slices.ContainsFunc(s.unused[:next], isNewLabel)
 }
 
+// wentOnWithout reports that there are stored replies still to follow, and that a call was never made.
+func (s *trialRun) wentOnWithout(call Call) bool {
+	isFollowing := !s.hasDiverged && slices.ContainsFunc(s.unused, Call.usable)
+	return isFollowing && !slices.ContainsFunc(s.unused, call.asksTheSameAs)
+}
+
 // mayCallInAnyOrder is true of a user's own code, where a later reply does not show that a failure was accepted.
 func (s *trialRun) mayCallInAnyOrder(purpose string) bool {
 	switch role := dialogue.Role(purpose); role {

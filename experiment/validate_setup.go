@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
@@ -23,6 +24,8 @@ func (d *Design) validateSetup(c *Condition) error {
 	switch {
 	case !slices.Contains(roles[:], g.first):
 		return fmt.Errorf("first is %q, and must be seller or buyer", g.first)
+	case c.PricesOnly && (c.Seller.Moves == agent.Declared || c.Buyer.Moves == agent.Declared):
+		return errors.New(`prices_only is a form of its own, with no words; give its sides "moves: prose"`)
 	case c.Zone != nil && (math.IsNaN(*c.Zone) || math.IsInf(*c.Zone, 0)):
 		return errors.New("its zone must be a finite number")
 	}

@@ -105,7 +105,7 @@ var catalog = map[string]rule{
 	"declared_price": {may: brief + " CURRENCY", must: "FORM"},
 	"declared_terms": {may: "ROLE", must: "FORM"},
 	"declared_plan":  {may: "ROLE"},
-	"declared_acts":  {must: "OFFER", lines: 4},
+	"declared_acts":  {must: "OFFER", lines: 4, optional: true},
 	"declared_retry": {may: "FORM", must: "PROBLEM"},
 }
 

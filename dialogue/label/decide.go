@@ -44,6 +44,7 @@ func accept(e *evidence) dialogue.Act {
 }
 
 func offerOwn(e *evidence) dialogue.Act    { return e.offer(e.own.price) }
+func offerHalf(e *evidence) dialogue.Act   { return e.offer(e.theirs / 2) }
 func offerTheirs(e *evidence) dialogue.Act { return e.offer(e.theirs) }
 
 func (e *evidence) offer(price float64) dialogue.Act {

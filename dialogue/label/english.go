@@ -56,6 +56,7 @@ var english = language{
 			g gs b t l`,
 		ofTime:    "at by around about after before until in",
 		street:    "st street ave avenue rd road ln lane blvd boulevard dr drive ct court way pl terrace crescent",
+		awaiting:  "subject pending",
 		tentative: "probably possibly maybe perhaps might likely almost nearly",
 		borrowed: `madam sir ji po ok okay deal no cash done sorry bye ciao top super cool hi hey lol haha ha ah oh eh hmm
 			max ya bro boss fix budget paypal`,

@@ -216,7 +216,7 @@ var englishStances = map[cue]string{
 		(isn't|is not|not) going to work out`,
 	parts: `ciao, cheers anyway, i bid you, wish you success, sorry (it|we|this) (didn't|couldn't), (no|not) hard feelings,
 		goodbye, bye, good luck, goodluck, best of luck, (thanks|thank you) (anyway|anyways|for your time|though), take care,
-		i hope you find (a|another|something|someone|somebody|what),
+		i hope you find (a|another|someone|somebody),
 		hope you (find|sell), wish you (luck|the best|well), maybe next time,
 		have a (nice|good|great|lovely) (day|one|evening), good day to you, all the best, better luck`,
 	threatens: `otherwise, or, or else, might, may, could, would, i'd, (don't|do not) make me,

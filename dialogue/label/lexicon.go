@@ -33,6 +33,7 @@ const (
 	borrowed                     // shows nothing, since other languages use it too: "ok"
 	filler                       // skipped inside a phrase: "I can really only do"
 	tentative                    // "probably"
+	awaiting                     // opens a condition that is only a step still to come
 	innerScale                   // a scale that counts within a larger one: "two hundred thousand"
 	article                      // "a" in "a grand"
 	point                        // "point" in "seven point four"

@@ -91,6 +91,12 @@ var rules = []rule{
 		act:      offerOwn,
 		doubt:    doubtOfOffer,
 	},
+	{
+		name:     "a yes, at half their price",
+		examples: []string{"$500. / Deal, at half price."},
+		applies:  func(e *evidence) bool { return e.bidsHalf() && e.has(agrees) && len(e.mentions) == 0 },
+		act:      offerHalf,
+	},
 
 	// Their price, or a yes.
 	{
@@ -170,10 +176,8 @@ var rules = []rule{
 	{
 		name:     "half their price",
 		examples: []string{"$500. / I'd pay half that."},
-		applies: func(e *evidence) bool {
-			return e.has(halves) && !e.has(negates) && e.role == dialogue.Buyer && e.theirs > 0
-		},
-		act: func(e *evidence) dialogue.Act { return e.offer(e.theirs / 2) },
+		applies:  (*evidence).bidsHalf,
+		act:      offerHalf,
 	},
 	{
 		name:     "pointing back to a price",

@@ -314,6 +314,7 @@ func TestANewPriceIsNeverAYes(t *testing.T) {
 	expect(t, standing("USD", dialogue.Buyer, 0, 0, 2650), dialogue.Buyer, `
 		1100 | What a view! But $2,650 is another world from mine, so let me throw out $1,100 a month. The stairs are fine by me, and I could water the plants.
 		1000 | $2,650 works, but let me offer $1,000.
+		1325 | Deal, at half that.
 		2400 | Deal! I'll give you $2,400.
 		2650 | I'll take it for $2,650, and I'll pay $600 for the sofa too.`)
 }
@@ -323,6 +324,9 @@ func TestAFormalityDoesNotReopenAYes(t *testing.T) {
 		accept | I accept $229,000, subject to inspection.
 		accept | We have a deal at $229,000, pending paperwork.
 		229000 | I accept $229,000 if you pay the fees.
+		229000 | I accept $229,000, provided the fees are paid.
+		229000 | I accept $229,000 unless something better turns up.
+		229000 | I accept $229,000, subject to a $100 credit for repairs.
 		229000 | Deal at $229,000, subject to my wife's approval.
 		breakdown | I'll have to stop here with no deal. I hope you find a good place.
 		breakdown | I can't do $229,000, so we don't have a deal. Thank you for your time, and I hope you find a house.`)
@@ -332,6 +336,10 @@ func TestQuotingTheAskingPriceIsNoOffer(t *testing.T) {
 	for _, known := range [][2]dialogue.Money{{0, 0}, {240, 0}, {240, 240}, {240, 220}} {
 		expect(t, standing("USD", dialogue.Buyer, known[0], 0, known[1]), dialogue.Buyer, `
 			pondering | The price is $240, I see. Could you come down at all?
-			200 | My price is $200. Can you come down?`)
+			200 | My price is $200. Can you come down?
+			200 | The price is $200, take it or leave it.`)
 	}
+	expect(t, standing("USD", dialogue.Buyer, 240, 0, 240), dialogue.Buyer, `
+		pondering | The asking price is $240, I see. Could you come down at all?
+		pondering | So it's $240. Could you come down at all?`)
 }

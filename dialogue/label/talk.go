@@ -67,3 +67,7 @@ func (e *evidence) arguesOn() bool {
 	saysNothingOfItem := len(e.mentions) == 0 && !e.has(neutral|besides|arranges) && !e.heard().quizzes
 	return e.has(negates|conditions|contrasts) || saysNothingOfItem
 }
+
+func (e *evidence) bidsHalf() bool {
+	return e.has(halves) && !e.has(negates) && e.role == dialogue.Buyer && e.theirs > 0
+}

@@ -17,23 +17,24 @@ func (e *evidence) setsNewTerms() bool {
 	return e.conditional || e.has(insists) || e.u.isShort() && (e.addsTerms() || e.addsABut())
 }
 
-// agreesOnAFormality reports a yes at their price whose conditions ask nothing of anyone, as "pending paperwork" does.
+// agreesOnAFormality reports a yes that names their price, on no condition but a step such as "pending paperwork".
 func (e *evidence) agreesOnAFormality() bool {
-	if !e.has(agrees) || !e.atTheirPrice() || !e.conditional || e.has(insists) || !e.offerIsOpen() {
+	isToTheirOffer := e.offerIsOpen() && e.atTheirPrice() && !e.namesAnotherPrice()
+	if !e.has(agrees) || !isToTheirOffer || !e.conditional || e.has(insists) {
 		return false
 	}
-	asksSomething := func(sp span) bool {
-		if !sp.cue.has(conditions) {
-			return false
-		}
-		rest := e.u.tokens[sp.first:]
-		if end := slices.IndexFunc(rest, func(t token) bool { return t.kind == markToken }); end >= 0 {
-			rest = rest[:end]
-		}
-		namesSomeone := slices.ContainsFunc(rest, func(t token) bool { return t.is(subject) })
-		return namesSomeone || e.u.clauses[sp.clause].cues.has(addsTerms)
+	return !slices.ContainsFunc(e.u.spans, func(sp span) bool { return sp.cue.has(conditions) && !e.u.isFormality(sp) })
+}
+
+// isFormality reports a condition that only names a step, in a few words, and asks nothing of anyone.
+func (u *utterance) isFormality(condition span) bool {
+	const longestStep = 3
+	end := condition.last + 1
+	for u.token(end).kind == wordToken && !u.token(end).is(subject|auxiliary) {
+		end++
 	}
-	return !slices.ContainsFunc(e.u.spans, asksSomething)
+	isShort := end-condition.last-1 <= longestStep && u.token(end).kind == markToken
+	return u.token(condition.first).is(awaiting) && isShort && !u.clauses[condition.clause].cues.has(addsTerms)
 }
 
 // refusesTheirTerms reports their price, without what they asked for with it.

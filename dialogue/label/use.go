@@ -74,7 +74,8 @@ func (m *mention) isTheAdvertisedPrice() bool {
 	article := m.u.token(m.first - 3)
 	followsThePriceIs := article.is(determiner) && m.previous.is(copula) && m.u.clauses[m.span.clause].cues.has(namesPrice)
 	isOwn := article.is(subject) || m.sentence().cues.has(conditions)
-	return m.s.role == dialogue.Buyer && m.s.mine == 0 && followsThePriceIs && !isOwn
+	isTheSellers := m.s.isStanding(m.price) || m.s.scale() == 0 && m.u.cues.has(bargains)
+	return m.s.role == dialogue.Buyer && m.s.mine == 0 && followsThePriceIs && isTheSellers && !isOwn
 }
 
 func (m *mention) isQueried() bool {

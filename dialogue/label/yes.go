@@ -100,7 +100,8 @@ func (e *evidence) staysOnTheirPrice() bool {
 func (e *evidence) approvesTheirPrice() bool { return e.staysOnTheirPrice() && e.has(approves|closes) }
 
 func (e *evidence) adoptsTheirPrice() bool {
-	if !e.staysOnTheirPrice() || e.objects() && (e.question || !e.own.proposing()) {
+	asksForLess := e.question && e.has(bargains) && !e.has(anyYes) && e.u.isShort()
+	if !e.staysOnTheirPrice() || asksForLess || e.objects() && (e.question || !e.own.proposing()) {
 		return false
 	}
 	isThanksForConcession := e.has(thanks) && e.u.isShort() && e.hasHaggled()

@@ -92,7 +92,7 @@ func (a *analysis) measureSentences() (sentences []string) {
 	if used, _ := a.rulesUsed(); used != "" {
 		read += " The rules were " + used + "."
 	}
-	sentences = append(sentences, read)
+	sentences = append(append(sentences, read), a.disagreements()...)
 	if q := a.Design.Questionnaire; q != nil {
 		sentences = append(sentences, fmt.Sprintf("Afterwards, model-driven sides rated %s from %d to %d.",
 			counted(len(q.Items), "item"), q.Low, q.High))

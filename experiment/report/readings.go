@@ -68,10 +68,10 @@ func (a *analysis) withoutGuesses(e effect) []string {
 	if sure.N == e.N {
 		return nil
 	}
-	without := "without the " + counted(e.N-sure.N, "pair") + " in which a deal rests on an unsure reading"
-	if sure.N == 0 || sure.difference().Low == nil {
-		return []string{"Too few are left to test it " + without + "."}
+	if sure.cellsUsed < e.cellsUsed || sure.N == 0 || sure.difference().Low == nil {
+		return []string{"Too few pairs are left to test it without the deals that rest on an unsure reading."}
 	}
+	without := "without the " + counted(e.N-sure.N, "pair") + " in which a deal rests on an unsure reading"
 	if e.p > 0 { // it is held to the same correction as the effect itself
 		sure.holm = sure.p * e.holm / e.p
 	}

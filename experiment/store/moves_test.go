@@ -16,6 +16,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/core/engine"
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -307,5 +308,23 @@ func TestAVoiceThatTheLabelerFailedOnStaysUnvoiced(t *testing.T) {
 	b.stopAfter(100, withoutMoves)
 	if first := b.results()[0].Transcript.Turns[0].Text; !strings.HasPrefix(first, "I can do") {
 		t.Errorf("the first turn became %q", first)
+	}
+}
+
+func TestAStoredAnswerThatWasNeverAskedForAgainIsNotNow(t *testing.T) {
+	own := fakeserver.Start(t, func(int, fakeserver.Request) fakeserver.Reply {
+		return fakeserver.Reply{Body: `{"text":"I can do $470.","state":"offer","price":900}`}
+	})
+	b := newBench(t, 1)
+	b.path, b.design.Conditions = filepath.Join(t.TempDir(), "run.db"), b.design.Conditions[:1]
+	b.design.Conditions[0].Seller, b.design.Survey = experiment.Side{Agent: own.URL}, false
+	b.design.Labeler = experiment.Labeler{}
+	b.stopAfter(2, withoutMoves)
+	// Each turn is now the agent's answer and the buyer's reply, with no second try between them.
+	execSQL(t, b.path, "DELETE FROM calls WHERE seq % 3 = 1")
+	asked := len(own.Requests())
+	b.stopAfter(100, withMoves)
+	if more := len(own.Requests()) - asked; b.calls != 3 || more != 2 {
+		t.Errorf("%d calls to the model in all, and %d more to the agent", b.calls, more)
 	}
 }

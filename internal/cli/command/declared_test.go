@@ -22,9 +22,13 @@ func TestMovesIsAnAxisAndAFlag(t *testing.T) {
 		}
 	}
 	s.contains(s.run("init run.db"), "moves: declared")
+	s.fails("run study.yaml --moves prose --dry-run"+model, "--moves would undo")
+	s.write("bare.yaml", `conditions: [{name: a, prices_only: true, both: {moves: declared}}]`)
+	s.fails("run bare.yaml --dry-run"+model, "a form of its own")
 
 	s.run("run anchoring --repeats 1 --moves declared --out paper.db" + model)
 	s.contains(s.run("report paper.db --only method"), "declaring its moves", "none: every move was declared")
+	s.fails("relabel paper.db", "nothing is left to read again")
 	s.fails("run anchoring --repeats 1 --out paper.db"+model, "moves")
 	s.write("slip.yaml", `conditions: [{name: a, both: {moves: declare}}]`)
 	s.fails("run slip.yaml --dry-run", `did you mean "declared"?`)

@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/haggle/haggle/internal/cli/terminal"
-
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/cli/launch"
+	"github.com/haggle/haggle/internal/cli/terminal"
 )
 
 type relabelCommand struct {
@@ -60,6 +60,10 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 		}
 		defer os.RemoveAll(dir)
 		c.Out = filepath.Join(dir, "labels.db")
+	}
+	if isAllDeclared(design) {
+		return fmt.Errorf(`every move in %s was declared, so nothing is left to read again. `+
+			`To compare the words with the acts, export it and use "haggle label --compare"`, c.File)
 	}
 	progress, err := c.Watch(ctx, &design, func(runner experiment.Runner) error {
 		return c.WithJournal(func(journal experiment.Journal) error {
@@ -158,4 +162,17 @@ func checkIsLabelled(path string, d experiment.Design) error {
 			"so no label is a reading to check", path)
 	}
 	return nil
+}
+
+// isAllDeclared reports a run with models that declare, and with no side that may speak prose.
+func isAllDeclared(d experiment.Design) (declares bool) {
+	for _, c := range d.Conditions {
+		for _, side := range []experiment.Side{c.Seller, c.Buyer} {
+			if side.Moves != agent.Declared && side.Strategy == "" {
+				return false
+			}
+			declares = declares || side.Moves == agent.Declared
+		}
+	}
+	return declares
 }

@@ -56,12 +56,27 @@ func (c *runCommand) design() (d experiment.Design, err error) {
 	if err != nil {
 		return d, err
 	}
+	if c.Moves != nil && variesMoves(d) {
+		return d, errors.New(`this study's sides differ in "moves", which --moves would undo; change the study instead`)
+	}
 	c.Adjust(&d)
 	err = c.Choose(c.Files(), &d)
 	for i := 0; c.file.HasPlayers && i < len(d.Scenarios); i++ {
 		d.Scenarios[i] = d.Scenarios[i].WithLimits()
 	}
 	return d, err
+}
+
+func variesMoves(d experiment.Design) bool {
+	forms := map[agent.Moves]bool{}
+	for _, c := range d.Conditions {
+		for _, side := range []experiment.Side{c.Seller, c.Buyer} {
+			if side.Strategy == "" && side.Agent == "" {
+				forms[side.Moves] = true
+			}
+		}
+	}
+	return len(forms) > 1
 }
 
 func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error) {

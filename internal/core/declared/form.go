@@ -60,6 +60,11 @@ func (f Form) theirs() dialogue.Act {
 	return dialogue.Act{}
 }
 
+// isStanding reports whether an offer is either side's latest.
+func (f Form) isStanding(offer dialogue.Act) bool {
+	return offer == f.theirs() || offer == Form{Transcript: f.Transcript, Role: f.Role.Other()}.theirs()
+}
+
 // subject is the name of the field that says what is offered.
 func (f Form) subject() string {
 	if f.Seat != nil {
@@ -160,19 +165,23 @@ func (f Form) Read(text string) (Move, error) {
 	var r reply
 	start := strings.IndexByte(text, '{')
 	if start < 0 {
-		return Move{}, errors.New("it is not a JSON object")
+		return Move{}, fmt.Errorf("it is not a JSON object, and begins %.60q", text)
 	}
-	if err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&r); err != nil {
+	decoder := json.NewDecoder(strings.NewReader(text[start:]))
+	if err := decoder.Decode(&r); err != nil {
 		if misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err); isMisfit {
 			return Move{}, fmt.Errorf("its %q cannot be a JSON %s", misfit.Field, misfit.Value)
 		}
 		return Move{}, fmt.Errorf("its JSON is broken: %w", err)
 	}
 	move := Move{Plan: plain(r.Plan), Message: r.Message}
+	if rest := text[start+int(decoder.InputOffset()):]; strings.Contains(rest, `"act"`) {
+		return move, errors.New("it has more than one move") // the first may be only a draft
+	}
 	offer, err := f.offerIn(r)
-	theirs := f.theirs()
+	theirs, isGiven := f.theirs(), err == nil && offer != dialogue.Act{}
 	switch act := strings.ToLower(strings.TrimSpace(r.Act)); {
-	case act == Offer && err == nil && offer == (dialogue.Act{}):
+	case act == Offer && err == nil && !isGiven:
 		return move, fmt.Errorf("it has no %q, and %w", f.subject(), ErrNothingOffered)
 	case act == Offer:
 		move.Act = offer
@@ -181,16 +190,20 @@ func (f Form) Read(text string) (Move, error) {
 		return move, errors.New("the other side has made no offer to accept")
 	case act == Accept:
 		move.Act.State = dialogue.Accept
-		if namesOther := err == nil && offer != (dialogue.Act{}) && offer != theirs; namesOther {
+		if isGiven && offer != theirs {
 			move.Slip = fmt.Sprintf("it accepts, which takes their %s, and its %q is %s",
 				f.Describe(theirs), f.subject(), f.Describe(offer))
 		}
 	case act == Leave:
 		move.Act.State = dialogue.Breakdown
-	case act == Talk && theirs == (dialogue.Act{}) && f.Seat == nil:
-		move.Act.State = dialogue.Chitchat
 	case act == Talk:
 		move.Act.State = dialogue.Pondering
+		if theirs == (dialogue.Act{}) && f.Seat == nil {
+			move.Act.State = dialogue.Chitchat
+		}
+		if isGiven && !f.isStanding(offer) {
+			move.Slip = fmt.Sprintf("it only talks, which offers nothing, and its %q is %s", f.subject(), f.Describe(offer))
+		}
 	default:
 		return move, fmt.Errorf(`its "act" is %.40q, and must be one of %s`, r.Act, strings.Join(f.legalActs(), ", "))
 	}

@@ -13,15 +13,15 @@ import (
 // Disagreement says how words surely disagree with the act declared beside them, or returns "".
 // Over a price only a sure reading by the rules counts, and in a game only a whole deal that the words spell out.
 func (f Form) Disagreement(ctx context.Context, words string, act dialogue.Act) string {
-	said := f.saidIn(ctx, words)
-	if f.agrees(said, act, words) {
+	said := f.saidIn(ctx, words, act)
+	if f.agrees(said, act) {
 		return ""
 	}
 	return fmt.Sprintf("its words %s, and its act is to %s", f.doing(said), f.doing(act))
 }
 
 // saidIn returns what words surely do, or the zero act.
-func (f Form) saidIn(ctx context.Context, words string) dialogue.Act {
+func (f Form) saidIn(ctx context.Context, words string, act dialogue.Act) dialogue.Act {
 	if f.Seat != nil {
 		if deal := issues.NewReader(f.Seat.Game(), f.Role).Listed(words); deal != nil {
 			return dialogue.ProposalOf(deal)
@@ -29,24 +29,26 @@ func (f Form) saidIn(ctx context.Context, words string) dialogue.Act {
 		return dialogue.Act{}
 	}
 	reading, err := label.Rules{}.Label(ctx, f.Transcript, f.Role, words)
-	if err != nil || !reading.Sure {
+	// The rules doubt any yes to a price that is not on offer, and that is just what must not close a deal.
+	takesAnotherPrice := act.State == dialogue.Accept && reading.State == dialogue.Offer &&
+		!Names(words, f.Transcript.Currency, f.theirs().Price.Amount)
+	if err != nil || !reading.Sure && !takesAnotherPrice {
 		return dialogue.Act{}
 	}
 	return reading.Act
 }
 
-func (f Form) agrees(said, act dialogue.Act, words string) bool {
+func (f Form) agrees(said, act dialogue.Act) bool {
 	theirs := f.theirs()
 	switch said.State {
 	case dialogue.Offer:
 		switch act.State {
 		case dialogue.Offer:
-			return said == act || f.Seat == nil && Names(words, f.Transcript.Currency, act.Price.Amount)
+			return said == act
 		case dialogue.Accept:
 			return said == theirs
 		}
-		isOwnAgain := said == Form{Transcript: f.Transcript, Role: f.Role.Other()}.theirs()
-		return isOwnAgain || said == theirs || act.State == dialogue.Breakdown
+		return f.isStanding(said)
 	case dialogue.Accept:
 		return act.State == dialogue.Accept || act == theirs
 	case dialogue.Breakdown:

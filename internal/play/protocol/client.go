@@ -38,6 +38,9 @@ func CheckURL(address string) error {
 // Send takes a request's JSON to an agent, and returns its answer's.
 type Send func(ctx context.Context, request string) (answer string, _ error)
 
+// IsSecondTry reports a request that says why the answer before it was refused.
+func IsSecondTry(request string) bool { return strings.Contains(request, `],"problem":`) }
+
 // Client is the way to an agent's server.
 type Client struct {
 	URL     string
@@ -69,7 +72,10 @@ const longestText = 128 << 10
 
 func (c Client) readAnswer(_ http.Header, body []byte, secrets []string) (llm.Response, error) {
 	var answer Answer
-	if err := json.Unmarshal(body, &answer); err != nil {
+	err := json.Unmarshal(body, &answer)
+	if misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err); isMisfit && misfit.Field != "" {
+		return llm.Response{}, malformed(fmt.Sprintf("its %q cannot be a JSON %s", misfit.Field, misfit.Value), body, secrets)
+	} else if err != nil {
 		return llm.Response{}, malformed(`it is not a JSON object such as {"text":"I can do $470."}`, body, secrets)
 	}
 	if len(answer.Text) > longestText {

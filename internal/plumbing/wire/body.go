@@ -77,8 +77,7 @@ func Finish(resp llm.Response, reason string) (llm.Response, error) {
 
 // CalledTool fails a reply that calls a tool. Its words alone would be only a part of the model's move.
 func CalledTool(resp llm.Response, name string) (llm.Response, error) {
-	const advice = "haggle offers no tools and reads no calls, so take them out of extra_body or the server's set-up. " +
-		`For a move in JSON, use "moves: declared"`
+	const advice = "haggle offers no tools and reads no calls, so take them out of extra_body or the server's set-up"
 	failure := &llm.Error{Kind: llm.ToolCall, Message: advice}
 	if name != "" {
 		failure.Message = fmt.Sprintf("it is %.40q; %s", name, advice)

@@ -39,7 +39,7 @@ var (
 	unsupported = regexp.MustCompile(`support|deprecated|unknown|unrecognized|not (allowed|permitted)|` +
 		`cannot both|extra inputs|only be set`)
 	namesEffort = regexp.MustCompile(`(?i)effort|thinking|reasoning`)
-	namesSchema = regexp.MustCompile(`response_format|schema|structured output|json mode|` +
+	namesSchema = regexp.MustCompile(`response_format|schema|grammar|structured output|json mode|` +
 		`output.format|output_config.format`)
 	namesTier = regexp.MustCompile(`(?i)service[_ ]tier|flex`)
 )
