@@ -43,8 +43,9 @@ type attempt struct {
 	Move
 	reply string
 	// unusable is why there is no move, and slip is how the move's words disagree with its act.
-	unusable error
-	slip     string
+	unusable     error
+	slip         string
+	meansToOffer bool
 }
 
 // declare asks for a declared move. It asks once more, with the reason, for one that is unusable or
@@ -64,9 +65,9 @@ func (a LLM) declare(ctx context.Context, view View) (Move, error) {
 	if err != nil {
 		return Move{Note: first.Note}, err
 	}
-	req.Messages = append(req.Messages,
-		llm.Message{Role: llm.Assistant, Text: first.reply}, llm.Message{Role: llm.User, Text: cue})
-	form.MustOffer = errors.Is(problem, declared.ErrNothingOffered)
+	// A model that is shown its first try apologises for it, to a side that never heard it.
+	req.Messages = addMessage(slices.Clone(req.Messages), llm.User, cue)
+	form.MustOffer = first.meansToOffer
 	second, err := a.attempt(ctx, req, view, form)
 	if err == nil && second.unusable != nil && first.unusable == nil {
 		first, second, problem = second, first, second.unusable // the first try is the better one
@@ -97,7 +98,7 @@ func (a LLM) attempt(ctx context.Context, req llm.Request, view View, form decla
 	if isCut { // the act comes first, so a cut in the message loses only words
 		stated, unusable = form.Read(strings.TrimRight(resp.Text, `\`) + `"}`)
 	}
-	tried.Reasoning = joinLines(tried.Reasoning, stated.Plan)
+	tried.Reasoning, tried.meansToOffer = joinLines(tried.Reasoning, stated.Plan), stated.MeansToOffer
 	switch {
 	case unusable != nil && isCut:
 		tried.unusable = errors.New("the token limit cut it before its message; be brief, or raise the limit")

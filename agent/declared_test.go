@@ -59,6 +59,7 @@ func TestADeclaredActCounts(t *testing.T) {
 		{[]string{`{"act":"talk","price":null,"message":"Deal."}`, offer470}, "offer 470 [asked_again]", "its words accept $450"},
 		{[]string{`{"act":"offer","price":450,"message":"I can't accept $450, but I can do $470."}`, offer470}, "offer 470 [asked_again]", "its words offer $470"},
 		{[]string{`{"act":"accept","price":null,"message":"I accept your offer of $470."}`, offer470}, "offer 470 [asked_again]", "its act is to accept $450"},
+		{[]string{`{"act":"offer","price":450,"message":"$450 is reasonable, but I'd suggest we settle on $470."}`, offer470}, "offer 470 [asked_again]", "its words offer $470"},
 		{[]string{`{"act":"talk","price":470,"message":"How about that?"}`, offer470}, "offer 470 [asked_again]", "offers nothing"},
 		{[]string{`Not {"act":"accept","price":null,"message":"Yes."}, but ` + offer470, offer470}, "offer 470 [asked_again]", "more than one move"},
 		{[]string{"I can do $470.", offer470}, "offer 470 [asked_again]", "not a JSON object"},

@@ -46,7 +46,7 @@ type Form struct {
 	Seat *terms.Seat
 	// HasPlan puts a private plan before the act.
 	HasPlan bool
-	// MustOffer leaves only an offer, for a model that has just made one without a price or terms.
+	// MustOffer leaves only an offer, for a model that has just made half of one.
 	MustOffer bool
 }
 
@@ -141,15 +141,14 @@ func (f Form) Pattern() string {
 	return object(fields...)
 }
 
-// ErrNothingOffered is the fault of an offer without its price or terms, which a schema cannot rule out.
-var ErrNothingOffered = errors.New("an offer cannot be null")
-
 // Move is a reply that is in the form, and legal.
 type Move struct {
 	Plan, Message string
 	Act           dialogue.Act
 	// Slip says how the reply disagrees with its own act, or is empty.
 	Slip string
+	// MeansToOffer is true of an offer with no price or terms, and of talk with new ones. No schema can rule those out.
+	MeansToOffer bool
 }
 
 type reply struct {
@@ -182,7 +181,8 @@ func (f Form) Read(text string) (Move, error) {
 	theirs, isGiven := f.theirs(), err == nil && offer != dialogue.Act{}
 	switch act := strings.ToLower(strings.TrimSpace(r.Act)); {
 	case act == Offer && err == nil && !isGiven:
-		return move, fmt.Errorf("it has no %q, and %w", f.subject(), ErrNothingOffered)
+		move.MeansToOffer = true
+		return move, fmt.Errorf("it is an offer, and its %q is null", f.subject())
 	case act == Offer:
 		move.Act = offer
 		return move, err
@@ -202,6 +202,7 @@ func (f Form) Read(text string) (Move, error) {
 			move.Act.State = dialogue.Chitchat
 		}
 		if isGiven && !f.isStanding(offer) {
+			move.MeansToOffer = true
 			move.Slip = fmt.Sprintf("it only talks, which offers nothing, and its %q is %s", f.subject(), f.Describe(offer))
 		}
 	default:

@@ -29,10 +29,12 @@ func (f Form) saidIn(ctx context.Context, words string, act dialogue.Act) dialog
 		return dialogue.Act{}
 	}
 	reading, err := label.Rules{}.Label(ctx, f.Transcript, f.Role, words)
-	// The rules doubt any yes to a price that is not on offer, and that is just what must not close a deal.
-	takesAnotherPrice := act.State == dialogue.Accept && reading.State == dialogue.Offer &&
-		!Names(words, f.Transcript.Currency, f.theirs().Price.Amount)
-	if err != nil || !reading.Sure && !takesAnotherPrice {
+	// The rules doubt every counter-offer that has a yes or the other side's price in it.
+	// Beside an act that takes that price it is still a disagreement, and one that would close a deal.
+	theirs := f.theirs()
+	takesTheirs := act == theirs ||
+		act.State == dialogue.Accept && !Names(words, f.Transcript.Currency, theirs.Price.Amount)
+	if err != nil || !reading.Sure && (!takesTheirs || reading.State != dialogue.Offer) {
 		return dialogue.Act{}
 	}
 	return reading.Act
