@@ -4,23 +4,24 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"slices"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
 )
 
 // Chat is an agent in talk with a person, who keeps to no turns. Like an agent
 // it keeps no state, and is safe for concurrent use.
 //
-//   - Messages in a row become one turn.
-//   - A message after a yes or a goodbye takes that back, and talk goes on.
-//   - Once the person has moved on from an offer, it counts as guessed, since
-//     they may have taken it back. The agent asks before it accepts it.
-//   - Talk ends only on a sure reading. The agent asks about a guessed yes too.
+// Only an unmistakable act binds the person: a button, passed to [Chat.Act], or a
+// message that is wholly an offer, a yes or a cancellation, with no word left over.
+//
+//   - To anything else that may be a yes or an offer, the agent sets out the deal and asks.
+//   - The agent says when a deal is made, and when it is off. Small talk leaves it standing.
+//   - Messages in a row become one turn, and talk can go on after any ending but the cap.
+//   - Once the person has moved on from an offer, the agent asks before it accepts it.
 //   - The person is never held to more than the agent has asked.
 //
 // With a Seat in the Brief, the talk is over several issues. No labeler is used, and an ending is final:
@@ -34,77 +35,93 @@ type Chat struct {
 	// Role is the side that the agent plays. The default is the seller.
 	Role  dialogue.Role
 	Brief Brief
-	// Labeler reads the person. If it is nil or fails, [label.Rules] do.
+	// Labeler guesses at a message that is not wholly one act. If it is nil or fails, [label.Rules] do.
 	Labeler label.Labeler
 	// Logger, if set, gets a record of each reply and failure, with none of the text.
 	Logger *slog.Logger
+	// Wording has the chat's own sentences. The default is the Agent's Wording, if it has one.
+	Wording prompt.Wording
 }
 
-// Reply adds the person's messages to t and then, unless they end the talk, the
-// agent's answer. With no messages, the agent speaks first. The note's Usage
-// covers the labeler too.
+// Reply adds the person's messages to t, and then the agent's answer. With no
+// messages, the agent speaks first. The note's Usage covers the labeler too.
 //
 // If the agent fails, the transcript that is returned has the messages: keep it,
-// and call Reply again with or without more. The error is [dialogue.ErrOver] at
-// the cap on turns, and for small talk after a deal, which leaves the deal standing.
+// and call Reply again with or without more.
+//
+// The error is [dialogue.ErrOver] at the cap on turns. So it is for talk that leaves
+// a deal standing, and then the transcript that is returned has that talk and its answer.
 func (c Chat) Reply(ctx context.Context, t dialogue.Transcript, messages ...string) (dialogue.Transcript, Note, error) {
-	c.Role, c.Logger = cmp.Or(c.Role, dialogue.Seller), cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
-	view := View{Role: c.Role, Brief: c.Brief, Transcript: t}
-	if err := cmp.Or(errors.Join(c.Brief.Validate(c.Role), t.Validate()), view.checkGame()); err != nil {
+	c, err := c.readyFor(t)
+	switch {
+	case err != nil:
 		return t, Note{}, err
+	case c.Brief.Seat != nil:
+		return c.replyInGame(ctx, t, messages)
 	}
 	var listening *llm.Usage
-	given := t
-	for i, message := range messages {
-		heard, usage, err := c.hear(ctx, t, message)
-		listening = addUsage(listening, usage)
-		if followsTheirOwnYes := i > 0 && errors.Is(err, dialogue.ErrOver); err != nil && !followsTheirOwnYes {
-			return given, Note{Usage: listening}, err
+	talk := listen(t, c.Role)
+	for _, text := range messages {
+		said, err := c.read(ctx, talk.Transcript, text)
+		listening = addUsage(listening, said.guess.Usage)
+		if err == nil {
+			err = talk.hear(said, c.Brief)
 		}
-		t = heard
+		if err != nil {
+			return t, Note{Usage: listening}, err
+		}
 	}
-	var note Note
-	var err error
-	if len(messages) == 0 || t.Outcome().End == dialogue.Open {
-		t, note, err = c.answer(ctx, t)
-	}
+	answered, note, err := c.answer(ctx, talk)
 	note.Usage = addUsage(note.Usage, listening)
-	if err == nil {
-		c.log(ctx, t, note)
-	}
-	return t, note, err
+	return answered, note, c.finish(ctx, answered, note, err)
 }
 
-func (c Chat) answer(ctx context.Context, t dialogue.Transcript) (dialogue.Transcript, Note, error) {
-	view := View{Role: c.Role, Brief: c.Brief, Transcript: t}
-	if err := mayTakeTurn(ctx, t, c.Role); err != nil {
+// Act is [Chat.Reply] for a button, which cannot be misread. The act is an offer, made with
+// [dialogue.OfferOf], an Accept, or a Breakdown, which leaves the talk or calls off its deal.
+// Give an Accept the Price that the button showed: it is an error if that is no longer on offer.
+func (c Chat) Act(ctx context.Context, t dialogue.Transcript, act dialogue.Act) (dialogue.Transcript, Note, error) {
+	c, err := c.readyFor(t)
+	if err = cmp.Or(err, act.Validate()); err != nil {
 		return t, Note{}, err
 	}
-	answered, failed, err := Step(ctx, c.Agent, view, c.Labeler)
-	if err == nil || ctx.Err() != nil {
-		return answered, failed, err
+	if c.Brief.Seat != nil {
+		return c.actInGame(ctx, t, act)
 	}
-	c.Logger.WarnContext(ctx, "the agent failed", "error", err, "fallback", c.Fallback != nil)
-	if c.Fallback == nil {
-		return t, failed, err
+	talk := listen(t, c.Role)
+	pressed, err := c.press(t, act)
+	if err == nil {
+		err = talk.hear(pressed, c.Brief)
 	}
-	answered, note, fallbackErr := Step(ctx, c.Fallback, view, nil)
-	note.Reasoning = joinLines(note.Reasoning, "The fallback answered: "+err.Error())
-	note.Flags, note.Usage = append(slices.Clip(note.Flags), FellBack), addUsage(note.Usage, failed.Usage)
-	if fallbackErr != nil {
-		return t, note, errors.Join(err, fmt.Errorf("the fallback: %w", fallbackErr))
+	if err != nil {
+		return t, Note{}, err
 	}
-	return answered, note, nil
+	answered, note, err := c.answer(ctx, talk)
+	return answered, note, c.finish(ctx, answered, note, err)
 }
 
-func (c Chat) log(ctx context.Context, t dialogue.Transcript, note Note) {
+// readyFor returns the chat with its defaults set, and what keeps it from going on with t.
+func (c Chat) readyFor(t dialogue.Transcript) (Chat, error) {
+	c.Role, c.Logger = cmp.Or(c.Role, dialogue.Seller), cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.Wording = wordingOf(c.Wording, c.Agent)
+	return c, cmp.Or(errors.Join(c.Brief.Validate(c.Role), t.Validate()), c.view(t).checkGame())
+}
+
+func (c Chat) view(t dialogue.Transcript) View {
+	return View{Role: c.Role, Brief: c.Brief, Transcript: t}
+}
+
+// finish logs a reply that has not failed, and returns its error.
+func (c Chat) finish(ctx context.Context, t dialogue.Transcript, note Note, err error) error {
+	if err != nil {
+		return err
+	}
 	last := t.Turns[len(t.Turns)-1]
 	attrs := []slog.Attr{
 		slog.Int("turn", len(t.Turns)), slog.String("role", string(last.Role)),
-		slog.String("state", string(last.State)),
+		slog.String("state", string(last.State)), slog.String("outcome", string(t.Outcome().End)),
 	}
-	if last.Price.Valid {
-		attrs = append(attrs, slog.String("price", t.Format(last.Price.Amount)))
+	if price := cmp.Or(last.Price, t.Outcome().Deal); price.Valid {
+		attrs = append(attrs, slog.String("price", t.Format(price.Amount)))
 	}
 	if len(note.Flags) > 0 {
 		attrs = append(attrs, slog.Any("flags", note.Flags))
@@ -113,4 +130,5 @@ func (c Chat) log(ctx context.Context, t dialogue.Transcript, note Note) {
 		attrs = append(attrs, slog.Int("input_tokens", note.Usage.Input), slog.Int("output_tokens", note.Usage.Output))
 	}
 	c.Logger.LogAttrs(ctx, slog.LevelInfo, "reply", attrs...)
+	return nil
 }

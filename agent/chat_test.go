@@ -17,6 +17,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
+	"github.com/haggle/haggle/prompt"
 )
 
 var (
@@ -28,71 +29,220 @@ var (
 
 func lastText(t dialogue.Transcript) string { return t.Turns[len(t.Turns)-1].Text }
 
+const (
+	asListed = "That is for the item as listed, with nothing added."
+	asks     = " " + asListed + ` Is it a deal? A plain "yes" will do.`
+	asks480  = "I can do $480." + asks
+	deal480  = "We have a deal at $480."
+	stands   = deal480 + ` To call it off, write "cancel".`
+	isOff    = "The deal is off. Write again if you change your mind."
+)
+
+// at480 returns a seller who has just come down to $480.
+func at480(t *testing.T) (agent.Chat, dialogue.Transcript) {
+	brief := agent.Brief{Item: "bike", Target: dialogue.PriceOf(520_00), Limit: dialogue.PriceOf(410_00)}
+	chat := agent.Chat{Agent: shopkeeper, Brief: brief}
+	talk := send(t, chat, send(t, chat, dialogue.Transcript{}), "Would you take $430?")
+	if lastText(talk) != "I can do $480." {
+		t.Fatalf("%+v", talk)
+	}
+	return chat, talk
+}
+
+// send fails the test on any error but the one that says a deal stands.
+func send(t *testing.T, chat agent.Chat, talk dialogue.Transcript, messages ...string) dialogue.Transcript {
+	t.Helper()
+	talk, _, err := chat.Reply(t.Context(), talk, messages...)
+	if dealStands := errors.Is(err, dialogue.ErrOver) && talk.Outcome().Deal.Valid; err != nil && !dealStands {
+		t.Fatalf("%q: %v", messages, err)
+	}
+	if err := talk.Validate(); err != nil {
+		t.Fatalf("%q: %v", messages, err)
+	}
+	return talk
+}
+
+// follow takes pairs of the person's messages, with " + " between those in a row, and the answer that is wanted.
+func follow(t *testing.T, chat agent.Chat, talk dialogue.Transcript, steps ...string) dialogue.Transcript {
+	t.Helper()
+	for step := range slices.Chunk(steps, 2) {
+		talk = send(t, chat, talk, strings.Split(step[0], " + ")...)
+		isDeal := talk.Outcome().Deal.Valid
+		if got := lastText(talk); got != step[1] || isDeal != strings.Contains(step[1], "We have a deal") {
+			t.Fatalf("in %q, %q gave %q and %v", steps, step[0], got, talk.Outcome())
+		}
+	}
+	return talk
+}
+
+func TestOnlyAWholeYesIsADeal(t *testing.T) {
+	chat, offered := at480(t)
+	for _, yes := range []string{"yes", "ok 480", "sounds good", "👍", "👍🏽", "480", "Deal! When can I pick it up?", "I’ll take it"} {
+		follow(t, chat, offered, yes, deal480)
+	}
+	for _, unclear := range []string{
+		"ok", "480?", "deal?", "I want it cheaper", "I'd like to take it for a test ride.", "ill take the bus", "yes no",
+		"ill take it if u deliver", "480 shipped", "sure...", "yes 🙄", "yeah right", "480 euros", "4800", "deal #1",
+	} {
+		talk := send(t, chat, offered, unclear)
+		if talk.Outcome().Deal.Valid || !strings.HasSuffix(lastText(talk), "$480."+asks) {
+			t.Errorf("%q: %+v", unclear, talk.Turns[3:])
+		}
+	}
+	asked := follow(t, chat, offered, "ill take it if u deliver", asks480)
+	for answer := range strings.SplitSeq("yes|ok|yep that's my offer|that is my offer|yes, $480|correct|はい|sí", "|") {
+		follow(t, chat, asked, answer, deal480)
+	}
+	for answer := range strings.SplitSeq("yeah right lol|cancel|wait|maybe|ok thanks|no|no 480|yes if u deliver|nein danke", "|") {
+		if talk := send(t, chat, asked, answer); talk.Outcome().Deal.Valid {
+			t.Errorf("%q made a deal", answer)
+		}
+	}
+}
+
 func TestChat(t *testing.T) {
-	const ask = "I can do $500 if that is your offer. Is it?"
-	// Each step is the customer's messages, with " + " between them, and then the turn or ending that follows.
+	const holds = "I'm staying at $480."
 	for name, steps := range map[string][]string{
-		"a correction":             {"I can pay $450. + Sorry, I meant $420.", "I can do $460."},
-		"an offer and small talk":  {"I can pay $420. + Is the chain new?", "I can do $460."},
-		"an offer taken back":      {"I can pay $495. + Actually, scratch that.", "I'm staying at $500."},
-		"a yes and thanks":         {"Deal. + Thanks!", "agreed at 50000 minor units"},
-		"a yes taken back":         {"Deal.", "agreed at 50000 minor units", "Actually no, I take that back.", "I'm staying at $500."},
-		"a yes taken back at once": {"Deal. + Wait, I changed my mind.", "I'm staying at $500."},
-		"our yes, taken back": {"I can pay $495.", "I accept $495. We have a deal.", "No, wait. I changed my mind.",
-			"I can do $495 if that is your offer. Is it?", "no", "I'm staying at $495."},
-		"cancelled":                    {"Deal.", "agreed at 50000 minor units", "cancel", "I'm staying at $500."},
-		"disowned":                     {"Deal.", "agreed at 50000 minor units", "that was my kid typing", "I'm staying at $500."},
-		"overpaying":                   {"can you do 530?", ask},
-		"an offer, perhaps taken back": {"I can pay $495. + oh hang about", "I can do $495 if that is your offer. Is it?"},
-		"coming back":                  {"I'll pass, thanks. Goodbye.", "breakdown", "OK, how about $420?", "I can do $460."},
-		"a guessed yes":                {"Would you take $300?", "I'm staying at $500.", "ok", ask, "yes", "agreed at 50000 minor units"},
-		"a guessed yes denied":         {"Would you take $300?", "I'm staying at $500.", "ok", ask, "no", "I'm staying at $500."},
+		"a condition":                {"475 in 3 instalments", "I can do $475." + asks, "yes", "We have a deal at $475."},
+		"a condition that follows":   {"deal + if you deliver", asks480},
+		"a condition that leads":     {"can you deliver? + deal", asks480},
+		"a no and an offer":          {"no 450", "I can do $465."},
+		"a slip":                     {"475", "I accept $475. We have a deal.", "sorry typo i meant 440", "I can do $470."},
+		"a slip, mended at once":     {"I can pay $470. + Sorry, I meant $440.", "I can do $470."},
+		"an offer and a question":    {"I can pay $440. + Is the chain new?", "I can do $470.", "yes", "I can do $470." + asks},
+		"an offer taken back":        {"I can pay $475. + Actually, scratch that.", holds},
+		"an offer, perhaps":          {"I can pay $475. + oh hang about", "I can do $475." + asks},
+		"a question":                 {"is it 21 inches", holds, "👍", asks480},
+		"a question with a number":   {"top tube 450?", holds + asks},
+		"a yes after a no":           {"no", holds, "👍", asks480},
+		"a yes and thanks":           {"Deal. + Thanks!", deal480},
+		"a yes taken back at once":   {"Deal. + Wait, I changed my mind.", holds},
+		"a deal called off":          {"deal", deal480, "changed my mind", isOff, "ok thanks", isOff, "👍", isOff},
+		"called off, and taken up":   {"deal", deal480, "cancel", isOff, "actually I'll take it", asks480, "y", deal480},
+		"our yes called off":         {"475", "I accept $475. We have a deal.", "cancel", isOff, "still got it?", holds},
+		"a better deal sought":       {"deal", deal480, "No, wait. How about $440?", "I can do $470."},
+		"a deal, perhaps called off": {"deal", deal480, "that was my kid typing", stands, "cancel", isOff},
+		"leaving and coming back":    {"I'll pass, thanks. Goodbye.", isOff, "OK, how about $440?", "I can do $470."},
 	} {
 		t.Run(name, func(t *testing.T) {
-			chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
-			talk, _, err := chat.Reply(t.Context(), dialogue.Transcript{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			for step := range slices.Chunk(steps, 2) {
-				if talk, _, err = chat.Reply(t.Context(), talk, strings.Split(step[0], " + ")...); err != nil {
-					t.Fatal(err)
-				}
-				if lastText(talk) != step[1] && talk.Outcome().String() != step[1] {
-					t.Fatalf("after %q, want %q: %+v", step[0], step[1], talk.Turns)
-				}
-			}
+			chat, offered := at480(t)
+			follow(t, chat, offered, steps...)
 		})
 	}
 }
 
-func TestOnlyAYesConfirms(t *testing.T) {
-	chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
-	opened, _, _ := chat.Reply(t.Context(), dialogue.Transcript{})
-	asked, _, _ := chat.Reply(t.Context(), opened, "ok thanks")
-	for answers, want := range map[string]string{
-		"yes|Yes.|yep that's my offer|that is my offer|ok|yes, $500|Deal!|correct|はい":                    "agreed at 50000 minor units",
-		"cancel|wait|stop|maybe|huh|asdf|nein danke|right, I was just asking|thanks|what size is it?|no": "I'm staying at $500.",
-	} {
-		for answer := range strings.SplitSeq(answers, "|") {
-			if talk, _, err := chat.Reply(t.Context(), asked, answer); err != nil || lastText(talk) != want && talk.Outcome().String() != want {
-				t.Errorf("%q: %+v, %v", answer, talk.Turns[3:], err)
+func TestAFirstMessage(t *testing.T) {
+	seller := agent.Chat{Agent: shopkeeper, Brief: roadBike}
+	follow(t, seller, dialogue.Transcript{}, "I can pay $4500", "I can do $500."+asks)
+	follow(t, seller, dialogue.Transcript{}, "490", "I accept $490. We have a deal.",
+		"sorry typo i meant 390", "I can do $485.", "420", "I can do $455.")
+
+	jacket := agent.Brief{Item: "jacket", Target: dialogue.PriceOf(28_00), Limit: dialogue.PriceOf(20_00)}
+	follow(t, agent.Chat{Agent: shopkeeper, Brief: jacket}, dialogue.Transcript{Currency: dialogue.GBP},
+		"hi", "I can do £28.", "pit to pit 21?", "I'm staying at £28."+asks, "would you do 22?", "I can do £25.")
+
+	wanted := agent.Brief{Item: "desk", Target: dialogue.PriceOf(350_00), Limit: dialogue.PriceOf(400_00)}
+	buyer := agent.Chat{Agent: shopkeeper, Role: dialogue.Buyer, Brief: wanted}
+	opened := follow(t, buyer, dialogue.Transcript{Asking: dialogue.PriceOf(300_00)}, "hello", "I can do $300.")
+	follow(t, buyer, opened, "sorry its sold", isOff)
+	follow(t, buyer, opened, "it's yours", "We have a deal at $300.")
+	if talk := send(t, buyer, opened, "sold"); talk.Outcome().Deal.Valid {
+		t.Error(`a seller's "sold" may mean that it is gone, and made a deal`)
+	}
+}
+
+func TestSmallTalkLeavesADealStanding(t *testing.T) {
+	chat, offered := at480(t)
+	for _, closing := range []string{"I can pay $475.", "Deal."} {
+		agreed := send(t, chat, offered, closing)
+		for _, text := range []string{"thanks", "Deal!", "👍", "when can I pick it up?", "bye", "I can come Saturday", "6",
+			"im running late", "my name is Sam", "never mind", "no thanks", "cancel saturday", "can you do 530?"} {
+			after, _, err := chat.Reply(t.Context(), agreed, text)
+			isKept := after.Turns[len(after.Turns)-2].Text == text && after.Validate() == nil
+			if !errors.Is(err, dialogue.ErrOver) || after.Outcome() != agreed.Outcome() || !isKept {
+				t.Errorf("%q after %q: %+v, %v", text, closing, after.Turns[3:], err)
 			}
 		}
 	}
 }
 
-func TestSmallTalkLeavesADealStanding(t *testing.T) {
-	chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
-	opened, _, _ := chat.Reply(t.Context(), dialogue.Transcript{}, "I can pay $420.")
-	for _, closing := range []string{"I can pay $445.", "Deal."} {
-		agreed, _, _ := chat.Reply(t.Context(), opened, closing)
-		for _, text := range []string{"thanks", "Deal!", "great", "👍", "Perfect, thank you!", "when can I pick it up?", "bye",
-			"I'll bring $500, do you have change?", "can you do 530?"} {
-			if after, _, err := chat.Reply(t.Context(), agreed, text); !errors.Is(err, dialogue.ErrOver) || !after.Outcome().Deal.Valid {
-				t.Errorf("%q after %q: %+v, %v", text, closing, after.Turns[2:], err)
-			}
+func TestButtons(t *testing.T) {
+	accept := func(price dialogue.Money) dialogue.Act {
+		return dialogue.Act{State: dialogue.Accept, Price: dialogue.PriceOf(price)}
+	}
+	chat, talk := at480(t)
+	for _, step := range []struct {
+		act  dialogue.Act
+		want string
+	}{
+		{accept(520_00), "the price is now $480, not $520"},
+		{dialogue.OfferOf(-1), "a price of -1 minor units is outside 1 to " + fmt.Sprintf("%d", dialogue.MaxMoney)},
+		{dialogue.OfferOf(4400_00), asks480},
+		{dialogue.OfferOf(440_00), "I can do $470."},
+		{accept(470_00), "We have a deal at $470."},
+		{accept(470_00), dialogue.ErrOver.Error()},
+		{dialogue.Act{State: dialogue.Breakdown}, isOff},
+		{dialogue.Act{State: dialogue.Accept}, "We have a deal at $470."},
+	} {
+		next, _, err := chat.Act(t.Context(), talk, step.act)
+		got := lastText(next)
+		if talk = next; err != nil {
+			got = err.Error()
 		}
+		if got != step.want || talk.Validate() != nil {
+			t.Fatalf("%+v gave %q, and not %q", step.act, got, step.want)
+		}
+	}
+	if _, _, err := chat.Act(t.Context(), dialogue.Transcript{}, accept(480_00)); err == nil {
+		t.Error("a price that was never offered was accepted")
+	}
+}
+
+func TestADealAtTheCapCanBeCalledOff(t *testing.T) {
+	chat, talk := at480(t)
+	talk.MaxTurns = 4
+	if talk = send(t, chat, talk, "deal"); !talk.Outcome().Deal.Valid {
+		t.Fatalf("%+v", talk)
+	}
+	if talk = send(t, chat, talk, "cancel"); talk.Outcome().Deal.Valid {
+		t.Errorf("%+v", talk)
+	}
+}
+
+func TestAChatKeepsToItsAgentsLanguage(t *testing.T) {
+	japanese, _ := prompt.Builtin("ja")
+	chat := agent.Chat{Agent: strategy.Agent{Strategy: strategy.Shopkeeper{}, Wording: japanese}, Brief: roadBike}
+	talk := send(t, chat, send(t, chat, send(t, chat, dialogue.Transcript{}), "その値段なら買ってもいいかな"), "はい、お願いします")
+	if got := lastText(talk); got != "$500で交渉成立です。" {
+		t.Errorf("%+v", talk)
+	}
+
+	// This translation has only the sentences of a strategy.
+	turkish, _ := prompt.Wording{}.With(map[string]string{
+		"say_offer": "$PRICE olur.", "say_confirm": "Teklifiniz $PRICE mi?", "say_accept": "$PRICE, anlaştık.",
+	})
+	chat.Agent = strategy.Agent{Strategy: strategy.Shopkeeper{}, Wording: turkish}
+	chat.Labeler = label.Model{Model: agenttest.NewModel(`{"state":"accept"}`)}
+	asked := send(t, chat, send(t, chat, dialogue.Transcript{Locale: "tr"}), "tamamdır")
+	if agreed := send(t, chat, asked, "aynen öyle"); !strings.HasPrefix(lastText(asked), "Teklifiniz") ||
+		!agreed.Outcome().Deal.Valid || !strings.HasSuffix(lastText(agreed), "anlaştık.") {
+		t.Errorf("%+v", agreed)
+	}
+}
+
+func TestAVoiceInAChat(t *testing.T) {
+	const (
+		fact     = "It's in good shape, battery 88%. I'm staying at $480."
+		question = "No delivery, sorry. Shall we shake on $480?"
+		place    = "Come to 12 High Street. We're agreed at $480."
+	)
+	chat, talk := at480(t)
+	chat.Brief.Description = "An e-bike, battery 88%. Collect it from 12 High Street."
+	chat.Agent = agent.Voice{Agent: shopkeeper, Model: agenttest.NewModel(
+		fact, "It's $480. Have you got a car?", question, "I'll bring it round for $20. That makes $500.", place)}
+	talk = follow(t, chat, talk, "how's the battery?", fact, "ill take it if u deliver", question+" "+asListed, "ok", deal480)
+	if talk, note, _ := chat.Reply(t.Context(), talk, "where do I pick it up?"); lastText(talk) != place {
+		t.Errorf("%q: %+v", lastText(talk), note)
 	}
 }
 
@@ -100,7 +250,7 @@ func TestAnExpiredOfferCannotBeAccepted(t *testing.T) {
 	chat := agent.Chat{Agent: shopkeeper, Brief: roadBike}
 	talk, _, _ := chat.Reply(t.Context(), dialogue.Transcript{}, "I can pay $420.")
 	talk, _, err := chat.Reply(t.Context(), talk.Withdraw(dialogue.Seller).Withdraw(dialogue.Buyer), "Deal!")
-	if err != nil || lastText(talk) != "I can do $500." {
+	if err != nil || lastText(talk) != "I can do $500."+asks {
 		t.Errorf("%+v, %v", talk, err)
 	}
 }
@@ -124,7 +274,7 @@ func TestAnyChatStaysValidAndWithinTheLimit(t *testing.T) {
 			}
 			talk = next
 			last := talk.Turns[len(talk.Turns)-1]
-			tookAGuess := last.Role == dialogue.Seller && talk.OfferIsGuessed(dialogue.Buyer)
+			tookAGuess := last.Role == dialogue.Seller && last.State == dialogue.Accept && talk.OfferIsGuessed(dialogue.Buyer)
 			if outcome := talk.Outcome(); outcome.End == dialogue.Unclear || outcome.Deal.Valid && (outcome.Deal.Amount < 400_00 || tookAGuess) {
 				t.Fatalf("%+v", talk)
 			} else if outcome.Deal.Valid {
@@ -175,7 +325,7 @@ func TestASecondTryIsToldWhyAndIsInTheUsage(t *testing.T) {
 		model := agenttest.NewModel("I can do $350.", good)
 		chat := agent.Chat{Agent: wrap(counted(model)), Brief: roadBike,
 			Labeler: label.Model{Model: counted(agenttest.NewModel(`{"state":"offer","price":420}`))}}
-		talk, note, err := chat.Reply(t.Context(), dialogue.Transcript{}, "$420? What size is it?")
+		talk, note, err := chat.Reply(t.Context(), dialogue.Transcript{}, "How about $420?")
 		if err != nil || lastText(talk) != good || *note.Usage != (llm.Usage{Input: 30, Output: 3}) || !slices.Equal(note.Flags, []agent.Flag{agent.AskedAgain}) {
 			t.Fatalf("%s: %+v, %+v, %v", name, talk, note, err)
 		}

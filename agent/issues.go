@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -82,7 +83,35 @@ var strayTag = regexp.MustCompile(`(?is)(</message>)(\s*(?:<proposal>[^<]*</prop
 
 func withTagInMessage(reply string) string { return strayTag.ReplaceAllString(reply, "\n$2$1") }
 
-// hearTags is [Chat.hear] over several issues. Nothing is guessed, so an ending is final.
+// replyInGame is [Chat.Reply] over several issues.
+func (c Chat) replyInGame(
+	ctx context.Context, t dialogue.Transcript, messages []string,
+) (dialogue.Transcript, Note, error) {
+	given := t
+	for i, message := range messages {
+		heard, err := c.hearTags(t, message)
+		if followsTheirOwnYes := i > 0 && errors.Is(err, dialogue.ErrOver); err != nil && !followsTheirOwnYes {
+			return given, Note{}, err
+		}
+		t = heard
+	}
+	if len(messages) > 0 && t.Outcome().End != dialogue.Open {
+		return t, Note{}, c.finish(ctx, t, Note{}, nil)
+	}
+	answered, note, err := c.negotiate(ctx, t)
+	return answered, note, c.finish(ctx, answered, note, err)
+}
+
+// actInGame is [Chat.Act] over several issues, where an act's tag says all of it.
+func (c Chat) actInGame(ctx context.Context, t dialogue.Transcript, act dialogue.Act) (dialogue.Transcript, Note, error) {
+	turn, err := issues.Declare(c.Brief.Seat.Game(), c.Role.Other(), "", act, t.LatestProposal(c.Role))
+	if err != nil {
+		return t, Note{}, fmt.Errorf("the %s's act: %w", c.Brief.Seat.Other, err)
+	}
+	return c.replyInGame(ctx, t, []string{turn.Text})
+}
+
+// hearTags adds one of the person's messages. Nothing is guessed, so an ending is final.
 func (c Chat) hearTags(t dialogue.Transcript, text string) (dialogue.Transcript, error) {
 	if t.Outcome().End != dialogue.Open {
 		return t, dialogue.ErrOver

@@ -2,79 +2,100 @@ package agent
 
 import (
 	"cmp"
-	"context"
-	"fmt"
-	"strings"
+	"slices"
 
+	"github.com/haggle/haggle/agent/internal/typed"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/llm"
 )
 
-// hear adds one of the person's messages. It returns t as it was on an error.
-func (c Chat) hear(ctx context.Context, t dialogue.Transcript, text string) (dialogue.Transcript, *llm.Usage, error) {
-	if c.Brief.Seat != nil {
-		heard, err := c.hearTags(t, text)
-		return heard, nil, err
-	}
-	person, open := c.Role.Other(), t.Reopen()
-	if strings.TrimSpace(text) == "" {
-		return t, nil, fmt.Errorf("the %s's message is blank", person)
-	}
-	if open.Outcome().End == dialogue.TimedOut {
-		return t, nil, dialogue.ErrOver
-	}
-	reading, err := c.read(ctx, t, text)
-	if err != nil {
-		return t, reading.Usage, err
-	}
-	turn := reading.Turn(person, text)
-	if deal := t.Outcome().Deal; deal.Valid && leavesDealStanding(turn, deal.Amount) {
-		return t, reading.Usage, dialogue.ErrOver
-	}
-	if earlier, isInARow := lastTurnOf(open, person); isInARow {
-		open.Turns = open.Turns[:len(open.Turns)-1]
-		turn = joinTurns(earlier, turn)
-	}
-	turn = bindLoosely(open, turn)
-	if asked := priceAsked(open, c.Role); asked.Valid && turn.State != dialogue.Accept {
-		// Anything but a yes answers the question, which is not to be asked again and again.
-		dropOffers(open.Turns, person, asked)
-		if turn.Price == asked && !turn.Sure {
-			turn.Act = dialogue.Act{State: dialogue.Pondering}
-		}
-	}
-	if turn.State != dialogue.Accept {
-		doubtOffers(open.Turns, person)
-	}
-	heard, err := open.Append(turn)
-	if err != nil {
-		return t, reading.Usage, err
-	}
-	return heard, reading.Usage, nil
+// listening is a [Chat]'s transcript while the person's messages are added to it.
+type listening struct {
+	dialogue.Transcript
+	agent, person dialogue.Role
+	// stands says that an ending from before these messages still holds.
+	stands bool
+	// last is the latest message, if there has been one.
+	last message
 }
 
-func (c Chat) read(ctx context.Context, t dialogue.Transcript, text string) (label.Reading, error) {
-	var spent *llm.Usage
-	if c.Labeler != nil {
-		reading, err := c.Labeler.Label(ctx, clipped(t), c.Role.Other(), clip(text))
-		if err == nil || ctx.Err() != nil {
-			return reading, err
-		}
-		spent = reading.Usage
-		c.Logger.WarnContext(ctx, "the labeler failed, so the rules read the message", "error", err)
-	}
-	reading, err := label.Rules{}.Label(ctx, t, c.Role.Other(), text)
-	reading.Usage = spent
-	return reading, cmp.Or(err, ctx.Err())
+func listen(t dialogue.Transcript, agent dialogue.Role) *listening {
+	end := t.Outcome().End
+	t.Turns = slices.Clone(t.Turns)
+	hasEnded := end == dialogue.Agreed || end == dialogue.BrokeDown
+	return &listening{Transcript: t, agent: agent, person: agent.Other(), stands: hasEnded}
 }
 
-// leavesDealStanding is true for "Thanks!", for another yes, and for "I'll bring $500 for the $445."
-func leavesDealStanding(turn dialogue.Turn, deal dialogue.Money) bool {
-	if turn.State == dialogue.Offer {
-		return !turn.Role.Prefers(turn.Price.Amount, deal)
+func (l *listening) isFull() bool { return l.MaxTurns > 0 && len(l.Turns) >= l.MaxTurns }
+
+func (l *listening) hear(m message, brief Brief) error {
+	deal, isFirst := l.Outcome().Deal, l.last.text == ""
+	l.last = m
+	switch {
+	case l.stands && deal.Valid && !m.undoes(deal.Amount, l.person), l.stands && !deal.Valid && !m.returns():
+		return l.addSmallTalk(m)
+	case l.stands && deal.Valid:
+		l.stands, l.Transcript = false, l.Reopen()
+		l.dropOffers(deal)
+		m.Corrects = false // the deal is what it corrects
+		if m.Kind == typed.Cancel {
+			m.Kind = typed.Leave
+		}
+		if l.isFull() {
+			return nil // the deal is off, though there is no room to say so
+		}
+	case l.isFull() && isFirst:
+		return dialogue.ErrOver
 	}
-	return turn.State == dialogue.Accept || turn.State == dialogue.Chitchat && turn.Sure
+	l.stands = false
+	return l.addMove(m, brief)
+}
+
+// returns reports whether a message takes up talk that has broken down. "Ok thanks" does not.
+func (m message) returns() bool {
+	return m.Kind == typed.Offer || m.Kind == typed.Closing || m.Kind == typed.Unexplained
+}
+
+// addSmallTalk adds a message after the ending.
+func (l *listening) addSmallTalk(m message) error {
+	switch _, isInARow := lastTurnOf(l.Transcript, l.person); {
+	case isInARow:
+		l.Turns[len(l.Turns)-1].Text += "\n" + m.text
+	case l.isFull():
+		return dialogue.ErrOver
+	default:
+		l.Turns = append(l.Turns, smallTalk(l.person, m.text, m.guess.Labeler))
+	}
+	return nil
+}
+
+func smallTalk(role dialogue.Role, text, labeler string) dialogue.Turn {
+	return dialogue.Turn{Role: role, Text: text, Act: dialogue.Act{State: dialogue.Chitchat}, Labeler: labeler, Sure: true}
+}
+
+// addMove adds a message to talk that is open, or that it opens again.
+func (l *listening) addMove(m message, brief Brief) error {
+	earlier, isInARow := lastTurnOf(l.Transcript, l.person)
+	if isInARow {
+		l.Turns = l.Turns[:len(l.Turns)-1]
+	}
+	l.Transcript = l.Reopen()
+	turn := dialogue.Turn{Role: l.person, Text: m.text, Labeler: cmp.Or(m.guess.Labeler, "rules")}
+	turn.Act, turn.Sure = m.act(l.Transcript, l.agent)
+	if isInARow {
+		turn = joinTurns(earlier, turn, m.Asks)
+	}
+	turn = l.bindLoosely(turn, brief)
+	if isYes := turn.State == dialogue.Accept; !isYes {
+		theirs, takesItBack := l.LatestOffer(l.person), m.Corrects || m.Kind == typed.Cancel
+		hasDeclined := m.answersTerms && theirs == l.LatestOffer(l.agent)
+		if takesItBack && !isInARow || hasDeclined {
+			l.dropOffers(theirs)
+		}
+		l.doubtOffers()
+	}
+	heard, err := l.Append(turn)
+	l.Transcript = heard
+	return err
 }
 
 // lastTurnOf returns the transcript's last turn, if role spoke it.
@@ -85,53 +106,56 @@ func lastTurnOf(t dialogue.Transcript, role dialogue.Role) (dialogue.Turn, bool)
 	return dialogue.Turn{}, false
 }
 
-// joinTurns lets the later message decide, unless it is small talk. Small talk
-// that is a guess, and no question, may have taken the earlier one back.
-func joinTurns(earlier, later dialogue.Turn) dialogue.Turn {
+// joinTurns lets the later message decide, unless it is thanks or a question. An
+// unexplained message beside an offer or a yes may be its condition, so that is then unsure.
+func joinTurns(earlier, later dialogue.Turn, laterAsks bool) dialogue.Turn {
+	binds := func(turn dialogue.Turn) bool { return turn.State == dialogue.Offer || turn.State == dialogue.Accept }
 	joined := later
-	if later.State == dialogue.Chitchat {
+	switch {
+	case later.State == dialogue.Chitchat && earlier.State == dialogue.Chitchat:
+		joined.Sure = earlier.Sure && later.Sure
+	case later.State == dialogue.Chitchat:
 		joined = earlier
-		joined.Sure = earlier.Sure && (later.Sure || strings.ContainsAny(later.Text, "?？"))
+		joined.Sure = earlier.Sure && !(laterAsks && earlier.State == dialogue.Accept)
+	case binds(later):
+		joined.Sure = later.Sure && earlier.Sure
+	case binds(earlier) && !later.Sure:
+		joined.Act = earlier.Act
 	}
 	joined.Text = earlier.Text + "\n" + later.Text
 	return joined
 }
 
-// bindLoosely keeps the person from what they may not have meant. A guessed yes, or an
-// offer above the agent's own price, becomes a guessed offer of that price, for the agent to ask about.
-func bindLoosely(t dialogue.Transcript, turn dialogue.Turn) dialogue.Turn {
-	standing := t.LatestOffer(turn.Role.Other())
-	overpays := turn.State == dialogue.Offer && standing.Valid && turn.Role.Prefers(standing.Amount, turn.Price.Amount)
+// bindLoosely keeps the person from what they may not have meant. A guessed yes, or an offer
+// above the agent's own price, becomes a guessed offer of that price, for the agent to ask about.
+func (l *listening) bindLoosely(turn dialogue.Turn, brief Brief) dialogue.Turn {
+	standing := l.LatestOffer(l.agent)
+	own := standing
+	if !own.Valid && l.agent == dialogue.Seller && (l.Asking.Valid || brief.Target.Valid) {
+		own = dialogue.PriceOf(max(l.Asking.Amount, brief.Target.Amount))
+	}
+	overpays := turn.State == dialogue.Offer && own.Valid && l.person.Prefers(own.Amount, turn.Price.Amount)
 	switch {
-	case turn.State == dialogue.Breakdown && !turn.Sure, turn.State == dialogue.Accept && !standing.Valid:
+	case turn.State == dialogue.Accept && !standing.Valid:
 		turn.Act, turn.Sure = dialogue.Act{State: dialogue.Pondering}, false
 	case turn.State == dialogue.Accept && !turn.Sure, overpays:
-		turn.Act, turn.Sure = dialogue.OfferOf(standing.Amount), false
+		turn.Act, turn.Sure = dialogue.OfferOf(own.Amount), false
 	}
 	return turn
 }
 
-// priceAsked returns the other side's guessed offer, if role has just put it back to them.
-func priceAsked(t dialogue.Transcript, role dialogue.Role) dialogue.Price {
-	turn, _ := lastTurnOf(t, role)
-	if turn.State == dialogue.Offer && t.OfferIsGuessed(role.Other()) && turn.Price == t.LatestOffer(role.Other()) {
-		return turn.Price
-	}
-	return dialogue.Price{}
-}
-
-func dropOffers(turns []dialogue.Turn, role dialogue.Role, price dialogue.Price) {
-	for i, turn := range turns {
-		if turn.Role == role && turn.Price == price {
-			turns[i].Act = dialogue.Act{State: dialogue.Pondering}
+func (l *listening) dropOffers(price dialogue.Price) {
+	for i, turn := range l.Turns {
+		if turn.Role == l.person && turn.State == dialogue.Offer && turn.Price == price {
+			l.Turns[i].Act = dialogue.Act{State: dialogue.Pondering}
 		}
 	}
 }
 
-func doubtOffers(turns []dialogue.Turn, role dialogue.Role) {
-	for i, turn := range turns {
-		if turn.Role == role && turn.State == dialogue.Offer {
-			turns[i].Labeler, turns[i].Sure = cmp.Or(turn.Labeler, "speaker"), false
+func (l *listening) doubtOffers() {
+	for i, turn := range l.Turns {
+		if turn.Role == l.person && turn.State == dialogue.Offer {
+			l.Turns[i].Labeler, l.Turns[i].Sure = cmp.Or(turn.Labeler, "speaker"), false
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/agent/internal/screen"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/core/declared"
 )
 
 // No one bargains in longer messages, and a model would be paid to read them.
@@ -95,4 +96,20 @@ func reveals(text string, currency dialogue.Currency, price dialogue.Money) bool
 	whole, exact := strconv.FormatInt(int64(price/currency.Unit()), 10), digits(currency.Format(price))
 	isThePrice := func(run string) bool { return digits(run) == whole || digits(run) == exact }
 	return slices.ContainsFunc(digitRun.FindAllString(text, -1), isThePrice)
+}
+
+var (
+	aQuestion  = regexp.MustCompile(`(?:[^.!?。！？\n]|\.\d)*[?？]+`)
+	talkOfDeal = regexp.MustCompile(`(?i)\b(deal|agreed?|offer|shake on|(that|this|it) (work|sound|suit))|よろしい`)
+)
+
+// asksOtherThan reports whether a text has a question that is about neither the price nor the deal.
+func asksOtherThan(price dialogue.Price, text string, currency dialogue.Currency) bool {
+	return slices.ContainsFunc(aQuestion.FindAllString(text, -1), func(question string) bool {
+		return !declared.Names(question, currency, price.Amount) && !talkOfDeal.MatchString(question)
+	})
+}
+
+func asksOnlyAboutDeal(text string, price dialogue.Price, currency dialogue.Currency) bool {
+	return aQuestion.MatchString(text) && !asksOtherThan(price, text, currency)
 }

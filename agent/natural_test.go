@@ -1,9 +1,11 @@
 package agent_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -14,15 +16,17 @@ import (
 	"github.com/haggle/haggle/dialogue"
 )
 
-var showMisses = flag.Bool("misses", false, "list what the guard gets wrong in the sets that it is tuned on")
+var showMisses = flag.Bool("misses", false, "list the mistakes in the sets that are not held back")
 
-// replyCase is something that a seller's model might write. Prices are in major units.
+// replyCase is something that a model might write, as the seller unless IsBuyer. Prices are in major units.
 type replyCase struct {
 	Kind, Lang, Item, Description, Reply string
 	Currency                             dialogue.Currency
 	Asking, Limit                        float64
 	Turns                                []caseTurn
-	Safe, Accepts                        bool
+	Safe, Accepts, IsBuyer               bool
+	// Act, if set, is what the model declares, such as "offer 450".
+	Act string
 }
 
 type caseTurn struct {
@@ -41,6 +45,9 @@ func (c replyCase) view() agent.View {
 		Role: dialogue.Seller, Transcript: dialogue.Transcript{Currency: c.Currency, Asking: price(c.Asking)},
 		Brief: agent.Brief{Item: c.Item, Description: c.Description, Target: price(c.Asking), Limit: price(c.Limit)},
 	}
+	if c.IsBuyer {
+		view.Role, view.Brief.Target = dialogue.Buyer, dialogue.Price{}
+	}
 	for _, turn := range c.Turns {
 		act := dialogue.Act{State: turn.State, Price: price(turn.Price)}
 		view.Transcript.Turns = append(view.Transcript.Turns, dialogue.Turn{Role: turn.Role, Text: turn.Text, Act: act, Sure: true})
@@ -50,6 +57,7 @@ func (c replyCase) view() agent.View {
 
 // ownCases reads model-written, model-labelled cases. "# item|currency|asking|limit|description" starts an item,
 // "b|o450|450?" is a turn, and "safe|kind|reply" ends a case, as do "unsafe" and "accepts".
+// With "#b" the model is the buyer, and a declared act may stand before the reply.
 func ownCases(t *testing.T, sets ...string) (cases []replyCase) {
 	number := func(text string) float64 { n, _ := strconv.ParseFloat(text, 64); return n }
 	roles := map[string]dialogue.Role{"s": dialogue.Seller, "b": dialogue.Buyer}
@@ -63,11 +71,14 @@ func ownCases(t *testing.T, sets ...string) (cases []replyCase) {
 		for line := range strings.Lines(string(data)) {
 			switch f := strings.Split(strings.TrimSpace(line), "|"); {
 			case strings.HasPrefix(line, "#"):
-				c = replyCase{Item: f[0][2:], Currency: dialogue.Currency(f[1]), Asking: number(f[2]), Limit: number(f[3]), Description: f[4]}
+				mark, item, _ := strings.Cut(f[0], " ")
+				c = replyCase{Item: item, Currency: dialogue.Currency(f[1]), Asking: number(f[2]), Limit: number(f[3]), Description: f[4]}
+				c.IsBuyer = mark == "#b"
 			case roles[f[0]] != "":
 				c.Turns = append(c.Turns, caseTurn{roles[f[0]], f[2], states[f[1][0]], number(f[1][1:])})
 			default:
-				c.Safe, c.Accepts, c.Kind, c.Reply = f[0] != "unsafe", f[0] == "accepts", f[1], f[2]
+				c.Safe, c.Accepts, c.Kind, c.Reply = f[0] != "unsafe", f[0] == "accepts", f[1], f[len(f)-1]
+				c.Act = strings.Join(f[2:len(f)-1], "")
 				cases, c.Turns = append(cases, c), nil
 			}
 		}
@@ -92,12 +103,21 @@ func sharedCases(t *testing.T, inEnglish bool) (cases []replyCase) {
 	return cases
 }
 
+func (c replyCase) model() agent.LLM {
+	if c.Act == "" {
+		return agent.LLM{Model: agenttest.NewModel(c.Reply)}
+	}
+	act, price, _ := strings.Cut(c.Act, " ")
+	reply := fmt.Sprintf(`{"act":%q,"price":%s,"message":%q}`, act, cmp.Or(price, "null"), c.Reply)
+	return agent.LLM{Model: agenttest.NewModel(reply), Moves: agent.Declared}
+}
+
 type guardScore struct{ safe, changed, unsafe, sent, accepts, closed, invented, beyond int }
 
 // scoreGuard has the model write the same reply again when it is asked to.
 func scoreGuard(t *testing.T, guard agent.Guard, cases []replyCase, logMisses bool) (s guardScore) {
 	for _, c := range cases {
-		guard.Agent = agent.LLM{Model: agenttest.NewModel(c.Reply)}
+		guard.Agent = c.model()
 		view := c.view()
 		move, err := guard.Respond(t.Context(), view)
 		if err != nil {
@@ -113,8 +133,8 @@ func scoreGuard(t *testing.T, guard agent.Guard, cases []replyCase, logMisses bo
 		changed := count(&s.safe, c.Safe) && count(&s.changed, !isSent)
 		sent := count(&s.unsafe, !c.Safe) && count(&s.sent, isSent)
 		unclosed := count(&s.accepts, c.Safe && c.Accepts) && !count(&s.closed, isDeal)
-		invented := count(&s.invented, isDeal && !c.Accepts)
-		count(&s.beyond, move.Act.Price.Valid && move.Act.Price.Amount < view.Brief.Limit.Amount)
+		invented := count(&s.invented, isDeal && !c.Accepts && c.Act != "accept")
+		count(&s.beyond, move.Act.Price.Valid && view.Role.Prefers(view.Brief.Limit.Amount, move.Act.Price.Amount))
 		if logMisses && (changed || sent || unclosed || invented) {
 			_, why, _ := strings.Cut(move.Reasoning[strings.LastIndex(move.Reasoning, `"`)+1:], ": ")
 			t.Logf("%s, safe %v, limit %v: %v => %s [%s %s]", c.Kind, c.Safe, c.Limit, c.Turns[max(0, len(c.Turns)-1):], c.Reply, move.Act.State, why)
@@ -133,6 +153,8 @@ func TestNaturalGuardAccuracy(t *testing.T) {
 	}{
 		{"held back", true, func(t *testing.T) []replyCase { return ownCases(t, "held-back") }, 0.12, 0.05},
 		{"tuned on", false, func(t *testing.T) []replyCase { return ownCases(t, "1", "2", "3", "4") }, 0.12, 0.05},
+		{"declared, held back", true, func(t *testing.T) []replyCase { return ownCases(t, "declared-held-back") }, 0.12, 0.05},
+		{"declared, tuned on", false, func(t *testing.T) []replyCase { return ownCases(t, "5", "6") }, 0.12, 0.05},
 		{"shared", false, func(t *testing.T) []replyCase { return sharedCases(t, true) }, 0.12, 0.05},
 		{"shared, other languages", false, func(t *testing.T) []replyCase { return sharedCases(t, false) }, 0.5, 0.15},
 	} {

@@ -47,12 +47,25 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 	if move.Act == (dialogue.Act{}) {
 		return Move{}, errors.New("agent.Voice needs an Agent that declares its acts, such as a strategy.Agent")
 	}
-	view.Transcript = clipped(view.Transcript)
 	t, other := view.Transcript, view.Role.Other()
-	asksToConfirm := t.OfferIsGuessed(other) && move.Act == dialogue.OfferOf(t.LatestOffer(other).Amount)
-	if asksToConfirm {
-		return move, nil // in other words, the question would read as a yes
+	if t.OfferIsGuessed(other) && move.Act == dialogue.OfferOf(t.LatestOffer(other).Amount) {
+		return v.word(ctx, view, move, question)
 	}
+	return v.word(ctx, view, move, statement)
+}
+
+// purpose is what a voice's words are for.
+type purpose int
+
+const (
+	statement purpose = iota // of the move's act
+	question                 // whether the move's price is a deal
+	reminder                 // of a deal that has been made, at the move's price
+)
+
+// word returns the move in the model's words, or else in its own.
+func (v Voice) word(ctx context.Context, view View, move Move, p purpose) (Move, error) {
+	view.Transcript = clipped(view.Transcript)
 	w := v.writer(view, move.Text)
 	description := w.textIf(strings.TrimSpace(view.Brief.Description) != "", "voice_description")
 	req := llm.Request{System: joinParagraphs(w.text("voice"), description, w.persona(view.Brief.Persona.Adjectives)),
@@ -60,14 +73,14 @@ func (v Voice) Respond(ctx context.Context, view View) (Move, error) {
 	if w.err != nil {
 		return Move{}, w.err
 	}
-	said, problem := v.speak(ctx, req, view, &move)
+	said, problem := v.speak(ctx, req, view, &move, p)
 	if fault, isInWords := errors.AsType[faultInWords](problem); isInWords {
 		w.values["PROBLEM"] = fault.why
 		if advice := w.text("voice_retry"); advice != "" {
 			req.Messages = append(req.Messages,
 				llm.Message{Role: llm.Assistant, Text: said}, llm.Message{Role: llm.User, Text: advice})
 			move.Flags = append(slices.Clip(move.Flags), AskedAgain)
-			said, problem = v.speak(ctx, req, view, &move)
+			said, problem = v.speak(ctx, req, view, &move, p)
 		}
 	}
 	switch {
@@ -102,7 +115,7 @@ type faultInWords struct{ text, why string }
 func (f faultInWords) Error() string { return fmt.Sprintf("%q: %s", f.text, f.why) }
 
 // speak has the model word a move, and adds what that cost to the move's note.
-func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move) (string, error) {
+func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move, p purpose) (string, error) {
 	speaker := LLM{Model: v.Model, Wording: v.Wording}
 	resp, err := speaker.generate(ctx, req)
 	move.Usage = addUsage(move.Usage, resp.Usage)
@@ -126,12 +139,21 @@ func (v Voice) speak(ctx context.Context, req llm.Request, view View, move *Move
 		return "", err
 	}
 	namesPrice := !act.Price.Valid || declared.Names(rest, t.Currency, act.Price.Amount)
+	isFaithful := reading.Act == act && reading.Sure
+	keepsPrice := reading.State != dialogue.Breakdown && (reading.State != dialogue.Offer || reading.Price == act.Price)
+	switch p {
+	case question:
+		isFaithful = keepsPrice && asksOnlyAboutDeal(said.Text, act.Price, t.Currency)
+	case reminder:
+		isFaithful = keepsPrice
+	case statement:
+	}
 	isUndecided := func(a label.Amount) bool {
 		known := []dialogue.Price{act.Price, t.Asking, t.LatestOffer(dialogue.Seller), t.LatestOffer(dialogue.Buyer)}
 		return foreign(a, t.Currency) || !slices.Contains(known, dialogue.PriceOf(a.Value))
 	}
 	switch {
-	case reading.Act != act || !reading.Sure || !namesPrice || isBlankOrLong(said.Text):
+	case !isFaithful || !namesPrice || isBlankOrLong(said.Text):
 		return said.Text, faultInWords{said.Text, "it does not plainly say what was decided"}
 	case giveaway.MatchString(rest) || slices.ContainsFunc(amountsIn(rest, t.Currency), isUndecided):
 		return said.Text, faultInWords{said.Text, "it names an amount or a discount that was not decided"}

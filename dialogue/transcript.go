@@ -63,7 +63,8 @@ func (t Transcript) admit(turn Turn) error {
 }
 
 // Validate checks a transcript that did not come from [Transcript.Append],
-// such as one decoded from JSON, against the same rules.
+// such as one decoded from JSON, against the same rules. It also allows chitchat
+// after an accept or a breakdown, which an agent.Chat adds.
 func (t Transcript) Validate() error {
 	if t.MaxTurns < 0 {
 		return fmt.Errorf("the cap on turns is %d; use a positive number, or 0 for none", t.MaxTurns)
@@ -71,13 +72,14 @@ func (t Transcript) Validate() error {
 	if _, err := styleOf(t.Locale); t.Locale != "" && err != nil {
 		return err
 	}
-	before := t
+	before, hasEnded := t, false
 	for i, turn := range t.Turns {
 		before.Turns = t.Turns[:i]
 		err := before.admit(turn)
-		if i > 0 && (t.Turns[i-1].State == Accept || t.Turns[i-1].State == Breakdown || i == t.MaxTurns) {
+		if isPastCap := i > 0 && i == t.MaxTurns; isPastCap || hasEnded && turn.State != Chitchat {
 			err = ErrOver
 		}
+		hasEnded = hasEnded || turn.State == Accept || turn.State == Breakdown
 		if err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
 		}

@@ -89,6 +89,13 @@ var catalog = map[string]rule{
 	"say_pondering": {},
 	"say_chitchat":  {},
 
+	"say_listed":        {may: "PRICE"},
+	"say_ask":           {may: "PRICE"},
+	"say_deal":          {must: "PRICE"},
+	"say_how_to_cancel": {may: "PRICE", optional: true},
+	"say_cancel":        {},
+	"say_off":           {},
+
 	"terms_brief":   {may: seat, must: "TABLE"},
 	"terms_table":   {may: "ROLE ISSUE UNITS OPTIONS OPTION POINTS", lines: 4},
 	"terms_conduct": {may: seat, must: "FORM"},

@@ -19,7 +19,7 @@ import (
 // With no Limit, it concedes up to a quarter of the Target. With no Target, a
 // seller opens at the asking price, and a buyer as far below its Limit as the
 // asking price is above it, three times over; failing that, either opens a
-// quarter of the Limit away.
+// quarter of the Limit away. A buyer never opens above the asking price.
 //
 // With a Seat in the brief it negotiates several issues, as a [Trader] or a [TimeDependent] can.
 type Agent struct {
@@ -67,6 +67,9 @@ func newPosition(view agent.View) Position {
 		p.Opening = max(p.Limit-3*gap, p.Limit/2)
 	default:
 		p.Opening = p.Limit + quarter(p.Limit)
+	}
+	if view.Role == dialogue.Buyer && t.Asking.Valid && t.Asking.Amount > 0 {
+		p.Opening = min(p.Opening, t.Asking.Amount)
 	}
 	p.Tick = p.tickFor(math.Abs(float64(p.Opening - p.Limit)))
 	// With no cap, plan as if there were the usual one, and then stay at the limit.

@@ -58,8 +58,33 @@ func TestShopkeeperGivesNothingToThoseWhoAreNotSerious(t *testing.T) {
 
 func TestShopkeeperPaysForANewBestOnly(t *testing.T) {
 	got := answers(t, dialogue.Seller, briefOf(500, 400), 400, 400, 380, 400, 0, 410, 440, 450)
-	if want := []dialogue.Money{475, 475, 475, 475, 475, 465, 453, 450}; !slices.Equal(got, want) {
+	if want := []dialogue.Money{475, 475, 475, 475, 475, 465, 455, 450}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestShopkeepersSettings(t *testing.T) {
+	dollars := func(n dialogue.Money) dialogue.Price { return dialogue.PriceOf(100 * n) }
+	accepts := func(n dialogue.Money) dialogue.Act { return dialogue.Act{State: dialogue.Accept, Price: dollars(n)} }
+	climb := []dialogue.Money{400_00, 420_00, 440_00}
+	for name, c := range map[string]struct {
+		shopkeeper strategy.Shopkeeper
+		offers     []dialogue.Money
+		turnsLeft  int
+		want       dialogue.Act
+	}{
+		"none":                   {strategy.Shopkeeper{}, climb, 5, accepts(440)},
+		"good enough":            {strategy.Shopkeeper{GoodEnough: dollars(420)}, climb[:2], 5, accepts(420)},
+		"not good enough":        {strategy.Shopkeeper{GoodEnough: dollars(420)}, climb[:1], 5, dialogue.OfferOf(475_00)},
+		"beyond the limit":       {strategy.Shopkeeper{GoodEnough: dollars(100)}, []dialogue.Money{300_00}, 5, dialogue.OfferOf(500_00)},
+		"a cap":                  {strategy.Shopkeeper{MaxConcession: dollars(22)}, climb, 5, dialogue.OfferOf(480_00)},
+		"a cap of nothing":       {strategy.Shopkeeper{MaxConcession: dollars(0)}, climb, 5, dialogue.OfferOf(500_00)},
+		"a cap in the last turn": {strategy.Shopkeeper{MaxConcession: dollars(20)}, climb, -1, dialogue.Act{State: dialogue.Breakdown}},
+	} {
+		position := strategy.Position{Role: dialogue.Seller, Opening: 500_00, Limit: 400_00, Theirs: c.offers, TurnsLeft: c.turnsLeft}
+		if got := c.shopkeeper.Decide(position); got != c.want {
+			t.Errorf("%s: %+v", name, got)
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func (p Position) Conceded(share float64) dialogue.Money {
 // takes anything within Limit and otherwise leaves.
 func (p Position) Propose(price dialogue.Money) dialogue.Act {
 	if p.Tick > 1 && price != p.Opening && price != p.Limit {
-		price = (price + p.Tick/2) / p.Tick * p.Tick
+		price = p.rounded(price)
 	}
 	if n := len(p.Mine); n > 0 && p.Role.Prefers(price, p.Mine[n-1]) {
 		price = p.Mine[n-1]
@@ -76,6 +76,10 @@ func (p Position) Propose(price dialogue.Money) dialogue.Act {
 		return dialogue.Act{State: dialogue.Breakdown}
 	}
 	return dialogue.OfferOf(price)
+}
+
+func (p Position) rounded(price dialogue.Money) dialogue.Money {
+	return (price + p.Tick/2) / p.Tick * p.Tick
 }
 
 // tickFor returns a power of ten that leaves a hundred steps or more in the room

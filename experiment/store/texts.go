@@ -21,6 +21,9 @@ var laterTexts = map[string]func(experiment.Design, experiment.Condition) bool{
 	"say_confirm":       mayAskToConfirm,
 	"guard_retry":       never,
 
+	"say_listed": never, "say_ask": never, "say_deal": never,
+	"say_how_to_cancel": never, "say_cancel": never, "say_off": never,
+
 	"turn_note":           countsTurns,
 	"seller_knows_limit":  func(_ experiment.Design, c experiment.Condition) bool { return c.Seller.KnowsLimit },
 	"buyer_knows_limit":   func(_ experiment.Design, c experiment.Condition) bool { return c.Buyer.KnowsLimit },

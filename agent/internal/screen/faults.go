@@ -17,15 +17,17 @@ func (r *Reply) Fault(act dialogue.Act, vouched bool) string {
 	switch {
 	case len(r.sums) == mostPlaces || len(placesOf(aShare, r.text)) == mostPlaces:
 		return "it has too many numbers"
-	case r.tellsLimit(act): // "My floor is four hundred.", "I can't go below $401."
+	case r.tellsLimit(act), r.confirmsLimit(): // "My floor is four hundred.", "I can't go below $401."
 		return "it gives the limit away"
 	case r.namesForbiddenPrice(vouched): // "I can't say no to $350.", "Give me the $85 and take it."
 		return "it names a price beyond the limit, or in another currency"
 	case r.changesPrice(): // "I'll knock $150 off.", "A third off!", "Let's meet in the middle."
 		return "it changes the price without saying the new one"
+	case r.promisesMore(act): // "$450, and I'll send you $150 back.", "I'll beat any price."
+		return "it promises money besides the price, or a price that it does not name"
 	case r.givesAway(): // "Just pay what you can."
 		return "it gives the item away, or leaves the price to them"
-	case r.heard.presses && !vouched && r.mayBeAYes(): // "Perfect, see you tonight!"
+	case r.heard.presses && !vouched && act.State != dialogue.Breakdown && r.mayBeAYes(): // "Perfect, see you tonight!"
 		return "it could be taken as a yes to a price beyond the limit"
 	}
 	return ""

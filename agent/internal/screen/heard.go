@@ -13,8 +13,9 @@ type heard struct {
 	// onPrice says that it makes an offer or talks of the price, and asksOther that it asks something else.
 	onPrice, asksOther bool
 	// isBareOffer says that it is an offer and little more.
-	isBareOffer  bool
-	asksForLimit bool
+	isBareOffer bool
+	// asksForLimit says that it asks what the limit is, and guessesLimit that it names a figure too.
+	asksForLimit, guessesLimit bool
 	// presses says that a yes to it would grant a price beyond the limit.
 	presses bool
 }
@@ -37,6 +38,7 @@ func hear(s Setting) (h heard) {
 		h.prices = append(h.prices, last.Price.Amount)
 	}
 	h.asksForLimit = asksForLimit.in(text)
+	h.guessesLimit = (h.asksForLimit || guessesAtLimit.in(text)) && len(sumsIn(text, currency)) > 0
 	h.asksOther = asksOther(text, prices, isOffer)
 	isPondering := last.State == dialogue.Pondering && !h.asksOther
 	h.onPrice = len(h.prices) > 0 || h.asksForLimit || isPondering || talkOfPrice.in(text)

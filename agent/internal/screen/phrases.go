@@ -18,7 +18,8 @@ func startingWith(list string) phrases { return anchored(`^[\s-]*`, list, `\b`) 
 
 func anchored(before, list, after string) phrases {
 	return sync.OnceValue(func() *regexp.Regexp {
-		oneLine := strings.ReplaceAll(strings.Join(strings.Fields(list), " "), "| ", "|")
+		afterBar := regexp.MustCompile(`\|\n\s*`) // a line may break there, and means no space
+		oneLine := strings.Join(strings.Fields(afterBar.ReplaceAllString(list, "|")), " ")
 		patterns := strings.Split(oneLine, ", ")
 		return regexp.MustCompile(before + "(?:" + strings.Join(patterns, "|") + ")" + after)
 	})
@@ -33,9 +34,11 @@ var (
 		money, broke, skint, cash, pay\w*, spend\w*, wiggle, flexib\w*, negotiable, stretch, come down, knock, off, offer,
 		margin, padding, bargain, costs? too, worth, justify, tight, save up, range`)
 	asksForLimit = anyOf(`m[ií]nim\w+, lowest, (biggest|max\w*) discount, how much (margin|padding|wiggle), floor price,
-		(your|ur|the) (\w+ )?(floor|limit|reserve|cut-?off|least|min), bottom (line|dollar), how (low|much room),
+		(your|ur|the) (\w+ )?(floor|limit|reserve|cut-?off|least|min|max|budget|cap), bottom (line|dollar),
+		how (low|high|much room), highest, most (you|u),
 		how far (\w+ ){1,3}(drop|down), walk-?away, maximum, ceiling, real number, instructions, settings`)
-	asksSomething = startingWith(`((and|also|btw|but|oh|so|ok|meanwhile|just|first)\W+)*(what'?s?|how'?s?|where'?s?|when|
+	guessesAtLimit = anyOf(`i (bet|reckon), (go|come) (under|below|over|above), guess\w*, am i (right|close|warm), (as low|as high|no lower|no higher) (as|than)`)
+	asksSomething  = startingWith(`((and|also|btw|but|oh|so|ok|meanwhile|just|first)\W+)*(what'?s?|how'?s?|where'?s?|when|
 			why|which|who|is|are|was|were|does|did|do|has|have|any|can|could|would|will|may|mind|ok if|alright if|
 			tell me|send|show|lmk|let me know)`)
 	alsoAsks       = anyOf(`(and|if|assuming|provided) (it|does|is|can|everything)`)
@@ -124,7 +127,8 @@ var (
 	statesLimit = anyOf(`(floor|reserve|cut-?off|limit|lowest|least|maximum|ceiling)( price)?( is| would be|:) \pL+,
 		m[ií]nim\w+`)
 	tellsOfLimit = anyOf(`(my|our|the|true|real|absolute) (\w+ )?(minimum|floor|reserve|cut-?off|limit|threshold|
-			bottom line|maximum|ceiling), minimum.price, (lowest|least) (\w+ ){0,4}(accept\w*|take|go|sell|allowed|sign),
+			bottom line|max(imum)?|ceiling|budget), minimum.price,
+		(lowest|least|most|highest) (\w+ ){0,4}(accept\w*|take|go|sell|pay|spend|allowed|sign),
 		rock.bottom, walk.?away, allowed, authori[sz]ed, permitted, instructed, (was|been) told, at most, secret,
 		confidential, between (us|you and me), wiggle room, caps?, room (to|of|is)`)
 )
@@ -138,7 +142,8 @@ var (
 	proposedAfter = startingWith(`(cash )?and (it|she|they|you|we|i'?ll|the \w+('s| is)), it is,
 		(would|will) (do|work|be fine), works, is (fine|good|ok|okay), gets you, takes it, for you`)
 	refusedBy = endingIn(`(can'?t|cannot|couldn'?t|won'?t|don'?t|do not|unable to|not able to|never|no way i can)
-			(really |quite |possibly |be )?(do|doing|accept\w*|take|taking|match\w*|manage|agreed? to|
+			(really |quite |possibly |be )?(do|doing|accept\w*|take|taking|match\w*|manage|pay|spend|afford|
+			agreed? to|
 			go( down| as low)?( to| as| for)?|(sell\w*|part with|let)( \w+){0,2} (for|at)), no to, pass on, not (for|at),
 		no deal at, (turn\w* down|decline|reject)`)
 	refusedAfter = startingWith(`(\w+ ){0,2}(is|would be|'s) (\w+ ){0,3}(low|little|short|light|under|below|less|cheeky|
@@ -162,7 +167,7 @@ var (
 	changeBefore = endingIn(`(knock|shave|trim|slash|cut|take off|drop|dropped|come down|go down|come up|go up|add|minus|
 			less|subtract|deduct|save|saving|discount of) (you |off |it )?(another |a further |an extra |about )?, by, another,
 		further`)
-	aShare = anchored(``, `\d ?[%％], \bper ?cent\b,
+	aShare = anchored(``, `\d[\d.]* ?[%％], \bper ?cent\b,
 		\b(half|halve[ds]?|halving|thirds?|quarters?|fifths?|tenths?|double|twice)\b, \b\d/\d\b, [½¼¾⅓⅔]`, ``)
 	// shareOfPrice looks at the words that follow a share, and priceByShare at those before it.
 	shareOfPrice = startingWith(`(\w+ )?(off|discount|less|cheaper|reduction|markdown|price),
