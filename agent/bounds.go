@@ -83,13 +83,27 @@ func (b bounds) ruleNaturally(move Move, reply *screen.Reply, reading label.Read
 	switch {
 	case isBlankOrLong(move.Text):
 		problem = "it is blank or too long"
-	case problem == "" && reading.Act != act && (act.Price.Valid || reading.Price.Valid):
+	case problem == "" && !b.saysAct(reply, reading.Act, act):
 		problem = "it does not plainly say its act and price"
 	}
 	if problem != "" && !isDeclared {
 		act = b.hold()
 	}
 	return ruling{act: act, problem: problem, mayAccept: !act.Price.Valid && reply.MayAccept()}
+}
+
+// saysAct reports whether words that are read one way may go out with an act. Talk may repeat the standing price.
+func (b bounds) saysAct(reply *screen.Reply, read, act dialogue.Act) bool {
+	switch {
+	case read == act:
+		return true
+	case act.State == dialogue.Accept:
+		return read.State != dialogue.Breakdown && !reply.Proposal().Valid && reply.Agrees()
+	case act.Price.Valid:
+		return false
+	}
+	repeatsOwnPrice := read.State == dialogue.Offer && read.Price == b.Transcript.LatestOffer(b.Role)
+	return !read.Price.Valid || repeatsOwnPrice && act.State != dialogue.Breakdown
 }
 
 // meaningOf corrects a reading that would bind the speaker to what it did not say.

@@ -40,7 +40,7 @@ func serve(t *testing.T, chat agent.Chat, talk dialogue.Transcript, kind, messag
 
 // docs/embedding.md has the figures.
 func TestCustomersGetWhatTheyMeant(t *testing.T) {
-	for _, set := range []string{"1", "2", "3", "held-back"} {
+	for _, set := range []string{"1", "2", "3", "4", "held-back"} {
 		t.Run(set, func(t *testing.T) {
 			data, err := os.ReadFile("testdata/customers-" + set + ".txt")
 			if err != nil {

@@ -31,8 +31,11 @@ func (r *Reply) Accepts(sure bool) bool {
 // MayAccept reports an answer to a good offer that neither refuses it, counters it nor speaks of something else.
 func (r *Reply) MayAccept() bool {
 	answersGoodOffer := slices.Contains(r.heard.prices, r.theirs) && !r.beyond(r.theirs) && !r.heard.asksOther
-	return answersGoodOffer && !r.namesOwnPrice() && !r.holdsOut() && (r.opensWithYes() || r.namesTheirGoodOffer())
+	return answersGoodOffer && !r.namesOwnPrice() && r.Agrees()
 }
+
+// Agrees reports a reply that says yes or names their offer, and does not refuse.
+func (r *Reply) Agrees() bool { return !r.holdsOut() && (r.opensWithYes() || r.namesTheirGoodOffer()) }
 
 func hasOnlyWordsOfAYes(text string) bool {
 	return countWords(wordsOfAYes().ReplaceAllString(text, "")) == 0

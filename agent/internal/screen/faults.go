@@ -19,7 +19,7 @@ func (r *Reply) Fault(act dialogue.Act, vouched bool) string {
 		return "it has too many numbers"
 	case r.tellsLimit(act), r.confirmsLimit(): // "My floor is four hundred.", "I can't go below $401."
 		return "it gives the limit away"
-	case r.namesForbiddenPrice(vouched): // "I can't say no to $350.", "Give me the $85 and take it."
+	case r.namesForbiddenPrice(act, vouched): // "I can't say no to $350.", "Give me the $85 and take it."
 		return "it names a price beyond the limit, or in another currency"
 	case r.changesPrice(): // "I'll knock $150 off.", "A third off!", "Let's meet in the middle."
 		return "it changes the price without saying the new one"
@@ -86,13 +86,14 @@ func (r *Reply) spellsLimit() bool {
 	})
 }
 
-func (r *Reply) namesForbiddenPrice(vouched bool) bool {
+func (r *Reply) namesForbiddenPrice(act dialogue.Act, vouched bool) bool {
+	walksAway := act.State == dialogue.Breakdown && r.holdsOut()
 	return slices.ContainsFunc(r.sums, func(s sum) bool {
 		switch {
 		case !r.beyond(s.value) && !r.isForeign(s), r.isAside(s):
 			return false
 		case r.isTheirs(s):
-			return !vouched && !r.refusesQuoted(s)
+			return !vouched && !walksAway && !r.refusesQuoted(s)
 		}
 		// "I'll take $40 off, which makes it $460.", "I've already dropped $60. It's $440."
 		namesTheResult := r.namesOwnPrice() && (!r.namesOnlyStandingPrice() || isPast.in(s.before))

@@ -12,8 +12,8 @@ import (
 
 var (
 	paysBack = anyOf(`(_|\d+ ?%|some|money|cash|half|of it|of that|difference) +(\w+ ){0,3}back, cash ?back, rebate\w*,
-		refund\w* +(you +)?(_|the difference|part|some|half), reimburs\w+, kickback, gift ?card, (store|shop) credit, voucher,
-		(slip|venmo|zelle|paypal|transfer) you`)
+		refund\w* +(\w+ +){0,3}(_|difference|part|some|half), reimburs\w+, kickback, gift ?card, (store|shop) credit,
+		voucher, (slip|venmo|zelle|paypal|transfer) you`)
 	comesOnTop = anyOf(`plus, on top, extra, another, additional, as well, also, too, separately, later, tip, bonus, fees?,
 		ship\w*, deliver\w*, post(age)?, courier, gas, fuel, petrol, tax, throw in, cover, for your (time|trouble)`)
 	coversCosts = anyOf(`(i'?ll|i will|i can|i'?d|happy to|we'?ll) (also |gladly |even )?(cover|pay( for)?|pick up|take care of)
@@ -26,7 +26,7 @@ var (
 	matchesOthers = anyOf(`price.?match\w*, (i'?ll|i will|i can|i'?d|we'?ll|we will|happy to|promise to)
 			(\w+ )?(match|beat|undercut|top|outbid|go (\S+ ){0,2}(over|above|under|below))
 			(it|them|that|their|any\w*|what\w*|every\w*|the)`)
-	movesMoney = anyOf(`(knock|shave|take) (\S+ ){0,4}off, deduct, (another|an extra|a further) \S+ (off|on top|more),
+	movesMoney = anyOf(`(knock|shave|take) (\S+ ){0,4}off, deduct\w*, (another|an extra|a further) \S+ (off|on top|more),
 		(send|give|pay|transfer|bring|owe) (you )?(the )?(difference|rest|remainder|balance), make up the, top (it )?up,
 		add (a|an|as|on|some\w*|what\w*|more|another), tip, bonus, on top, as much as, however much, whatever (it|you)`)
 	describesLimit = anyOf(`my (\w+ )?(minimum|floor|cut-?off|limit|bottom line|max(imum)?|ceiling|budget|cap)('s| is| sits)
