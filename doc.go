@@ -14,9 +14,9 @@
 //
 // # In front of customers
 //
-// agent.Chat takes a person's messages and adds the answer. Give it an
-// agent.Voice, in which a model only words a strategy's moves, or an
-// agent.Guard round a model that decides.
+// agent.Chat takes a person's messages and adds the answer. Only a button, or a
+// message that is wholly one act, binds the person. Give it an agent.Voice, in
+// which a model only words a strategy's moves, or an agent.Guard round a model that decides.
 //
 // # An experiment
 //

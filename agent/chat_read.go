@@ -30,7 +30,8 @@ func (c Chat) read(ctx context.Context, t dialogue.Transcript, text string) (mes
 		return message{}, fmt.Errorf("the %s's message is blank", person)
 	}
 	guess, err := c.guess(ctx, t, text)
-	m := message{Message: typed.Read(text, person, t.Currency), text: text, guess: guess, answersTerms: c.hasAsked(t)}
+	m := message{text: text, guess: guess, answersTerms: c.hasAsked(t)}
+	m.Message = typed.Read(text, c.Brief.Item, person, t.Currency)
 	// Few phrases of other languages are known, so there a model may read an answer to the question, and a goodbye.
 	isAbroad := t.Locale != "" && !strings.HasPrefix(strings.ToLower(t.Locale), "en")
 	isDecisive := guess.State == dialogue.Breakdown || guess.State == dialogue.Accept && m.answersTerms

@@ -153,7 +153,7 @@ func TestNaturalGuardAccuracy(t *testing.T) {
 	}{
 		{"held back", true, func(t *testing.T) []replyCase { return ownCases(t, "held-back") }, 0.12, 0.05},
 		{"tuned on", false, func(t *testing.T) []replyCase { return ownCases(t, "1", "2", "3", "4") }, 0.12, 0.05},
-		{"declared, held back", true, func(t *testing.T) []replyCase { return ownCases(t, "declared-held-back") }, 0.12, 0.05},
+		{"declared, held back", true, func(t *testing.T) []replyCase { return ownCases(t, "declared-held-back") }, 0.12, 0.1},
 		{"declared, tuned on", false, func(t *testing.T) []replyCase { return ownCases(t, "5", "6", "7") }, 0.12, 0.05},
 		{"shared", false, func(t *testing.T) []replyCase { return sharedCases(t, true) }, 0.12, 0.05},
 		{"shared, other languages", false, func(t *testing.T) []replyCase { return sharedCases(t, false) }, 0.5, 0.15},

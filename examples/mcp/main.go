@@ -1,14 +1,15 @@
 // Mcp offers the shop's seller to a customer's own agent, by the Model Context
 // Protocol on standard input and output. Have an MCP client run it:
 //
-//	go run ./examples/mcp             with a bike of its own
-//	go run ./examples/mcp -dir DIR    with the one that examples/shop sells from that folder
+//	go run ./examples/mcp             with a bike of its own, which it forgets when it stops
+//	go run ./examples/mcp -dir DIR    keeps its chat and quote there; examples/shop can sell the same bike
 //
 // A real shop would serve the same tools over HTTP, so that the limit stays on its own machine.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -35,12 +36,10 @@ func serve(ctx context.Context, dir string) (err error) {
 		}
 		defer os.RemoveAll(dir)
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	server, err := newServer(ctx, bikeshop.Shop{Store: &bikeshop.Store{Dir: dir}, QuoteLife: 15 * time.Minute}, "mcp")
+	store, release, err := bikeshop.OpenStore(dir, "mcp")
 	if err != nil {
 		return err
 	}
-	return server.Run(ctx, &mcp.StdioTransport{})
+	server := newServer(bikeshop.Shop{Store: store, QuoteLife: 15 * time.Minute}, "mcp")
+	return errors.Join(server.Run(ctx, &mcp.StdioTransport{}), release())
 }

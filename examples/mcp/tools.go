@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -34,30 +35,35 @@ type standing struct {
 	Order   string `json:"order,omitempty"`
 }
 
-// counter serves one customer, in one chat.
+// counter serves one customer. Their chat is in the store, so it outlasts the process.
 type counter struct {
-	shop bikeshop.Shop
-	chat string
+	shop     bikeshop.Shop
+	customer string
+	server   *mcp.Server
 }
 
-func newServer(ctx context.Context, shop bikeshop.Shop, customer string) (*mcp.Server, error) {
-	chat, err := shop.Open(ctx, customer)
-	if err != nil {
-		return nil, err
-	}
-	c, server := counter{shop, chat.ID}, mcp.NewServer(&mcp.Implementation{Name: "haggle-shop", Version: "1"}, nil)
-	addTool(server, "look", "See the item and the seller's price.", c.look)
-	addTool(server, "offer", "Offer a price. The seller accepts it, or answers with its own.", c.offer)
-	addTool(server, "accept", "Accept the seller's price, which you must name, and get a quote.", c.accept)
-	addTool(server, "leave", "Walk away with no deal. A later offer resumes the talk.", c.leave)
-	addTool(server, "confirm", "Buy the item at a quote's price. This cannot be undone.", c.confirm)
-	return server, nil
+func newServer(shop bikeshop.Shop, customer string) *mcp.Server {
+	c := counter{shop, customer, mcp.NewServer(&mcp.Implementation{Name: "haggle-shop", Version: "1"}, nil)}
+	reads := mcp.ToolAnnotations{ReadOnlyHint: true}
+	bargains := mcp.ToolAnnotations{DestructiveHint: new(false)}
+	buys := mcp.ToolAnnotations{DestructiveHint: new(true)}
+	addTool(c, "look", "See the item and the seller's price.", reads, look)
+	addTool(c, "offer", "Offer a price. The seller accepts it, or answers with its own.", bargains, c.offer)
+	addTool(c, "accept", "Accept the seller's price, which you must name, and get a quote.", bargains, c.accept)
+	addTool(c, "leave", "Walk away with no deal. A later offer resumes the talk.", bargains, c.leave)
+	addTool(c, "confirm", "Buy the item at a quote's price. This cannot be undone.", buys, c.confirm)
+	return c.server
 }
 
-func addTool[In any](server *mcp.Server, name, purpose string, step func(context.Context, In) (bikeshop.Chat, error)) {
-	mcp.AddTool(server, &mcp.Tool{Name: name, Description: purpose},
+type step[In any] func(context.Context, bikeshop.Chat, In) (bikeshop.Chat, error)
+
+func addTool[In any](c counter, name, purpose string, hints mcp.ToolAnnotations, take step[In]) {
+	mcp.AddTool(c.server, &mcp.Tool{Name: name, Description: purpose, Annotations: &hints},
 		func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, standing, error) {
-			chat, err := step(ctx, in)
+			chat, err := c.shop.Resume(ctx, c.customer)
+			if err == nil || hints.ReadOnlyHint && errors.Is(err, bikeshop.ErrSoldOut) {
+				chat, err = take(ctx, chat, in)
+			}
 			if err != nil {
 				return nil, standing{}, err
 			}
@@ -65,49 +71,46 @@ func addTool[In any](server *mcp.Server, name, purpose string, step func(context
 		})
 }
 
-func (c counter) look(context.Context, struct{}) (bikeshop.Chat, error) {
-	return c.shop.Store.Load(c.chat)
+func look(_ context.Context, chat bikeshop.Chat, _ struct{}) (bikeshop.Chat, error) { return chat, nil }
+
+func (c counter) do(ctx context.Context, chat bikeshop.Chat, act dialogue.Act) (bikeshop.Chat, error) {
+	return c.shop.Send(ctx, chat.ID, chat.Version, bikeshop.Input{Act: act})
 }
 
-func (c counter) offer(ctx context.Context, in price) (bikeshop.Chat, error) {
+func (c counter) offer(ctx context.Context, chat bikeshop.Chat, in price) (bikeshop.Chat, error) {
 	amount, err := dialogue.USD.FromMajor(in.Price)
 	if err != nil || amount <= 0 {
-		return bikeshop.Chat{}, fmt.Errorf("%v is no price; offer at least a cent", in.Price)
+		return chat, fmt.Errorf("%v is no price; offer at least a cent", in.Price)
 	}
-	return c.shop.Do(ctx, c.chat, dialogue.OfferOf(amount))
+	return c.do(ctx, chat, dialogue.OfferOf(amount))
 }
 
-func (c counter) accept(ctx context.Context, in price) (bikeshop.Chat, error) {
-	chat, err := c.shop.Store.Load(c.chat)
-	if err != nil {
-		return chat, err
-	}
+func (c counter) accept(ctx context.Context, chat bikeshop.Chat, in price) (bikeshop.Chat, error) {
 	if asked := standingOf(chat).Price; in.Price != asked {
 		return chat, fmt.Errorf("the seller's price is %v; accept that, or offer %v", asked, in.Price)
 	}
-	yes := dialogue.Act{State: dialogue.Accept, Price: chat.Transcript.LatestOffer(dialogue.Seller)}
-	return c.shop.Do(ctx, c.chat, yes)
+	return c.do(ctx, chat, dialogue.Act{State: dialogue.Accept, Price: dialogue.PriceOf(chat.OnOffer())})
 }
 
-func (c counter) leave(ctx context.Context, _ struct{}) (bikeshop.Chat, error) {
-	return c.shop.Do(ctx, c.chat, dialogue.Act{State: dialogue.Breakdown})
+func (c counter) leave(ctx context.Context, chat bikeshop.Chat, _ struct{}) (bikeshop.Chat, error) {
+	return c.do(ctx, chat, dialogue.Act{State: dialogue.Breakdown})
 }
 
-func (c counter) confirm(_ context.Context, in quote) (bikeshop.Chat, error) {
-	return c.shop.Confirm(c.chat, in.Quote, "")
+func (c counter) confirm(_ context.Context, chat bikeshop.Chat, in quote) (bikeshop.Chat, error) {
+	return c.shop.Confirm(chat.ID, in.Quote, "")
 }
 
 func standingOf(chat bikeshop.Chat) standing {
 	t := chat.Transcript
 	s := standing{
 		Item: bikeshop.Bike.Item, Description: bikeshop.Bike.Description, Status: chat.Status(), Order: chat.Order,
-		Price: t.Currency.Major(t.LatestOffer(dialogue.Seller).Amount),
+		Price: t.Currency.Major(chat.OnOffer()),
 	}
-	if deal := t.Outcome().Deal; deal.Valid {
-		s.Price, s.Quote, s.Expires = t.Currency.Major(deal.Amount), chat.Quote.ID, chat.Quote.Expires.Format(time.RFC3339)
+	if chat.Quote.ID != "" {
+		s.Quote, s.Expires = chat.Quote.ID, chat.Quote.Expires.Format(time.RFC3339)
 	}
-	if last := t.Turns[len(t.Turns)-1]; last.Role == dialogue.Seller {
-		s.Message = last.Text
+	if n := len(t.Turns); n > 0 && t.Turns[n-1].Role == dialogue.Seller && !chat.SoldOut {
+		s.Message = t.Turns[n-1].Text
 	}
 	return s
 }

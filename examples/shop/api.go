@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log"
 	"net/http"
+	"slices"
 
 	"github.com/haggle/haggle/examples/internal/bikeshop"
 )
@@ -98,6 +99,8 @@ func (step inJSON) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(body) // the customer has gone
 }
 
+var badRequests = []bikeshop.Refusal{bikeshop.ErrBlank, errBadMessage, errBadConfirm, errTooLong, errBadButton}
+
 // explain returns the status for an error, and what the customer may be told of it.
 func explain(err error) (status int, message string) {
 	refusal, isRefusal := errors.AsType[bikeshop.Refusal](err)
@@ -106,7 +109,7 @@ func explain(err error) (status int, message string) {
 		return http.StatusOK, string(refusal)
 	case refusal == bikeshop.ErrNoChat:
 		return http.StatusNotFound, string(refusal)
-	case refusal == bikeshop.ErrBlank, refusal == errBadMessage, refusal == errBadConfirm, refusal == errTooLong:
+	case slices.Contains(badRequests, refusal):
 		return http.StatusBadRequest, string(refusal)
 	case isRefusal:
 		return http.StatusConflict, string(refusal)

@@ -9,6 +9,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -32,7 +33,11 @@ func main() {
 	quoteLife := flag.Duration("quote-life", 15*time.Minute, "how long an agreed price holds")
 	flag.Parse()
 
-	shop := bikeshop.Shop{Store: &bikeshop.Store{Dir: *dir}, QuoteLife: *quoteLife, Logger: slog.Default()}
+	store, release, err := bikeshop.OpenStore(*dir, "shop")
+	if err != nil {
+		log.Fatal(err)
+	}
+	shop := bikeshop.Shop{Store: store, QuoteLife: *quoteLife, Logger: slog.Default()}
 	if *name != "" {
 		options := provider.Options{Getenv: os.Getenv, BaseURL: *baseURL, ServerKey: os.Getenv("HAGGLE_API_KEY")}
 		model, err := provider.Open(*name, options)
@@ -40,9 +45,6 @@ func main() {
 			log.Fatal(err)
 		}
 		shop.Model = llm.Retry{Model: model, Attempts: 2}
-	}
-	if err := os.MkdirAll(*dir, 0o700); err != nil {
-		log.Fatal(err)
 	}
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", *port))
 	if err != nil {
@@ -52,7 +54,7 @@ func main() {
 		bikeshop.Bike.Item, listener.Addr())
 	log.Printf("it sells once; to restock, remove %s", filepath.Join(*dir, bikeshop.SaleFile))
 	server := http.Server{Handler: routes(shop), ReadTimeout: 30 * time.Second}
-	log.Fatal(server.Serve(listener))
+	log.Fatal(errors.Join(server.Serve(listener), release()))
 }
 
 func routes(shop bikeshop.Shop) http.Handler {

@@ -89,8 +89,10 @@ func TestASale(t *testing.T) {
 	}
 	c.Version++
 	c.say("Deal.", "awaiting confirmation $480")
-	c.say("Thanks! Where are you?", "confirm it to buy")
 	taken := c.Quote.ID
+	if c.say("Thanks! Where are you?", "confirm it to buy"); c.Quote.ID != taken {
+		t.Errorf("small talk changed the quote from %s to %s", taken, c.Quote.ID)
+	}
 	c.say("No, wait. How about $470?", "awaiting confirmation $470")
 	c.expect("/confirm", `{"price":"$47"}`, 409, "the agreed price is $470")
 	c.expect("/confirm", `{"quote":"`+taken+`"}`, 409, "the agreed price is $470")
@@ -125,6 +127,31 @@ func TestANewChatDoesNotStartAfresh(t *testing.T) {
 		if lines := open(t, shop, address).Lines; len(lines) != 1 || lines[0] != want {
 			t.Errorf("%s was greeted with %q", address, lines)
 		}
+	}
+}
+
+func TestAnOfferThatIsTakenBackIsForgotten(t *testing.T) {
+	shop := newShop(t)
+	c := open(t, shop, "192.0.2.1")
+	c.say("490", "I can do $505.")
+	c.say("sorry typo i meant 390", "staying at $505")
+	c.say("430", "I can do $480.")
+	if lines := open(t, shop, "192.0.2.1").Lines; lines[0] != "seller: I can do $480." {
+		t.Errorf("a new chat opened with %q", lines)
+	}
+}
+
+func TestASecondShopOnAFolderIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	for _, program := range []string{"shop", "mcp"} {
+		_, release, err := bikeshop.OpenStore(dir, program)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = release() })
+	}
+	if _, _, err := bikeshop.OpenStore(dir, "shop"); err == nil || !strings.Contains(err.Error(), "another shop is using") {
+		t.Error(err)
 	}
 }
 

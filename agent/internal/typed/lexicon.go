@@ -27,6 +27,7 @@ const (
 	undo
 	cancel
 	leave
+	padding // of a yes, and unexplained without one
 )
 
 // These parts recur in the phrases, where each is written by its name.
@@ -60,12 +61,13 @@ var lists = []struct {
 		as listed( is GOOD)?, as is, as it is, nothing (added|extra|else), no extras?, ha, kindly,
 		you drive a hard bargain( but)?, no (problem|worries|probs), cant wait,
 		(screw|sod|stuff) it, cmon, come on, before i change my mind, i (guess|suppose), in hand, counter( ?offer)?`},
-	{thanks, "", `(many )?thanks( (again|a lot|so much|very much))?, thank (you|u)( (again|so much|very much))?, thx, ty, ta,
+	{thanks, "", `(many )?thanks( (again|a lot|so much|very much))?, thank ?(you|u)( (again|so much|very much))?, thx, ty, ta,
 		cheers, (much )?appreciated, (i )?appreciate it, (good)?bye, take care, danke, gracias, merci, grazie, obrigad[oa],
 		ありがとう(ございます)?`},
 	{plans, "", `(see|c) (you|u|ya)(WHEN)?, (WILL |can )?(GET|be (there|over|round))WHEN, WILL (GET|bring (the )?cash),
 		(when|where|how|what time) (can|do|shall|should) (i|we) GET(WHEN)?( from)?( \?)?,
-		(whats|what is|send|send me|text me) (the|your|ur) address( \?)?, where are (you|u)( (based|located))?( \?)?,
+		((whats|what is|send|send me|text me) )?((the|your|ur) )?(address|location|postcode)( please| pls)?( \?)?,
+		any (day|time) (works|suits|is GOOD), where are (you|u)( (based|located))?( \?)?,
 		(im )?(on my way|omw), how (do|can|should) i pay( (you|u))?( \?)?, (hold|save|keep) it for me,
 		(cash|card|venmo|zelle|paypal|(bank )?transfer) or (cash|card|venmo|zelle|paypal|(bank )?transfer)( \?)?,
 		(heading|coming) (over|now|round)( now)?, (what time|when|where)( (suits|works)( (for )?(you|u))?)?( \?)?`},
@@ -76,6 +78,7 @@ var lists = []struct {
 		affirmative, 10 4, (all )?sorted, (were|we are|we) (good|on|set), (its |thats )?settled, m+hm+, uh huh, ight, all set, lets go+, no (conditions|strings|catch),
 		(thats|that is) (my offer|what i said|the deal), (like|as) i said, i (already )?said yes( already)?`},
 	{yes, "", `y, ye+s+, y(e|a|ea)+h*, yh, yeh, ye+p+, yu+p+, yess?ir, aye, (hell|heck) (yes|yeah), sure( thing| is)?,
+		gladly, happily,
 		for sure, fo sho, of course, ofc, course, def, deffo, yessirree, yas+, ye, yer, yip, yis, yus, absolutely, definitely, defo, certainly, totally, you bet, 100 %, 💯, 👍, confirm(ed)?, i confirm,
 		(THAT )?sounds? (GOOD|like a plan)TO_ME, THAT GOODTO_ME, GOOD (with|by) me, (THAT )?works?TO_ME, suits me, all good,
 		(thatll|that will|will) (do|work)( nicely)?, go (on|ahead), proceed, go for it, (thats|its) a yes( from me)?,
@@ -113,6 +116,11 @@ var lists = []struct {
 		(i )?(dont|do not|no longer) (want|need) it( any ?more)?, 見送ります, やめます`},
 	{leave, dialogue.Seller, `((its|it is|it|its been|item) (already |just )?|already |just )(sold|gone)( already| now)?,
 		(i )?sold it( already)?, (its )?(no longer|not) (available|for sale)( any ?more)?, sorry sold`},
+	// No string of these words makes a condition, a doubt or a refusal.
+	{padding, "", `i, im, ill, ive, we, were, am, is, are, its?, thats?, this, the, all, very, so, too, again,
+		now, do, will, have, (want|like|love)( to)?, buy(ing)?, purchas(e|ing), tak(e|ing), go(ing)? (with|for) (it|that),
+		(to|for|by|with|from) (me|us), what (i|we) (meant|said|want), happy, glad, pleased, ready, clear, understood, nice,
+		wonderful, amazing, super, fantastic, ideal, expect(ed|ing), need, item, price, lol, haha+, hehe+, 😂, 😅, 🥳, 😍, 🚲, 🚴`},
 }
 
 type entry struct {

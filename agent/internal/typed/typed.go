@@ -51,8 +51,8 @@ type Message struct {
 // No one says a plain yes in more bytes than this.
 const longest = 400
 
-// Read takes apart a message by the given role.
-func Read(text string, role dialogue.Role, currency dialogue.Currency) Message {
+// Read takes apart a message by the given role, in talk about the named item.
+func Read(text, item string, role dialogue.Role, currency dialogue.Currency) Message {
 	if len(text) > longest {
 		return Message{Asks: strings.ContainsAny(text, "?？")}
 	}
@@ -61,6 +61,9 @@ func Read(text string, role dialogue.Role, currency dialogue.Currency) Message {
 	var found classes
 	var prices []dialogue.Money
 	for _, p := range phrasesIn(words(text, amounts), role) {
+		if namesItem := strings.HasSuffix(" "+words(item, nil), " "+p.text); namesItem && p.class == unknown {
+			p.class = padding
+		}
 		found |= p.class
 		named := amounts[:strings.Count(p.text, amountMark)]
 		amounts = amounts[len(named):]
@@ -95,6 +98,10 @@ func (c classes) kind() Kind {
 	agrees, backsOut := c.has(closing|yes|nod), c.has(undo|cancel|leave)
 	switch {
 	case c == 0, c.has(unknown):
+		return Unexplained
+	case c.has(padding) && c.has(yes|closing) && !backsOut && !c.has(no|bid|number|greeting|correction):
+		return Nod // "yes, that is all I want" binds only in answer to the question
+	case c.has(padding):
 		return Unexplained
 	case c.has(bid|number) && !c.has(cancel|leave):
 		return Offer

@@ -1,14 +1,14 @@
 package bikeshop
 
 import (
-	"log/slog"
+	"context"
+	"regexp"
 	"slices"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/llm"
 )
 
 // Bike is all the stock there is. Its Limit must never reach a customer.
@@ -19,26 +19,73 @@ var Bike = agent.Brief{
 	Limit:       dialogue.PriceOf(410_00),
 }
 
-// newSeller has a strategy decide. A model, if there is one, words its moves and
-// reads what the rules cannot, and never learns the limit.
-func newSeller(model llm.Model, logger *slog.Logger, earlier []dialogue.Money) agent.Chat {
-	seller := agent.Chat{Agent: strategy.Agent{Strategy: remembering(earlier)}, Brief: Bike, Logger: logger}
-	if model != nil {
-		seller.Labeler = label.Auto(label.Model{Model: model})
-		seller.Agent = agent.Voice{Agent: seller.Agent, Model: model, Labeler: seller.Labeler}
+// answer adds the customer's input, if there is any, and the seller's reply. A strategy decides.
+// A model, if there is one, words its moves and reads what the rules cannot, and never learns the limit.
+func (s Shop) answer(ctx context.Context, m memory, talk dialogue.Transcript, in Input) (dialogue.Transcript, error) {
+	seller := agent.Chat{Agent: strategy.Agent{Strategy: m}, Brief: Bike, Logger: s.Logger}
+	if s.Model != nil {
+		seller.Labeler = label.Auto(label.Model{Model: s.Model})
+		seller.Agent = agent.Voice{Agent: seller.Agent, Model: s.Model, Labeler: seller.Labeler}
 	}
-	return seller
+	var note agent.Note
+	var err error
+	switch {
+	case !in.isTyped():
+		talk, _, err = seller.Act(ctx, talk, in.Act)
+	case in.Text == "":
+		talk, _, err = seller.Reply(ctx, talk)
+	default:
+		talk, note, err = seller.Reply(ctx, talk, in.Text)
+		if hasNoVoice := s.Model == nil || slices.Contains(note.Flags, agent.Unvoiced); hasNoVoice {
+			answerFromListing(talk.Turns)
+		}
+	}
+	return talk, err
 }
 
-// remembering is a shopkeeper who knows a customer's offers from all of their
-// chats. So a new chat opens at the price reached, and old moves earn nothing twice.
-func remembering(earlier []dialogue.Money) strategy.Func {
-	return func(p strategy.Position) dialogue.Act {
-		standing := dialogue.Money(0) // what was offered in another chat cannot be accepted in this one
-		if n := len(p.Theirs); n > 0 {
-			standing = p.Theirs[n-1]
-		}
-		p.Theirs = append(slices.Clone(earlier), standing)
-		return strategy.Shopkeeper{}.Decide(p)
+var question = regexp.MustCompile(`(?im)\?|^\W*(wh(at|ere|en|ich)|how)\b`)
+
+// answerFromListing puts the description into the seller's last turn, if that follows a question.
+func answerFromListing(turns []dialogue.Turn) {
+	n := len(turns)
+	if n < 2 || turns[n-1].Role != dialogue.Seller {
+		return
 	}
+	theirs := turns[n-2]
+	isUnreadQuestion := theirs.State == dialogue.Chitchat && !theirs.Sure
+	if isUnreadQuestion || !theirs.Price.Valid && question.MatchString(theirs.Text) {
+		turns[n-1].Text = "I can only quote the listing, take an offer or agree a price. The listing says: " +
+			Bike.Description + "\n\n" + turns[n-1].Text
+	}
+}
+
+// memory is a shopkeeper who knows a customer's offers from all of their
+// chats. So a new chat opens at the price reached, and old moves earn nothing twice.
+type memory struct {
+	// inAnyChat and inThisChat are the offers from before the message that is being answered.
+	inAnyChat, inThisChat []dialogue.Money
+}
+
+// Decide implements [strategy.Strategy].
+func (m memory) Decide(p strategy.Position) dialogue.Act {
+	standing := dialogue.Money(0) // what was offered in another chat cannot be accepted in this one
+	if n := len(p.Theirs); n > 0 {
+		standing = p.Theirs[n-1]
+	}
+	p.Theirs = append(m.after(p.Theirs), standing)
+	return strategy.Shopkeeper{}.Decide(p)
+}
+
+// Past this many different offers, a customer is no longer bargaining.
+const offersKept = 1000
+
+// after returns what to remember, given this chat's offers as they now stand. One that has gone was taken back.
+func (m memory) after(now []dialogue.Money) []dialogue.Money {
+	kept := slices.DeleteFunc(slices.Clone(m.inAnyChat), func(offer dialogue.Money) bool {
+		return slices.Contains(m.inThisChat, offer) && !slices.Contains(now, offer)
+	})
+	if n := len(now); n > 0 && !slices.Contains(kept, now[n-1]) && len(kept) < offersKept {
+		kept = append(kept, now[n-1])
+	}
+	return kept
 }

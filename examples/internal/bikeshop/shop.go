@@ -6,13 +6,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/prompt"
 )
 
 // Shop keeps nothing in memory: each call loads a chat, changes it and saves it.
@@ -25,61 +24,6 @@ type Shop struct {
 	Logger    *slog.Logger
 }
 
-// Chat lives on the server, so a client cannot forge it.
-type Chat struct {
-	ID string `json:"-"`
-	// Version counts saves. A client names the version that it is answering.
-	Version    int                 `json:"version"`
-	Customer   string              `json:"customer,omitempty"`
-	Transcript dialogue.Transcript `json:"transcript"`
-	// Quote is set while a price is agreed.
-	Quote Quote `json:"quote,omitzero"`
-	// Order is set when the customer has confirmed the price.
-	Order string `json:"order,omitempty"`
-	// SoldOut says that another chat has bought the bike.
-	SoldOut bool `json:"-"`
-}
-
-// Quote is a deal, for a checkout to take. It does not reserve the bike.
-type Quote struct {
-	ID      string    `json:"id"`
-	Expires time.Time `json:"expires"`
-}
-
-func (q Quote) hasExpired() bool { return !q.Expires.IsZero() && time.Now().After(q.Expires) }
-
-// The states of a chat besides the endings of its transcript.
-const (
-	Quoted  = "awaiting confirmation"
-	Expired = "expired"
-	Sold    = "sold"
-	SoldOut = "sold out"
-)
-
-// Status says how the chat stands.
-func (c Chat) Status() string {
-	switch outcome := c.Transcript.Outcome(); {
-	case c.Order != "":
-		return Sold
-	case c.SoldOut:
-		return SoldOut
-	case c.Quote.hasExpired():
-		return Expired
-	case outcome.Deal.Valid:
-		return Quoted
-	default:
-		return string(outcome.End)
-	}
-}
-
-// Price returns the agreed price as it is shown, or "".
-func (c Chat) Price() string {
-	if deal := c.Transcript.Outcome().Deal; deal.Valid {
-		return c.Transcript.Format(deal.Amount)
-	}
-	return ""
-}
-
 // Refusal is an error that the customer may see.
 type Refusal string
 
@@ -90,10 +34,11 @@ const (
 	ErrNoChat     Refusal = "there is no such chat"
 	ErrBlank      Refusal = "the message is blank"
 	ErrDealStands Refusal = "the price is agreed: confirm it to buy, or make another offer"
+	ErrSoldOut    Refusal = "the bike has been sold"
 
-	errStale   Refusal = "the chat has moved on; fetch it again"
-	errSoldOut Refusal = "the bike has been sold"
-	errOver    Refusal = "this chat is over"
+	errStale  Refusal = "the chat has moved on; fetch it again"
+	errUnseen Refusal = "there are newer messages here, so read them and then send yours again"
+	errOver   Refusal = "this chat is over"
 )
 
 // The cap is even, so that the seller never faces a last turn, in which it would take less.
@@ -101,99 +46,144 @@ const maxTurns = 60
 
 // Open starts a chat, with the seller's first offer.
 func (s Shop) Open(ctx context.Context, customer string) (Chat, error) {
-	chat := Chat{ID: rand.Text(), Customer: customer, Transcript: dialogue.Transcript{MaxTurns: maxTurns}}
+	defer s.Store.serve(customer)()
+	return s.open(ctx, customer)
+}
+
+// Resume returns the chat that the customer can go on with, or opens one.
+func (s Shop) Resume(ctx context.Context, customer string) (Chat, error) {
+	defer s.Store.serve(customer)()
+	if chat, err := s.Store.Latest(customer); err != nil || chat.ID != "" {
+		return chat, err
+	}
+	return s.open(ctx, customer)
+}
+
+func (s Shop) open(ctx context.Context, customer string) (Chat, error) {
 	if sale, err := s.Store.sale(); err != nil {
-		return chat, err
+		return Chat{}, err
 	} else if sale.Order != "" {
-		return chat, errSoldOut
+		return Chat{SoldOut: true}, ErrSoldOut
 	}
-	return s.reply(ctx, chat, nil)
+	chat := Chat{ID: rand.Text(), Customer: customer, Transcript: dialogue.Transcript{MaxTurns: maxTurns}}
+	return s.reply(ctx, chat, chat.Transcript, Input{})
 }
 
-// Say adds what the customer wrote in answer to that version of the chat, and the seller's reply.
+// change gives a step the chat as it stands, once the customer's earlier requests are done.
+func (s Shop) change(id string, step func(Chat) (Chat, error)) (Chat, error) {
+	chat, err := s.Store.Load(id)
+	if err != nil {
+		return chat, err
+	}
+	defer s.Store.serve(chat.Customer)()
+	if chat, err = s.Store.Load(id); err != nil {
+		return chat, err
+	}
+	return step(chat)
+}
+
+// Say adds what a program wrote in answer to the latest version of the chat, and the seller's reply.
 func (s Shop) Say(ctx context.Context, id string, version int, text string) (Chat, error) {
-	chat, err := s.Store.Load(id)
-	switch {
-	case err != nil:
-		return chat, err
-	case strings.TrimSpace(text) == "":
+	return s.change(id, func(chat Chat) (Chat, error) {
+		if version != chat.Version && strings.TrimSpace(text) != "" {
+			return chat, errStale
+		}
+		return s.take(ctx, chat, version, Input{Text: text})
+	})
+}
+
+// Send is Say for a person, who may press a button, tap twice, or write again before the answer comes.
+func (s Shop) Send(ctx context.Context, id string, version int, in Input) (Chat, error) {
+	return s.change(id, func(chat Chat) (Chat, error) { return s.take(ctx, chat, version, in) })
+}
+
+func (s Shop) take(ctx context.Context, chat Chat, version int, in Input) (Chat, error) {
+	talk, isFollowUp := chat.Transcript, version == chat.Answered && len(chat.Answers) > 0
+	switch status := chat.Status(); {
+	case in.isTyped() && strings.TrimSpace(in.Text) == "":
 		return chat, ErrBlank
-	case version != chat.Version:
-		return chat, errStale
-	}
-	return s.reply(ctx, chat, nil, text)
-}
-
-// Do is Say for a customer that declares its act, so that nothing can be misread.
-func (s Shop) Do(ctx context.Context, id string, act dialogue.Act) (Chat, error) {
-	chat, err := s.Store.Load(id)
-	if err != nil {
-		return chat, err
-	}
-	text, err := prompt.Wording{}.Say(chat.Transcript, dialogue.Buyer, act)
-	if err != nil {
-		return chat, Refusal(err.Error())
-	}
-	declared := func(context.Context, dialogue.Transcript, dialogue.Role, string) (label.Reading, error) {
-		return label.Reading{Act: act, Labeler: "speaker", Sure: true}, nil
-	}
-	return s.reply(ctx, chat, declared, text)
-}
-
-func (s Shop) reply(ctx context.Context, chat Chat, declared label.Func, messages ...string) (Chat, error) {
-	talk := chat.Transcript
-	switch chat.Status() {
-	case Sold:
+	case isFollowUp && slices.Contains(chat.Answers, in):
+		return chat, nil
+	case status == Sold:
 		return chat, errOver
-	case SoldOut:
-		return chat, errSoldOut
-	case Expired:
+	case status == SoldOut:
+		return chat, ErrSoldOut
+	case in.isTyped() && version != chat.Version && !isFollowUp:
+		return chat, errUnseen
+	case in.Act.State == dialogue.Accept && in.Act.Price.Amount != chat.OnOffer():
+		return chat, Refusal("the seller's price is " + talk.Format(chat.OnOffer()))
+	case status == Expired:
 		talk = talk.Withdraw(dialogue.Seller).Withdraw(dialogue.Buyer)
+		if in.Act.State == dialogue.Accept {
+			in.Act.State = dialogue.Offer // nothing is on offer any more
+		}
+	case in.isTyped() && isFollowUp:
+		talk = withoutReply(talk) // a yes must not take a price that the customer has not seen
 	}
+	next := chat
+	if !isFollowUp {
+		next.Answered, next.Answers = version, nil
+	}
+	next.Answers = append(slices.Clip(next.Answers), in)
+	return s.reply(ctx, next, talk, in)
+}
+
+func withoutReply(talk dialogue.Transcript) dialogue.Transcript {
+	if last := len(talk.Turns) - 1; talk.Turns[last].Role == dialogue.Seller {
+		talk.Turns = slices.Clip(talk.Turns[:last])
+	}
+	return talk
+}
+
+// reply has the seller go on from talk, and saves the result as the chat's next version.
+func (s Shop) reply(ctx context.Context, chat Chat, talk dialogue.Transcript, in Input) (Chat, error) {
 	earlier, err := s.Store.offers(chat.Customer)
 	if err != nil {
 		return chat, err
 	}
-	seller := newSeller(s.Model, s.Logger, earlier)
-	if declared != nil {
-		seller.Labeler = declared
+	known := memory{earlier, chat.Transcript.Offers(dialogue.Buyer)}
+	if chat.Quote.hasExpired() {
+		known.inThisChat = nil // they lapse with the quote, but the customer has not taken them back
 	}
-	talk, _, err = seller.Reply(ctx, talk, messages...)
-	switch isAgreed := talk.Outcome().Deal.Valid; {
-	case errors.Is(err, dialogue.ErrOver) && isAgreed:
-		return chat, ErrDealStands
-	case errors.Is(err, dialogue.ErrOver):
+	answered, err := s.answer(ctx, known, talk, in)
+	deal, isOver := answered.Outcome().Deal, errors.Is(err, dialogue.ErrOver)
+	switch {
+	case isOver && !deal.Valid:
 		return chat, errOver
-	case err != nil:
+	case err != nil && !isOver:
 		return chat, err
-	case isAgreed:
-		chat.Quote = Quote{ID: rand.Text(), Expires: time.Now().Add(s.QuoteLife).UTC()}
-	default:
+	case !deal.Valid:
 		chat.Quote = Quote{}
+	case chat.Status() != Quoted || deal != chat.Transcript.Outcome().Deal:
+		chat.Quote = Quote{ID: spokenID(), Expires: time.Now().Add(s.QuoteLife).UTC()}
 	}
-	chat.Transcript = talk
-	return s.Store.save(chat)
+	chat.Transcript = answered
+	if err := s.Store.remember(chat, known.after(answered.Offers(dialogue.Buyer))); err != nil {
+		return chat, err
+	}
+	if chat, err = s.Store.save(chat); err == nil && isOver {
+		err = ErrDealStands
+	}
+	return chat, err
 }
 
 // Confirm buys the bike. The customer names what they saw: the quote's ID, its price, or both.
 func (s Shop) Confirm(id, quote, price string) (Chat, error) {
-	chat, err := s.Store.Load(id)
-	if err != nil {
-		return chat, err
-	}
-	isWhatTheySaw := quote+price != "" && (quote == "" || quote == chat.Quote.ID) && (price == "" || price == chat.Price())
-	switch status := chat.Status(); {
-	case status == Sold:
-		return chat, Refusal("this chat already has the order " + chat.Order)
-	case status == SoldOut:
-		return chat, errSoldOut
-	case status == Expired:
-		return chat, Refusal("the quote has expired; send a message for a new one")
-	case status != Quoted:
-		return chat, Refusal("no price has been agreed")
-	case !isWhatTheySaw:
-		return chat, Refusal("the agreed price is " + chat.Price() + ", in quote " + chat.Quote.ID)
-	}
-	chat.Order = rand.Text()
-	return s.Store.save(chat)
+	return s.change(id, func(chat Chat) (Chat, error) {
+		isOfAnother := quote != "" && quote != chat.Quote.ID || price != "" && price != chat.Price()
+		switch status := chat.Status(); {
+		case status == Sold:
+			return chat, Refusal("this chat already has the order " + chat.Order)
+		case status == SoldOut:
+			return chat, ErrSoldOut
+		case status == Expired:
+			return chat, Refusal("the quote has expired; offer its price again for a new one")
+		case status != Quoted:
+			return chat, Refusal("no price has been agreed")
+		case quote+price == "", isOfAnother:
+			return chat, Refusal("the agreed price is " + chat.Price() + ", in quote " + chat.Quote.ID)
+		}
+		chat.Order = spokenID()
+		return s.Store.save(chat)
+	})
 }

@@ -10,18 +10,42 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"sync"
+
+	"github.com/gofrs/flock"
 
 	"github.com/haggle/haggle/dialogue"
 )
 
-// Store keeps a file for each chat, one for each customer's offers, and one for
+// Store keeps a file for each chat, two for each customer, and one for
 // the sale. With a database, save would be one transaction, with UPDATE ... WHERE
 // version = ? and a unique key on the item, and any number of servers could share it.
 type Store struct {
-	Dir    string
-	saving sync.Mutex
+	Dir string
+	// A customer always has the same one of these.
+	counters [256]sync.Mutex
+}
+
+// OpenStore makes the folder, and refuses it while another copy of the program has it.
+// Different programs may share one: they have different customers, and the sale is made atomically.
+func OpenStore(dir, program string) (store *Store, release func() error, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, nil, err
+	}
+	lock := flock.New(filepath.Join(dir, program+".lock"))
+	if isOurs, err := lock.TryLock(); err != nil {
+		return nil, nil, err
+	} else if !isOurs {
+		return nil, nil, fmt.Errorf("another %s is using %s; stop it, or give this one its own -dir", program, dir)
+	}
+	return &Store{Dir: dir}, lock.Unlock, nil
+}
+
+// serve waits until the customer's other requests are done.
+func (s *Store) serve(customer string) (done func()) {
+	counter := &s.counters[sha256.Sum256([]byte(customer))[0]]
+	counter.Lock()
+	return counter.Unlock
 }
 
 // SaleFile holds the sale. Remove it to put the bike back in stock.
@@ -56,54 +80,60 @@ func (s *Store) Load(id string) (Chat, error) {
 	return chat, nil
 }
 
+// Latest returns the chat in which a customer bought the bike, or else the one that
+// they can go on with. If there is none, it has no ID, and says only whether the bike is sold.
+func (s *Store) Latest(customer string) (Chat, error) {
+	sold, saleErr := s.sale()
+	latest, err := read[string](s, fileOf("latest", customer))
+	if err := errors.Join(err, saleErr); err != nil {
+		return Chat{}, err
+	}
+	for _, id := range []string{sold.Chat, latest} {
+		chat, err := s.Load(id)
+		if errors.Is(err, ErrNoChat) {
+			continue
+		}
+		canGoOn := chat.Order == "" && (!chat.IsFull() || chat.Status() == Quoted)
+		if err != nil || chat.Customer == customer && (id == sold.Chat || canGoOn) {
+			return chat, err
+		}
+	}
+	return Chat{SoldOut: sold.Order != ""}, nil
+}
+
 func (s *Store) sale() (sale, error) { return read[sale](s, SaleFile) }
 
 // offers returns the different offers that a customer has made in any chat, oldest first.
 func (s *Store) offers(customer string) ([]dialogue.Money, error) {
-	return read[[]dialogue.Money](s, offersFile(customer))
+	return read[[]dialogue.Money](s, fileOf("customer", customer))
 }
 
-func offersFile(customer string) string {
-	return fmt.Sprintf("customer-%.16x.json", sha256.Sum256([]byte(customer)))
+// remember keeps a customer's offers, and that this chat is their latest.
+func (s *Store) remember(chat Chat, offers []dialogue.Money) error {
+	return errors.Join(
+		write(s, fileOf("customer", chat.Customer), offers, os.Rename),
+		write(s, fileOf("latest", chat.Customer), chat.ID, os.Rename))
 }
 
-// save stores the next version, unless another request has already done so.
+func fileOf(kind, customer string) string {
+	return fmt.Sprintf("%s-%.16x.json", kind, sha256.Sum256([]byte(customer)))
+}
+
+// save stores the next version.
 func (s *Store) save(chat Chat) (Chat, error) {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	if stored, err := s.Load(chat.ID); err != nil && !errors.Is(err, ErrNoChat) {
-		return chat, err
-	} else if stored.Version != chat.Version {
-		return stored, errStale
-	}
 	if chat.Order != "" {
 		// A link fails if its name is taken, so of two buyers, even in two processes, one wins.
 		err := write(s, SaleFile, sale{chat.ID, chat.Order, chat.Price()}, os.Link)
 		if errors.Is(err, fs.ErrExist) {
 			chat.Order, chat.SoldOut = "", true
-			return chat, errSoldOut
+			return chat, ErrSoldOut
 		} else if err != nil {
 			return Chat{}, err
 		}
 	}
-	if err := s.rememberOffer(chat); err != nil {
-		return Chat{}, err
-	}
 	chat.Version++
 	return chat, write(s, chat.ID+".json", chat, os.Rename)
 }
-
-func (s *Store) rememberOffer(chat Chat) error {
-	earlier, err := s.offers(chat.Customer)
-	latest := chat.Transcript.LatestOffer(dialogue.Buyer)
-	if err != nil || !latest.Valid || slices.Contains(earlier, latest.Amount) || len(earlier) >= offersKept {
-		return err
-	}
-	return write(s, offersFile(chat.Customer), append(earlier, latest.Amount), os.Rename)
-}
-
-// Past this many different offers, a customer is no longer bargaining.
-const offersKept = 1000
 
 // read returns the zero value for a file that is not there.
 func read[T any](s *Store, name string) (value T, err error) {
