@@ -12,7 +12,7 @@ const module = "github.com/haggle/haggle/"
 
 // core packages import only the standard library and each other.
 var core = []string{
-	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen",
+	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen", "agent/internal/typed",
 	"dialogue", "dialogue/label", "persona", "prompt", "llm",
 	"metrics/utility", "metrics/satisfaction", "metrics/zopa", "terms", "metrics/pareto",
 	"internal/core/declared", "internal/core/engine", "internal/core/frontier", "internal/core/issues", "internal/core/placeholder",
