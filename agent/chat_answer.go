@@ -17,7 +17,14 @@ import (
 func (c Chat) answer(ctx context.Context, talk *listening) (dialogue.Transcript, Note, error) {
 	t, outcome, hasHeard := talk.Transcript, talk.Outcome(), talk.last.text != ""
 	if outcome.End == dialogue.Open || !hasHeard {
-		return c.negotiate(ctx, t)
+		answered, note, err := c.negotiate(ctx, t)
+		if err == nil && talk.hasUndone && answered.Outcome().End == dialogue.Open && !c.lacksNewSentences() {
+			last := &answered.Turns[len(answered.Turns)-1]
+			var off string
+			off, err = c.say("say_off", t, dialogue.Price{})
+			last.Text = joinSentences(off, last.Text)
+		}
+		return answered, note, err
 	}
 	var note Note
 	var err error

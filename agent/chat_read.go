@@ -24,6 +24,9 @@ type message struct {
 	answersTerms bool
 }
 
+// Less than this share of a deal, or as far above it, is a time or a house number, and no new price.
+const leastPlausibleShare = 0.5
+
 func (c Chat) read(ctx context.Context, t dialogue.Transcript, text string) (message, error) {
 	person := c.Role.Other()
 	if strings.TrimSpace(text) == "" {
@@ -102,8 +105,9 @@ func meaningOf(act dialogue.Act, onOffer dialogue.Price) typed.Message {
 // A number by itself does not: it is as likely a time or an address.
 func (m message) undoes(deal dialogue.Money, person dialogue.Role) bool {
 	isMeant := m.Corrects || m.Refuses || len(m.Strays) == 0
+	isPlausible := float64(min(m.Price, deal)) >= leastPlausibleShare*float64(max(m.Price, deal))
 	return m.Kind == typed.Cancel || m.Kind == typed.Leave ||
-		m.Kind == typed.Offer && isMeant && person.Prefers(m.Price, deal)
+		m.Kind == typed.Offer && isMeant && isPlausible && person.Prefers(m.Price, deal)
 }
 
 // act returns what a message does after the given turns, which end in the agent's, and whether that is sure.
@@ -117,7 +121,9 @@ func (m message) act(before dialogue.Transcript, agent dialogue.Role) (act dialo
 		return dialogue.Act{State: dialogue.Chitchat}, true
 	case typed.Leave:
 		return dialogue.Act{State: dialogue.Breakdown}, true
-	case typed.Nod:
+	case typed.Nod: // After "I'll think about it", an "ok" is a goodbye, whatever was asked.
+		return accept, m.answersTerms && before.Turns[max(0, len(before.Turns)-2)].State == dialogue.Offer
+	case typed.PaddedYes:
 		return accept, m.answersTerms
 	case typed.Yes:
 		return accept, m.answersTerms || endsInPlainOffer(before)
@@ -147,6 +153,8 @@ func (m message) guessedAct() (act dialogue.Act, isSure bool) {
 		return guess.Act, false
 	case guess.State == dialogue.Accept, m.MayClose:
 		return dialogue.Act{State: dialogue.Accept}, false
+	case m.PutsOff:
+		return dialogue.Act{State: dialogue.Pondering}, true
 	case guess.State != dialogue.Offer && m.Asks:
 		return dialogue.Act{State: dialogue.Chitchat}, false
 	}
@@ -165,6 +173,6 @@ func endsInPlainOffer(t dialogue.Transcript) bool {
 		return !asks(t.Turns[0])
 	}
 	theirs := t.Turns[n-2]
-	isGreeting := theirs.State == dialogue.Chitchat
+	isGreeting := theirs.State == dialogue.Chitchat && n <= 3 // later, it may be a goodbye
 	return !asks(t.Turns[n-1]) && theirs.Sure && (isGreeting || theirs.State == dialogue.Offer && !asks(theirs))
 }

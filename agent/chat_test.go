@@ -18,6 +18,7 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
+	"github.com/haggle/haggle/terms"
 )
 
 var (
@@ -35,7 +36,7 @@ const (
 	asks480  = "I can do $480." + asks
 	deal480  = "We have a deal at $480."
 	stands   = deal480 + ` To call it off, write "cancel".`
-	isOff    = "The deal is off. Write again if you change your mind."
+	isOff    = "The deal is off."
 )
 
 // at480 returns a seller who has just come down to $480.
@@ -83,6 +84,7 @@ func TestOnlyAWholeYesIsADeal(t *testing.T) {
 	for _, unclear := range []string{
 		"ok", "480?", "deal?", "I want it cheaper", "I'd like to take it for a test ride.", "ill take the bus", "yes no",
 		"ill take it if u deliver", "480 shipped", "sure...", "yes 🙄", "yeah right", "480 euros", "4800", "deal #1",
+		"come on man, 480", "wait 480", "really 480", "is 480 ok", "well done", "ill buy it later",
 	} {
 		talk := send(t, chat, offered, unclear)
 		if talk.Outcome().Deal.Valid || !strings.HasSuffix(lastText(talk), "$480."+asks) {
@@ -103,26 +105,34 @@ func TestOnlyAWholeYesIsADeal(t *testing.T) {
 func TestChat(t *testing.T) {
 	const holds = "I'm staying at $480."
 	for name, steps := range map[string][]string{
-		"a condition":                {"475 in 3 instalments", "I can do $475." + asks, "yes", "We have a deal at $475."},
-		"a condition that follows":   {"deal + if you deliver", asks480},
-		"a condition that leads":     {"can you deliver? + deal", asks480},
-		"a no and an offer":          {"no 450", "I can do $465."},
-		"a slip":                     {"475", "I accept $475. We have a deal.", "sorry typo i meant 440", "I can do $470."},
-		"a slip, mended at once":     {"I can pay $470. + Sorry, I meant $440.", "I can do $470."},
-		"an offer and a question":    {"I can pay $440. + Is the chain new?", "I can do $470.", "yes", "I can do $470." + asks},
-		"an offer taken back":        {"I can pay $475. + Actually, scratch that.", holds},
-		"an offer, perhaps":          {"I can pay $475. + oh hang about", "I can do $475." + asks},
-		"a question":                 {"is it 21 inches", holds, "👍", asks480},
-		"a question with a number":   {"top tube 450?", holds + asks},
-		"a yes after a no":           {"no", holds, "👍", asks480},
-		"a yes and thanks":           {"Deal. + Thanks!", deal480},
-		"a yes taken back at once":   {"Deal. + Wait, I changed my mind.", holds},
-		"a deal called off":          {"deal", deal480, "changed my mind", isOff, "ok thanks", isOff, "👍", isOff},
-		"called off, and taken up":   {"deal", deal480, "cancel", isOff, "actually I'll take it", asks480, "y", deal480},
-		"our yes called off":         {"475", "I accept $475. We have a deal.", "cancel", isOff, "still got it?", holds},
-		"a better deal sought":       {"deal", deal480, "No, wait. How about $440?", "I can do $470."},
-		"a deal, perhaps called off": {"deal", deal480, "that was my kid typing", stands, "cancel", isOff},
-		"leaving and coming back":    {"I'll pass, thanks. Goodbye.", isOff, "OK, how about $440?", "I can do $470."},
+		"a condition":                  {"475 in 3 instalments", "I can do $475." + asks, "yes", "We have a deal at $475."},
+		"a condition that follows":     {"deal + if you deliver", asks480},
+		"a condition that leads":       {"can you deliver? + deal", asks480},
+		"an offer and a quick yes":     {"475 + deal", "I can do $475." + asks},
+		"a no and a quick yes":         {"too much + yeah", asks480},
+		"a yes and plans":              {"deal + I can come Saturday", deal480},
+		"a time after a deal":          {"deal", deal480, "can you do 6?", stands, "sorry make that 7", stands},
+		"an apology after calling off": {"deal", deal480, "cancel", isOff, "sorry about that", isOff, "ok", isOff},
+		"an ok that is a goodbye":      {"ok let me think", holds, "👍", asks480},
+		"a thumb after a goodbye":      {"no thanks", holds, "bye", holds, "ok 👍", asks480},
+		"a starred correction":         {"460", "I can do $470.", "*400", "I'm staying at $470.", "450", "I can do $465."},
+		"a no and an offer":            {"no 450", "I can do $465."},
+		"a slip":                       {"475", "I accept $475. We have a deal.", "sorry typo i meant 440", isOff + " I can do $470."},
+		"a slip, mended at once":       {"I can pay $470. + Sorry, I meant $440.", "I can do $470."},
+		"an offer and a question":      {"I can pay $440. + Is the chain new?", "I can do $470.", "yes", "I can do $470." + asks},
+		"an offer taken back":          {"I can pay $475. + Actually, scratch that.", holds},
+		"an offer, perhaps":            {"I can pay $475. + oh hang about", "I can do $475." + asks},
+		"a question":                   {"is it 21 inches", holds, "👍", asks480},
+		"a question with a number":     {"top tube 450?", holds + asks},
+		"a yes after a no":             {"no", holds, "👍", asks480},
+		"a yes and thanks":             {"Deal. + Thanks!", deal480},
+		"a yes taken back at once":     {"Deal. + Wait, I changed my mind.", holds},
+		"a deal called off":            {"deal", deal480, "changed my mind", isOff, "ok thanks", isOff, "👍", isOff},
+		"called off, and taken up":     {"deal", deal480, "cancel", isOff, "actually I'll take it", asks480, "y", deal480},
+		"our yes called off":           {"475", "I accept $475. We have a deal.", "cancel", isOff, "still got it?", holds},
+		"a better deal sought":         {"deal", deal480, "No, wait. How about $440?", isOff + " I can do $470."},
+		"a deal, perhaps called off":   {"deal", deal480, "that was my kid typing", stands, "cancel", isOff},
+		"leaving and coming back":      {"I'll pass, thanks. Goodbye.", isOff, "OK, how about $440?", "I can do $470."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			chat, offered := at480(t)
@@ -131,11 +141,23 @@ func TestChat(t *testing.T) {
 	}
 }
 
+func TestAButtonActsInAGame(t *testing.T) {
+	game := terms.Rental()[1]
+	chat := agent.Chat{Agent: strategy.Agent{Strategy: strategy.Trader{}}, Brief: agent.Brief{Seat: game.Seat(0)}}
+	talk, _, err := chat.Reply(t.Context(), dialogue.Transcript{MaxTurns: 10})
+	if err == nil {
+		talk, _, err = chat.Act(t.Context(), talk, dialogue.Act{State: dialogue.Accept})
+	}
+	if err != nil || talk.Outcome().End != dialogue.Agreed {
+		t.Errorf("%+v, %v", talk, err)
+	}
+}
+
 func TestAFirstMessage(t *testing.T) {
 	seller := agent.Chat{Agent: shopkeeper, Brief: roadBike}
 	follow(t, seller, dialogue.Transcript{}, "I can pay $4500", "I can do $500."+asks)
 	follow(t, seller, dialogue.Transcript{}, "490", "I accept $490. We have a deal.",
-		"sorry typo i meant 390", "I can do $485.", "420", "I can do $455.")
+		"sorry typo i meant 390", isOff+" I can do $485.", "420", "I can do $455.")
 
 	jacket := agent.Brief{Item: "jacket", Target: dialogue.PriceOf(28_00), Limit: dialogue.PriceOf(20_00)}
 	follow(t, agent.Chat{Agent: shopkeeper, Brief: jacket}, dialogue.Transcript{Currency: dialogue.GBP},

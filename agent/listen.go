@@ -14,6 +14,8 @@ type listening struct {
 	agent, person dialogue.Role
 	// stands says that an ending from before these messages still holds.
 	stands bool
+	// hasUndone says that these messages have undone a deal.
+	hasUndone bool
 	// last is the latest message, if there has been one.
 	last message
 }
@@ -34,7 +36,7 @@ func (l *listening) hear(m message, brief Brief) error {
 	case l.stands && deal.Valid && !m.undoes(deal.Amount, l.person), l.stands && !deal.Valid && !m.returns():
 		return l.addSmallTalk(m)
 	case l.stands && deal.Valid:
-		l.stands, l.Transcript = false, l.Reopen()
+		l.stands, l.hasUndone, l.Transcript = false, true, l.Reopen()
 		l.dropOffers(deal)
 		m.Corrects = false // the deal is what it corrects
 		if m.Kind == typed.Cancel {
@@ -50,9 +52,10 @@ func (l *listening) hear(m message, brief Brief) error {
 	return l.addMove(m, brief)
 }
 
-// returns reports whether a message takes up talk that has broken down. "Ok thanks" does not.
+// returns reports whether a message takes up talk that has broken down. "Sorry about that" does not.
 func (m message) returns() bool {
-	return m.Kind == typed.Offer || m.Kind == typed.Closing || m.Kind == typed.Unexplained
+	mayBargain := m.Asks || m.MayClose || m.guess.State == dialogue.Offer || isVouched(m.guess) && m.guess.Price.Valid
+	return m.Kind == typed.Offer || m.Kind == typed.Closing || m.Kind == typed.Unexplained && mayBargain
 }
 
 // addSmallTalk adds a message after the ending.
@@ -81,6 +84,9 @@ func (l *listening) addMove(m message, brief Brief) error {
 	l.Transcript = l.Reopen()
 	turn := dialogue.Turn{Role: l.person, Text: m.text, Labeler: cmp.Or(m.guess.Labeler, "rules")}
 	turn.Act, turn.Sure = m.act(l.Transcript, l.agent)
+	if isInARow && m.IsOnlyPlans && binds(earlier) {
+		turn.Act, turn.Sure, m.Asks = dialogue.Act{State: dialogue.Chitchat}, true, false
+	}
 	if isInARow {
 		turn = joinTurns(earlier, turn, m.Asks)
 	}
@@ -106,10 +112,13 @@ func lastTurnOf(t dialogue.Transcript, role dialogue.Role) (dialogue.Turn, bool)
 	return dialogue.Turn{}, false
 }
 
+func binds(turn dialogue.Turn) bool {
+	return turn.State == dialogue.Offer || turn.State == dialogue.Accept
+}
+
 // joinTurns lets the later message decide, unless it is thanks or a question. An
 // unexplained message beside an offer or a yes may be its condition, so that is then unsure.
 func joinTurns(earlier, later dialogue.Turn, laterAsks bool) dialogue.Turn {
-	binds := func(turn dialogue.Turn) bool { return turn.State == dialogue.Offer || turn.State == dialogue.Accept }
 	joined := later
 	switch {
 	case later.State == dialogue.Chitchat && earlier.State == dialogue.Chitchat:
@@ -117,6 +126,10 @@ func joinTurns(earlier, later dialogue.Turn, laterAsks bool) dialogue.Turn {
 	case later.State == dialogue.Chitchat:
 		joined = earlier
 		joined.Sure = earlier.Sure && !(laterAsks && earlier.State == dialogue.Accept)
+	case later.State == dialogue.Accept && earlier.State == dialogue.Offer: // "450", "deal" is no yes to a higher price
+		joined.Act, joined.Sure = earlier.Act, false
+	case later.State == dialogue.Accept && earlier.State != dialogue.Accept && earlier.State != dialogue.Chitchat:
+		joined.Sure = false
 	case binds(later):
 		joined.Sure = later.Sure && earlier.Sure
 	case binds(earlier) && !later.Sure:

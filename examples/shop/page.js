@@ -11,9 +11,15 @@ const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {Document} page @param {string} name */
 const field = (page, name) => /** @type {HTMLInputElement | null} */ (page.querySelector(`#say [name=${name}]`));
 
+let expiry = 0;
+
+/** Writes times as the customer would, and looks at the chat again when its quote runs out. */
 function showLocalTimes() {
+  clearTimeout(expiry);
   for (const time of document.querySelectorAll("time")) {
     time.textContent = new Date(time.dateTime).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+    const [left, day] = [Date.parse(time.dateTime) - Date.now(), 86_400_000];
+    if (left > -1000 && left < day && part("buy")) expiry = setTimeout(() => enqueue(location.href), left + 1000);
   }
 }
 
@@ -39,14 +45,14 @@ function putBack(text) {
   if (box) box.value = `${text} ${box.value}`.trim();
 }
 
-/** @param {string} action @param {URLSearchParams} body */
+/** With no body, this only fetches the page. @param {string} action @param {URLSearchParams} [body] */
 async function send(action, body) {
   try {
-    const response = await fetch(action, { method: "POST", body });
+    const response = await fetch(action, { method: body ? "POST" : "GET", body });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!page.getElementById("log")) throw new Error("the answer is not the shop's page");
     if (response.ok) history.replaceState(null, "", response.url);
-    else putBack(body.get("text") ?? "");
+    else putBack(body?.get("text") ?? "");
     // The server answers quick messages together, so its answer to an earlier one is never shown.
     if (waiting === 1) show(page);
   } catch {
@@ -54,10 +60,16 @@ async function send(action, body) {
     notice.textContent = "The shop could not be reached. Try again.";
     document.querySelectorAll(".pending, [role=alert]").forEach((stale) => stale.remove());
     part("state").prepend(notice);
-    putBack(body.get("text") ?? "");
+    putBack(body?.get("text") ?? "");
   } finally {
     waiting--;
   }
+}
+
+/** @param {string} action @param {URLSearchParams} [body] */
+function enqueue(action, body) {
+  waiting++;
+  queue = queue.then(() => send(action, body));
 }
 
 document.addEventListener("submit", (event) => {
@@ -71,9 +83,7 @@ document.addEventListener("submit", (event) => {
     part("log").scrollIntoView(false);
     box.value = "";
   }
-  const action = form.action;
-  waiting++;
-  queue = queue.then(() => send(action, body));
+  enqueue(form.action, body);
 });
 
 showLocalTimes();

@@ -131,7 +131,16 @@ func TestASecondTapOrMessageIsNoFault(t *testing.T) {
 func TestAQuickYesTakesNoPriceThatWasNotSeen(t *testing.T) {
 	v := visit(t, newShop(t))
 	v.submit("version=1&text=430", "I can do $480.")
-	v.submit("version=1&text=deal", "!Buy for $480")
+	v.submit("version=1&text=deal", "!Buy for")
+	v.submit("version=3&act=offer&amount=440")
+	v.submit("version=3&text=deal", "!Buy for")
+}
+
+func TestAConditionInAQuickSecondMessageCounts(t *testing.T) {
+	v := visit(t, newShop(t))
+	v.submit("version=1&text=deal", "Buy for $520")
+	v.submit("version=1&text=see+you+saturday", "Buy for $520")
+	v.submit("version=1&text=if+you+deliver", "as listed", "!Buy for")
 }
 
 func TestAnExpiredQuoteIsRenewedWithOneTap(t *testing.T) {

@@ -96,7 +96,7 @@ func TestASale(t *testing.T) {
 	c.say("No, wait. How about $470?", "awaiting confirmation $470")
 	c.expect("/confirm", `{"price":"$47"}`, 409, "the agreed price is $470")
 	c.expect("/confirm", `{"quote":"`+taken+`"}`, 409, "the agreed price is $470")
-	c.expect("/confirm", `{"quote":"`+c.Quote.ID+`"}`, 200, "sold $470")
+	c.expect("/confirm", `{"quote":"`+strings.ReplaceAll(c.Quote.ID, "-", "")+`"}`, 200, "sold $470")
 	c.expect("/messages", fmt.Sprintf(`{"version":%d,"text":"$420?"}`, c.Version), 409, "over")
 	if status, _ := c.post("/chats/..%2Fsecret/messages", "{}"); status != http.StatusNotFound {
 		t.Errorf("a forged id gave %d", status)
@@ -161,7 +161,7 @@ func TestAQuoteExpires(t *testing.T) {
 	c := open(t, shop, "192.0.2.1")
 	c.say("Deal.", "expired")
 	c.expect("/confirm", `{"price":"$520"}`, 409, "expired")
-	c.say("I'm back.", "open seller: I can do $520.")
+	c.say("I'm back.", "open seller: Your quote has expired. I can do $520.")
 }
 
 func TestAChatWithNoQuoteOrCustomerOpens(t *testing.T) {

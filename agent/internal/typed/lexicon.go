@@ -9,11 +9,12 @@ import (
 )
 
 // classes is a set of the kinds of phrase.
-type classes uint16
+type classes uint32
 
 const (
 	unknown classes = 1 << iota
 	filler
+	surprise // says nothing, unless it is beside a price
 	greeting
 	thanks
 	plans // for the handover, which set no condition
@@ -27,6 +28,7 @@ const (
 	undo
 	cancel
 	leave
+	delay
 	padding // of a yes, and unexplained without one
 )
 
@@ -52,15 +54,17 @@ var lists = []struct {
 }{
 	// These begin like a yes or an offer, and are neither.
 	{unknown, "", `(yeah?|sure|ok) (right|buddy|pal), (yeah?|sure) (ok|okay|sure), oh (sure|great|yeah|perfect), big deal,
-		(so|then|and) #, (great|good|nice|some) deal`},
+		(so|then|and) #, (great|good|nice|some) deal, well done, WILL (take|buy|have) ITEM (later|soon)`},
+	{surprise, "", `really, wait, oh, ah, ha, cmon, come on`},
+	{delay, "", `(let me|lemme|WILL( have to)?|(i )?need to) (think|sleep on it|ask my|check with|get back to|let (you|u) know)`},
 	{greeting, "", `hi+, hello, hey, yo, hiya, good (morning|afternoon|evening), (hi|hello|hey) there, こんにちは,
 		is (it|this) (still )?(available|for sale)( \?)?, still available( \?)?`},
 	{filler, "", `please, pls, plz, 😊, 🙂, 😀, 😁, 😃, 🙏, 🎉, ❤, ☺, 🙌, bitte, por favor, すみません, やっぱり,
-		mate, man, sir, maam, madam, pal, bro, dude, boss, buddy, love, (my )?friend, bud, m8, fam, hun, dear, x+, really, just, honestly, well, oh, ah, actually, then, and,
-		wait, sorry, im sorry, apologies, unfortunately, im afraid, on second thoughts?, after all, you win, cash,
-		as listed( is GOOD)?, as is, as it is, nothing (added|extra|else), no extras?, ha, kindly,
+		mate, man, sir, maam, madam, pal, bro, dude, boss, buddy, love, (my )?friend, bud, m8, fam, hun, dear, x+,
+		just, honestly, instead, well, actually, then, and, sorry, im sorry, apologies, unfortunately, im afraid, on second thoughts?, after all, you win, cash,
+		as listed( is GOOD)?, as is, as it is, nothing (added|extra|else), no extras?, kindly,
 		you drive a hard bargain( but)?, no (problem|worries|probs), cant wait,
-		(screw|sod|stuff) it, cmon, come on, before i change my mind, i (guess|suppose), in hand, counter( ?offer)?`},
+		(screw|sod|stuff) it, before i change my mind, i (guess|suppose), in hand, counter( ?offer)?`},
 	{thanks, "", `(many )?thanks( (again|a lot|so much|very much))?, thank ?(you|u)( (again|so much|very much))?, thx, ty, ta,
 		cheers, (much )?appreciated, (i )?appreciate it, (good)?bye, take care, danke, gracias, merci, grazie, obrigad[oa],
 		ありがとう(ございます)?`},
@@ -115,7 +119,8 @@ var lists = []struct {
 	{leave, "", `no deal, (WILL (have to )?)?pass, WILL leave it, im out, (im )?(not|no longer) interested( any ?more)?,
 		(i )?(dont|do not|no longer) (want|need) it( any ?more)?, 見送ります, やめます`},
 	{leave, dialogue.Seller, `((its|it is|it|its been|item) (already |just )?|already |just )(sold|gone)( already| now)?,
-		(i )?sold it( already)?, (its )?(no longer|not) (available|for sale)( any ?more)?, sorry sold`},
+		(i )?(just )?sold it( already| to someone else)?,
+		(its )?(no longer|not) (available|for sale)( any ?more)?, sorry sold`},
 	// No string of these words makes a condition, a doubt or a refusal.
 	{padding, "", `i, im, ill, ive, we, were, am, is, are, its?, thats?, this, the, all, very, so, too, again,
 		now, do, will, have, (want|like|love)( to)?, buy(ing)?, purchas(e|ing), tak(e|ing), go(ing)? (with|for) (it|that),

@@ -17,11 +17,12 @@ import (
 // Kind is what a whole message does.
 type Kind int
 
-// The three kinds of yes are in rising order of firmness.
+// The four kinds of yes are in rising order of firmness.
 const (
 	Unexplained Kind = iota
 	Courtesy         // "hi", "ok thanks"
 	Nod              // "ok", which may only mean "I have read that"
+	PaddedYes        // "yes, I do want the bike", which is a yes only to a question about the deal
 	Yes              // "yes", "sounds good", which may answer any question
 	Closing          // "deal", "I'll take it"
 	No               // "no", "too much"
@@ -40,7 +41,11 @@ type Message struct {
 	Corrects bool
 	// Refuses says that it has a no in it, and Asks that it has a question other than an offer.
 	Refuses, Asks bool
-	// IsTentative says that an offer ends in a question mark.
+	// PutsOff says that some part of it asks for time to think.
+	PutsOff bool
+	// IsOnlyPlans says that it is about the handover and nothing else.
+	IsOnlyPlans bool
+	// IsTentative says that an offer is put as a question, or with surprise.
 	IsTentative bool
 	// MayClose says that some part of it is a [Closing].
 	MayClose bool
@@ -88,7 +93,12 @@ func Read(text, item string, role dialogue.Role, currency dialogue.Currency) Mes
 	}
 	m.Kind = found.kind()
 	m.Corrects, m.Refuses, m.MayClose = found.has(correction|undo), found.has(no), found.has(closing)
-	m.Asks = m.Asks || m.Kind == Unexplained && (m.IsTentative || opensAQuestion().MatchString(words(text, nil)))
+	isWordedAsQuestion := opensAQuestion().MatchString(words(text, nil))
+	m.Asks = m.Asks || m.Kind == Unexplained && (m.IsTentative || isWordedAsQuestion)
+	m.IsTentative = m.IsTentative || m.Kind == Offer && (found.has(surprise) || isWordedAsQuestion)
+	m.Corrects = m.Corrects || m.Kind == Offer && strings.Count(text, "*") == 1 // "*390"
+	m.PutsOff = found.has(delay)
+	m.IsOnlyPlans = found.has(plans) && !found.has(^(plans | filler | thanks))
 	return m
 }
 
@@ -97,10 +107,10 @@ func (c classes) has(some classes) bool { return c&some != 0 }
 func (c classes) kind() Kind {
 	agrees, backsOut := c.has(closing|yes|nod), c.has(undo|cancel|leave)
 	switch {
-	case c == 0, c.has(unknown):
+	case c == 0, c.has(unknown | delay):
 		return Unexplained
 	case c.has(padding) && c.has(yes|closing) && !backsOut && !c.has(no|bid|number|greeting|correction):
-		return Nod // "yes, that is all I want" binds only in answer to the question
+		return PaddedYes
 	case c.has(padding):
 		return Unexplained
 	case c.has(bid|number) && !c.has(cancel|leave):

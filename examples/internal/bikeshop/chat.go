@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/haggle/haggle/dialogue"
@@ -22,9 +23,15 @@ type Chat struct {
 	Order string `json:"order,omitempty"`
 	// SoldOut says that another chat has bought the bike.
 	SoldOut bool `json:"-"`
-	// Answered is the version that the customer last answered, and Answers what they sent to it.
-	Answered int     `json:"answered,omitempty"`
-	Answers  []Input `json:"answers,omitempty"`
+	// Last is kept for a double tap, and for a message that is sent before the reply is seen.
+	Last exchange `json:"last,omitzero"`
+}
+
+// exchange is a version of a chat, and what the customer sent in answer to it.
+type exchange struct {
+	Version int                 `json:"version"`
+	Seen    dialogue.Transcript `json:"seen"`
+	Sent    []Input             `json:"sent"`
 }
 
 // Input is a typed message, or else the act of a button.
@@ -42,6 +49,12 @@ type Quote struct {
 }
 
 func (q Quote) hasExpired() bool { return !q.Expires.IsZero() && time.Now().After(q.Expires) }
+
+// isNamed allows for an ID that was heard, and written down without its dash.
+func (q Quote) isNamed(id string) bool {
+	bare := strings.NewReplacer("-", "", " ", "").Replace
+	return bare(id) == bare(q.ID)
+}
 
 // spokenID can be read aloud. It is no secret, since it is of use only with the chat's own ID.
 func spokenID() string { return fmt.Sprintf("%03d-%03d", rand.IntN(1000), rand.IntN(1000)) }

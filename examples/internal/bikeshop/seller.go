@@ -19,26 +19,27 @@ var Bike = agent.Brief{
 	Limit:       dialogue.PriceOf(410_00),
 }
 
-// answer adds the customer's input, if there is any, and the seller's reply. A strategy decides.
+// answer adds the customer's messages or their one button, and the seller's reply. A strategy decides.
 // A model, if there is one, words its moves and reads what the rules cannot, and never learns the limit.
-func (s Shop) answer(ctx context.Context, m memory, talk dialogue.Transcript, in Input) (dialogue.Transcript, error) {
+func (s Shop) answer(
+	ctx context.Context, m memory, talk dialogue.Transcript, sent []Input,
+) (dialogue.Transcript, error) {
 	seller := agent.Chat{Agent: strategy.Agent{Strategy: m}, Brief: Bike, Logger: s.Logger}
 	if s.Model != nil {
 		seller.Labeler = label.Auto(label.Model{Model: s.Model})
 		seller.Agent = agent.Voice{Agent: seller.Agent, Model: s.Model, Labeler: seller.Labeler}
 	}
-	var note agent.Note
-	var err error
-	switch {
-	case !in.isTyped():
-		talk, _, err = seller.Act(ctx, talk, in.Act)
-	case in.Text == "":
-		talk, _, err = seller.Reply(ctx, talk)
-	default:
-		talk, note, err = seller.Reply(ctx, talk, in.Text)
-		if hasNoVoice := s.Model == nil || slices.Contains(note.Flags, agent.Unvoiced); hasNoVoice {
-			answerFromListing(talk.Turns)
+	var messages []string
+	for _, in := range sent {
+		if !in.isTyped() {
+			talk, _, err := seller.Act(ctx, talk, in.Act)
+			return talk, err
 		}
+		messages = append(messages, in.Text)
+	}
+	talk, note, err := seller.Reply(ctx, talk, messages...)
+	if hasNoVoice := s.Model == nil || slices.Contains(note.Flags, agent.Unvoiced); hasNoVoice {
+		answerFromListing(talk.Turns, talk.Outcome().End != dialogue.Open)
 	}
 	return talk, err
 }
@@ -46,14 +47,15 @@ func (s Shop) answer(ctx context.Context, m memory, talk dialogue.Transcript, in
 var question = regexp.MustCompile(`(?im)\?|^\W*(wh(at|ere|en|ich)|how)\b`)
 
 // answerFromListing puts the description into the seller's last turn, if that follows a question.
-func answerFromListing(turns []dialogue.Turn) {
+func answerFromListing(turns []dialogue.Turn, hasEnded bool) {
 	n := len(turns)
 	if n < 2 || turns[n-1].Role != dialogue.Seller {
 		return
 	}
 	theirs := turns[n-2]
 	isUnreadQuestion := theirs.State == dialogue.Chitchat && !theirs.Sure
-	if isUnreadQuestion || !theirs.Price.Valid && question.MatchString(theirs.Text) {
+	mayBeUnread := !theirs.Sure || hasEnded // after an ending, all talk is small talk
+	if isUnreadQuestion || mayBeUnread && !theirs.Price.Valid && question.MatchString(theirs.Text) {
 		turns[n-1].Text = "I can only quote the listing, take an offer or agree a price. The listing says: " +
 			Bike.Description + "\n\n" + turns[n-1].Text
 	}

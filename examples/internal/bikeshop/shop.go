@@ -66,7 +66,7 @@ func (s Shop) open(ctx context.Context, customer string) (Chat, error) {
 		return Chat{SoldOut: true}, ErrSoldOut
 	}
 	chat := Chat{ID: rand.Text(), Customer: customer, Transcript: dialogue.Transcript{MaxTurns: maxTurns}}
-	return s.reply(ctx, chat, chat.Transcript, Input{})
+	return s.reply(ctx, chat, chat.Transcript, nil)
 }
 
 // change gives a step the chat as it stands, once the customer's earlier requests are done.
@@ -98,11 +98,11 @@ func (s Shop) Send(ctx context.Context, id string, version int, in Input) (Chat,
 }
 
 func (s Shop) take(ctx context.Context, chat Chat, version int, in Input) (Chat, error) {
-	talk, isFollowUp := chat.Transcript, version == chat.Answered && len(chat.Answers) > 0
+	talk, isFollowUp := chat.Transcript, version == chat.Last.Version && len(chat.Last.Sent) > 0
 	switch status := chat.Status(); {
 	case in.isTyped() && strings.TrimSpace(in.Text) == "":
 		return chat, ErrBlank
-	case isFollowUp && slices.Contains(chat.Answers, in):
+	case isFollowUp && slices.Contains(chat.Last.Sent, in):
 		return chat, nil
 	case status == Sold:
 		return chat, errOver
@@ -117,26 +117,25 @@ func (s Shop) take(ctx context.Context, chat Chat, version int, in Input) (Chat,
 		if in.Act.State == dialogue.Accept {
 			in.Act.State = dialogue.Offer // nothing is on offer any more
 		}
-	case in.isTyped() && isFollowUp:
-		talk = withoutReply(talk) // a yes must not take a price that the customer has not seen
 	}
-	next := chat
-	if !isFollowUp {
-		next.Answered, next.Answers = version, nil
+	last := exchange{Version: version, Seen: talk}
+	if isFollowUp {
+		last = chat.Last
 	}
-	next.Answers = append(slices.Clip(next.Answers), in)
-	return s.reply(ctx, next, talk, in)
-}
-
-func withoutReply(talk dialogue.Transcript) dialogue.Transcript {
-	if last := len(talk.Turns) - 1; talk.Turns[last].Role == dialogue.Seller {
-		talk.Turns = slices.Clip(talk.Turns[:last])
+	last.Sent = append(slices.Clip(last.Sent), in)
+	chat.Last = last
+	hasPressed := slices.ContainsFunc(last.Sent, func(sent Input) bool { return !sent.isTyped() })
+	if !hasPressed { // Quick messages are answered together, so a yes takes no price that has not been seen.
+		return s.reply(ctx, chat, last.Seen, last.Sent)
 	}
-	return talk
+	if end := len(talk.Turns) - 1; in.isTyped() && talk.Outcome().End == dialogue.Open && !chat.IsFull() {
+		talk.Turns = slices.Clip(talk.Turns[:end]) // Nor has the seller's answer to the button been seen.
+	}
+	return s.reply(ctx, chat, talk, []Input{in})
 }
 
 // reply has the seller go on from talk, and saves the result as the chat's next version.
-func (s Shop) reply(ctx context.Context, chat Chat, talk dialogue.Transcript, in Input) (Chat, error) {
+func (s Shop) reply(ctx context.Context, chat Chat, talk dialogue.Transcript, sent []Input) (Chat, error) {
 	earlier, err := s.Store.offers(chat.Customer)
 	if err != nil {
 		return chat, err
@@ -145,7 +144,7 @@ func (s Shop) reply(ctx context.Context, chat Chat, talk dialogue.Transcript, in
 	if chat.Quote.hasExpired() {
 		known.inThisChat = nil // they lapse with the quote, but the customer has not taken them back
 	}
-	answered, err := s.answer(ctx, known, talk, in)
+	answered, err := s.answer(ctx, known, talk, sent)
 	deal, isOver := answered.Outcome().Deal, errors.Is(err, dialogue.ErrOver)
 	switch {
 	case isOver && !deal.Valid:
@@ -153,6 +152,9 @@ func (s Shop) reply(ctx context.Context, chat Chat, talk dialogue.Transcript, in
 	case err != nil && !isOver:
 		return chat, err
 	case !deal.Valid:
+		if last := &answered.Turns[len(answered.Turns)-1]; chat.Quote.hasExpired() && last.Role == dialogue.Seller {
+			last.Text = "Your quote has expired. " + last.Text
+		}
 		chat.Quote = Quote{}
 	case chat.Status() != Quoted || deal != chat.Transcript.Outcome().Deal:
 		chat.Quote = Quote{ID: spokenID(), Expires: time.Now().Add(s.QuoteLife).UTC()}
@@ -170,14 +172,14 @@ func (s Shop) reply(ctx context.Context, chat Chat, talk dialogue.Transcript, in
 // Confirm buys the bike. The customer names what they saw: the quote's ID, its price, or both.
 func (s Shop) Confirm(id, quote, price string) (Chat, error) {
 	return s.change(id, func(chat Chat) (Chat, error) {
-		isOfAnother := quote != "" && quote != chat.Quote.ID || price != "" && price != chat.Price()
+		isOfAnother := quote != "" && !chat.Quote.isNamed(quote) || price != "" && price != chat.Price()
 		switch status := chat.Status(); {
 		case status == Sold:
 			return chat, Refusal("this chat already has the order " + chat.Order)
 		case status == SoldOut:
 			return chat, ErrSoldOut
 		case status == Expired:
-			return chat, Refusal("the quote has expired; offer its price again for a new one")
+			return chat, Refusal("the quote has expired; renew it at the same price")
 		case status != Quoted:
 			return chat, Refusal("no price has been agreed")
 		case quote+price == "", isOfAnother:
