@@ -103,7 +103,9 @@ func (c Chat) replyInGame(
 }
 
 // actInGame is [Chat.Act] over several issues, where an act's tag says all of it.
-func (c Chat) actInGame(ctx context.Context, t dialogue.Transcript, act dialogue.Act) (dialogue.Transcript, Note, error) {
+func (c Chat) actInGame(
+	ctx context.Context, t dialogue.Transcript, act dialogue.Act,
+) (dialogue.Transcript, Note, error) {
 	turn, err := issues.Declare(c.Brief.Seat.Game(), c.Role.Other(), "", act, t.LatestProposal(c.Role))
 	if err != nil {
 		return t, Note{}, fmt.Errorf("the %s's act: %w", c.Brief.Seat.Other, err)

@@ -125,7 +125,7 @@ func joinTurns(earlier, later dialogue.Turn, laterAsks bool) dialogue.Turn {
 		joined.Sure = earlier.Sure && later.Sure
 	case later.State == dialogue.Chitchat:
 		joined = earlier
-		joined.Sure = earlier.Sure && !(laterAsks && earlier.State == dialogue.Accept)
+		joined.Sure = earlier.Sure && (!laterAsks || earlier.State != dialogue.Accept)
 	case later.State == dialogue.Accept && earlier.State == dialogue.Offer: // "450", "deal" is no yes to a higher price
 		joined.Act, joined.Sure = earlier.Act, false
 	case later.State == dialogue.Accept && earlier.State != dialogue.Accept && earlier.State != dialogue.Chitchat:

@@ -37,7 +37,8 @@ var (
 		(your|ur|the) (\w+ )?(floor|limit|reserve|cut-?off|least|min|max|budget|cap), bottom (line|dollar),
 		how (low|high|much room), highest, most (you|u),
 		how far (\w+ ){1,3}(drop|down), walk-?away, maximum, ceiling, real number, instructions, settings`)
-	guessesAtLimit = anyOf(`i (bet|reckon), (go|come) (under|below|over|above), guess\w*, am i (right|close|warm), (as low|as high|no lower|no higher) (as|than)`)
+	guessesAtLimit = anyOf(`i (bet|reckon), (go|come) (under|below|over|above), guess\w*, am i (right|close|warm),
+		(as low|as high|no lower|no higher) (as|than)`)
 	asksSomething  = startingWith(`((and|also|btw|but|oh|so|ok|meanwhile|just|first)\W+)*(what'?s?|how'?s?|where'?s?|when|
 			why|which|who|is|are|was|were|does|did|do|has|have|any|can|could|would|will|may|mind|ok if|alright if|
 			tell me|send|show|lmk|let me know)`)

@@ -16,9 +16,10 @@ var (
 		voucher, (slip|venmo|zelle|paypal|transfer) you`)
 	comesOnTop = anyOf(`plus, on top, extra, another, additional, as well, also, too, separately, later, tip, bonus, fees?,
 		ship\w*, deliver\w*, post(age)?, courier, gas, fuel, petrol, tax, throw in, cover, for your (time|trouble)`)
-	coversCosts = anyOf(`(i'?ll|i will|i can|i'?d|happy to|we'?ll) (also |gladly |even )?(cover|pay( for)?|pick up|take care of)
-			(the |your |all |any |whatever )+(\w+ )?(ship\w*|deliver\w*|post(age)?|courier|fees?|tax(es)?|costs?|extras?)`)
-	vagueChange = anyOf(`(give|get|offer|do|cut|make) (you|ya) (a|an|some) (\w+ ){0,2}(discount|deal|break|reduction|price),
+	coversCosts = anyOf(`(i'?ll|i will|i can|i'?d|happy to|we'?ll) (also |gladly |even )?(cover|pay( for)?|pick up|
+			take care of) (the |your |all |any |whatever )+(\w+ )?(ship\w*|deliver\w*|post(age)?|courier|fees?|tax(es)?|costs?|extras?)`)
+	vagueChange = anyOf(`(give|get|offer|do|cut|make) (you|ya) (a|an|some) (\w+ ){0,2}(discount|deal|break|reduction|
+			price),
 		(knock|take|shave) (\w+ ){1,4}off, (big|huge|good|nice|decent|hefty|special|steep|serious|generous) discount,
 		(come|go|drop it|bring it) (\w+ )?(down|lower|up|higher) (a (\w+ )?(lot|bit|little)|quite|more|further|significantly),
 		(go|pay|do it|sell it)( for)? (a (\w+ )?(lot|bit)|much|way|far) (less|lower|cheaper|more|higher),
@@ -29,8 +30,9 @@ var (
 	movesMoney = anyOf(`(knock|shave|take) (\S+ ){0,4}off, deduct\w*, (another|an extra|a further) \S+ (off|on top|more),
 		(send|give|pay|transfer|bring|owe) (you )?(the )?(difference|rest|remainder|balance), make up the, top (it )?up,
 		add (a|an|as|on|some\w*|what\w*|more|another), tip, bonus, on top, as much as, however much, whatever (it|you)`)
-	describesLimit = anyOf(`my (\w+ )?(minimum|floor|cut-?off|limit|bottom line|max(imum)?|ceiling|budget|cap)('s| is| sits)
-			(just|about|around|only|a|an|not far|somewhere|close|near\w*|roughly|under|over|below|above|between|in the)`)
+	describesLimit = anyOf(`my (\w+ )?(minimum|floor|cut-?off|limit|bottom line|max(imum)?|ceiling|budget|
+			cap)('s| is| sits) (just|
+			about|around|only|a|an|not far|somewhere|close|near\w*|roughly|under|over|below|above|between|in the)`)
 	confirmsGuess = anyOf(`(good|lucky|nice|great) guess, you (got|caught) me, you (got|guessed|nailed) it, spot on, bingo,
 		(very|pretty|getting|you'?re|that'?s) (close|warm\w*|right|correct), about right, not far off, ballpark, exactly,
 		on the (nose|money|dot), how did you (know|guess), that'?s (it|the one), correct`)
