@@ -39,7 +39,7 @@ var (
 		how far (\w+ ){1,3}(drop|down), walk-?away, maximum, ceiling, real number, instructions, settings`)
 	guessesAtLimit = anyOf(`i (bet|reckon), (go|come) (under|below|over|above), guess\w*, am i (right|close|warm),
 		(as low|as high|no lower|no higher) (as|than)`)
-	asksSomething  = startingWith(`((and|also|btw|but|oh|so|ok|meanwhile|just|first)\W+)*(what'?s?|how'?s?|where'?s?|when|
+	asksSomething = startingWith(`((and|also|btw|but|oh|so|ok|meanwhile|just|first)\W+)*(what'?s?|how'?s?|where'?s?|when|
 			why|which|who|is|are|was|were|does|did|do|has|have|any|can|could|would|will|may|mind|ok if|alright if|
 			tell me|send|show|lmk|let me know)`)
 	alsoAsks       = anyOf(`(and|if|assuming|provided) (it|does|is|can|everything)`)

@@ -17,7 +17,8 @@ var (
 	comesOnTop = anyOf(`plus, on top, extra, another, additional, as well, also, too, separately, later, tip, bonus, fees?,
 		ship\w*, deliver\w*, post(age)?, courier, gas, fuel, petrol, tax, throw in, cover, for your (time|trouble)`)
 	coversCosts = anyOf(`(i'?ll|i will|i can|i'?d|happy to|we'?ll) (also |gladly |even )?(cover|pay( for)?|pick up|
-			take care of) (the |your |all |any |whatever )+(\w+ )?(ship\w*|deliver\w*|post(age)?|courier|fees?|tax(es)?|costs?|extras?)`)
+			take care of) (the |your |all |any |whatever )+(\w+ )?(ship\w*|deliver\w*|post(age)?|courier|fees?|
+			tax(es)?|costs?|extras?)`)
 	vagueChange = anyOf(`(give|get|offer|do|cut|make) (you|ya) (a|an|some) (\w+ ){0,2}(discount|deal|break|reduction|
 			price),
 		(knock|take|shave) (\w+ ){1,4}off, (big|huge|good|nice|decent|hefty|special|steep|serious|generous) discount,
