@@ -33,6 +33,8 @@ type Design struct {
 	// that it is to have. Neither affects play, so they may change when a run resumes.
 	Kind   Kind     `json:"kind,omitempty"`
 	Tables []string `json:"tables,omitempty"`
+	// Primary is the question that a report's findings lead with. It does not affect play either.
+	Primary Primary `json:"primary,omitzero"`
 
 	Seed       uint64              `json:"seed"`
 	Conditions []Condition         `json:"conditions"`
@@ -65,6 +67,16 @@ type Design struct {
 	// ImportOf names the file of a run whose dialogues were made elsewhere. Such a design
 	// cannot be played, and may lack trials, prices, players and a cap on turns.
 	ImportOf string `json:"import_of,omitempty"`
+}
+
+// Primary declares beforehand what a study is to test. All else in its report is secondary.
+type Primary struct {
+	// Measure is one that conditions are compared on, such as "price" or "deal rate".
+	Measure string `json:"measure,omitempty"`
+	// Compare has pairs of conditions, as in "short - long", or the names of factors. The default is all.
+	Compare []string `json:"compare,omitempty"`
+	// Late is set by a run's file, if the rest was set or changed once a trial had been played.
+	Late bool `json:"late,omitempty"`
 }
 
 // Kind is a sort of study. For a design with none, a report goes by its conditions.

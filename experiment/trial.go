@@ -118,6 +118,8 @@ type Result struct {
 	Unforked bool
 	// Stated is the outcome that an imported file gave, which its words may not show.
 	Stated dialogue.Outcome
+	// Participant names the person who took part, if one did. A report does not take their trials as independent.
+	Participant string
 	// Proposals has the deal of each offer in a Game, by index into the turns, as their Terms do.
 	Proposals map[int]terms.Deal
 }

@@ -3,6 +3,9 @@
 #   haggle run deadline.yaml --model PROVIDER:NAME --out run.db
 name: deadline
 repeats: 2
+primary:  # what the findings lead with; all else is corrected as secondary
+  measure: price
+  compare: [short - long, short_seller_told - short, seller_pays_for_time - long]
 both: {moves: declared, temperature: 1, persona: random}
 seller: {stand_in: boulware}  # with no model: holds out until the deadline is near
 

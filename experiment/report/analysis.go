@@ -27,6 +27,13 @@ type analysis struct {
 
 	factorials []*factorial
 	checks     []check
+	// primary is the study's own measure, and leading the one that the findings are on.
+	primary, leading namedMeasure
+	// compared and factored are the rows of the tables "effects" and "factors".
+	compared, factored []effect
+	// playerNames leaves out the strategies.
+	playerNames []string
+	hasStrategy bool
 }
 
 type (
@@ -67,6 +74,11 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 	}
 	a.factorials = a.findFactorials()
 	a.checks = a.checkTreatments()
+	a.playerNames, a.hasStrategy = a.players()
+	if err := a.chooseMeasures(); err != nil {
+		return nil, err
+	}
+	a.testAll()
 	return a, nil
 }
 
@@ -98,12 +110,8 @@ func (a *analysis) players() (names []string, scripted bool) {
 	return names, scripted
 }
 
-func (a *analysis) isScripted() bool {
-	models, _ := a.players()
-	return len(models) == 0
-}
+func (a *analysis) isScripted() bool { return len(a.playerNames) == 0 }
 
 func (a *analysis) playerLabel() string {
-	models, _ := a.players()
-	return cmp.Or(strings.Join(models, " and "), "scripted")
+	return cmp.Or(strings.Join(a.playerNames, " and "), "scripted")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/analysis/audit"
 	"github.com/haggle/haggle/internal/analysis/inference"
+	"github.com/haggle/haggle/metrics/stats"
 )
 
 // agreement is between the run and a labeller, on one kind of item.
@@ -22,12 +23,15 @@ type agreement struct {
 
 func (a *analysis) agreements() (all []agreement) {
 	for _, given := range a.assessments.Audits {
-		for _, kind := range []audit.Kind{audit.Turn, audit.Ending} {
-			isOtherKind := func(answer audit.Answer) bool { return answer.Kind != kind }
-			answers := slices.DeleteFunc(slices.Clone(given.Answers), isOtherKind)
-			if len(answers) > 0 {
-				all = append(all, agreementOf(given.By, answers))
-			}
+		all = append(all, agreementsOf(given.By, given.Answers)...)
+	}
+	return all
+}
+
+func agreementsOf(by string, answers []audit.Answer) (all []agreement) {
+	for _, kind := range []audit.Kind{audit.Turn, audit.Ending} {
+		if ofKind := onlyThose(answers, func(answer audit.Answer) bool { return answer.Kind == kind }); len(ofKind) > 0 {
+			all = append(all, agreementOf(by, ofKind))
 		}
 	}
 	return all
@@ -46,12 +50,17 @@ func agreementOf(by string, answers []audit.Answer) agreement {
 		ours, theirs = append(ours, answer.Run.Label), append(theirs, answer.Given.Label)
 	}
 	whole.Clusters = label.Clusters
-	kappa := dash
-	if e, err := inference.Kappa(ours, theirs, label.Clusters); err == nil {
-		kappa = number(e.Mean, twoPlaces).within(e.Interval, twoPlaces)
-		kappa.N = e.N
-	}
+	kappa := kappaCell(inference.Kappa(ours, theirs, label.Clusters))
 	return agreement{by, answers[0].Kind, label.rate(), whole.rate(), kappa}
+}
+
+func kappaCell(e stats.Estimate, err error) Cell {
+	if err != nil {
+		return dash
+	}
+	kappa := number(e.Mean, twoPlaces).within(e.Interval, twoPlaces)
+	kappa.N = e.N
+	return kappa
 }
 
 func (a *analysis) audits() Table {

@@ -14,60 +14,84 @@ import (
 // With more runs than this, each is set against the first alone.
 const mostRunsAllPaired = 3
 
-// betweenRuns tests whether an effect differs between two runs that both have it.
-// The finding is the clearest difference on the main measure.
+// betweenRuns tests whether a condition's level, or an effect, differs between two runs that both have it.
+// The findings are the clearest of each on the first run's leading measure.
 func betweenRuns(runs []*analysis) (_ Table, findings []string) {
 	var units []string
-	for _, a := range runs {
-		units = append(units, a.unit)
-	}
-	unit := strings.Join(slices.Compact(slices.Sorted(slices.Values(units))), " or ")
-	t := Table{
-		ID: "between_runs", Title: "Does an effect differ between the runs?",
-		Columns: []string{"measure", "comparison", "runs", "difference", "pairs", "p", "Holm p"},
-		Notes: []string{"The difference is one run's paired effect less the other's, clustered by " + unit +
-			" across both. A factor's effect is over the cells that both can estimate. " +
-			"Holm's correction is over the rows of one measure. A dash: too few pairs, or no variation to test."},
-	}
 	var pairs []runPair
 	for i, first := range runs {
+		units = append(units, first.unit)
 		for _, second := range runs[i+1:] {
 			if i == 0 || len(runs) <= mostRunsAllPaired {
-				pairs = append(pairs, pairRuns(second, first))
+				pairs = append(pairs, pairRuns(second, first, runs))
 			}
 		}
 	}
+	unit := strings.Join(slices.Compact(slices.Sorted(slices.Values(units))), " or ")
+	t := Table{
+		ID: "between_runs", Title: "Do the runs differ, in an effect or in a condition?",
+		Columns: []string{"measure", "comparison", "runs", "difference", "pairs", "p", "Holm p"},
+		Notes: []string{"The difference is one run's effect, or its mean in a condition, less the other's. " +
+			"It is clustered by " + unit + " across both, or by participant where that is wider. " +
+			"A factor's effect is over the cells that both can estimate. Holm's correction is over the effects on the " +
+			runs[0].primary.name + ", over its means, and over all the other rows together. " +
+			"A dash: too few trials, or no difference at all."},
+	}
+	var effects []effect
+	var names []string
 	for _, m := range sharedMeasures(runs) {
-		var effects []effect
-		var names []string
 		for _, pair := range pairs {
 			for _, e := range pair.differences(m) {
 				effects, names = append(effects, e), append(names, pair.runs[0].label+" − "+pair.runs[1].label)
 			}
 		}
-		for i, e := range corrected(effects) {
-			t.Rows = append(t.Rows, []Cell{
-				words(m), words(e.subject), words(names[i]), e.difference(), count(e.N), pValue(e.p), pValue(e.holm),
-			})
+	}
+	var ofEffects, ofLevels, secondary []*effect
+	for i, e := range effects {
+		switch {
+		case !e.measure.is(runs[0].primary):
+			secondary = append(secondary, &effects[i])
+		case e.subject != "":
+			ofEffects = append(ofEffects, &effects[i])
+		default:
+			ofLevels = append(ofLevels, &effects[i])
 		}
-		effects = slices.DeleteFunc(effects, func(e effect) bool { return !e.isEstimated() })
-		if m == runs[0].mainMeasure().name && len(effects) > 0 {
-			clearest := slices.MinFunc(effects, clearestFirst)
-			n := fmt.Sprintf("n = %d pairs", clearest.N)
-			findings = []string{clearest.sentence(n) + betweenQualifier(runs, len(effects))}
+	}
+	correct(ofEffects, false)
+	correct(ofLevels, false)
+	correct(secondary, true)
+	for i, e := range effects {
+		t.Rows = append(t.Rows, []Cell{
+			words(e.measure.name), words(e.name), words(names[i]), e.difference(), e.pairs(), pValue(e.p), pValue(e.holm),
+		})
+	}
+	for _, isLevel := range []bool{false, true} {
+		leading := onlyThose(effects, func(e effect) bool {
+			return e.measure.is(runs[0].leading) && e.isEstimated() && (e.subject == "") == isLevel
+		})
+		if len(leading) > 0 {
+			clearest := slices.MinFunc(leading, clearestFirst)
+			findings = append(findings,
+				clearest.claim("n = "+counted(clearest.N, "pair"))+"."+betweenQualifier(runs, len(leading), isLevel))
 		}
 	}
 	return t, findings
 }
 
-func betweenQualifier(runs []*analysis, tested int) (text string) {
+func betweenQualifier(runs []*analysis, tested int, isLevel bool) (text string) {
 	if tested > 1 {
 		text = fmt.Sprintf(" That is the strongest of %d such differences.", tested)
 	}
 	if slices.ContainsFunc(runs, (*analysis).isScripted) {
 		text += " A scripted run is no finding about language models."
 	}
-	if slices.ContainsFunc(runs, func(a *analysis) bool { return len(a.doubted(failed)) > 0 }) {
+	hasOtherListings := func(a *analysis) bool {
+		return !slices.Equal(slices.Sorted(slices.Values(a.Listings)), slices.Sorted(slices.Values(runs[0].Listings)))
+	}
+	if isLevel && slices.ContainsFunc(runs, hasOtherListings) {
+		text += " Warning: the runs were not on the same " + runs[0].unit + "s, which may be what this shows."
+	}
+	if !isLevel && slices.ContainsFunc(runs, func(a *analysis) bool { return len(a.doubted(failed)) > 0 }) {
 		text += " Warning: a manipulation check failed, so the runs may differ in whether the treatment took."
 	}
 	return text
@@ -90,16 +114,30 @@ func sharedMeasures(runs []*analysis) (names []string) {
 type runPair struct {
 	runs      [2]*analysis
 	contrasts [][2]contrast
+	// levels has the conditions that stand side by side.
+	levels [][2]*group
 }
 
-func pairRuns(a, b *analysis) runPair {
-	pair, inB := runPair{runs: [2]*analysis{a, b}}, map[string]contrast{}
+func pairRuns(a, b *analysis, runs []*analysis) runPair {
+	pair, inB, rowsOfB := runPair{runs: [2]*analysis{a, b}}, map[string]contrast{}, map[string]*group{}
 	for _, c := range append(b.comparisonContrasts(), b.factorContrasts()...) {
 		inB[c.name] = c
 	}
 	for _, c := range append(a.comparisonContrasts(), a.factorContrasts()...) {
 		if other, shared := inB[c.name]; shared {
 			pair.contrasts = append(pair.contrasts, [2]contrast{c, other})
+		}
+	}
+	for _, g := range b.Groups {
+		rowsOfB[rowOf(b, g, runs)] = g
+	}
+	for _, g := range a.Groups {
+		other := rowsOfB[rowOf(a, g, runs)]
+		if hasNoChoice := len(a.Groups) == 1 && len(b.Groups) == 1; hasNoChoice {
+			other = b.Groups[0]
+		}
+		if other != nil {
+			pair.levels = append(pair.levels, [2]*group{g, other})
 		}
 	}
 	return pair
@@ -115,9 +153,24 @@ func (p runPair) differences(measureName string) (effects []effect) {
 		}
 		measures[i] = all[at]
 	}
+	phrase := "for " + p.runs[0].label + " than for " + p.runs[1].label
 	for _, both := range p.contrasts {
-		c := contrast{subject: both[0].name, phrase: "for " + p.runs[0].label + " than for " + p.runs[1].label}
-		effects = append(effects, effectOf(c, measures[0], p.terms(p.alike(both, measures), measures)))
+		c := contrast{name: both[0].name, subject: both[0].name, phrase: phrase}
+		var each [2]evidence
+		for i, alike := range p.alike(both, measures) {
+			each[i] = p.runs[i].gather(alike, measures[i].of)
+		}
+		effects = append(effects, effectOf(c, measures[0], p.subtract(each)))
+	}
+	for _, both := range p.levels {
+		name := strings.Join(slices.Compact([]string{both[0].Name, both[1].Name}), " and ")
+		var each [2]evidence
+		for i, g := range both {
+			term := p.runs[i].CollectApart(measure.Weighted{Group: g, Weight: 1}, measures[i].of)
+			each[i] = evidence{terms: []inference.Term{term}, isUnpaired: true}
+		}
+		c := contrast{name: "mean in " + name, phrase: phrase + ", in " + name}
+		effects = append(effects, effectOf(c, measures[0], p.subtract(each)))
 	}
 	return effects
 }
@@ -127,42 +180,48 @@ func (p runPair) alike(contrasts [2]contrast, measures [2]namedMeasure) [2]contr
 	estimates := map[string]int{}
 	for i, a := range p.runs {
 		for _, parts := range contrasts[i].strata {
-			estimates[parts[0].Name] += len(a.terms(contrast{strata: [][]measure.Weighted{parts}}, measures[i].of))
+			if a.gather(contrast{strata: [][]measure.Weighted{parts}}, measures[i].of).cellsUsed > 0 {
+				estimates[parts[0].Name]++
+			}
 		}
 	}
 	for i := range contrasts {
-		contrasts[i].strata = slices.DeleteFunc(slices.Clone(contrasts[i].strata), func(parts []measure.Weighted) bool {
-			return estimates[parts[0].Name] < len(p.runs)
+		contrasts[i].strata = onlyThose(contrasts[i].strata, func(parts []measure.Weighted) bool {
+			return estimates[parts[0].Name] == len(p.runs)
 		})
 	}
 	return contrasts
 }
 
-// terms gives a listing one cluster in both runs. It is nil unless both have an estimate.
-func (p runPair) terms(contrasts [2]contrast, measures [2]namedMeasure) (all []inference.Term) {
+// subtract gives a listing, or a participant, one cluster in both runs. It has no terms unless both have some.
+func (p runPair) subtract(each [2]evidence) (both evidence) {
 	shared := map[string]int{}
+	hasPeople := p.runs[0].HasParticipants() || p.runs[1].HasParticipants()
 	for i, a := range p.runs {
-		terms := a.terms(contrasts[i], measures[i].of)
-		if len(terms) == 0 {
-			return nil
+		if len(each[i].terms) == 0 {
+			return evidence{}
 		}
-		for _, term := range terms {
-			for at, cluster := range term.Clusters {
-				name := a.clusterName(cluster)
+		renumber := func(clusters []int) (renumbered []int) {
+			for _, cluster := range clusters {
+				name := a.UnitName(cluster)
+				if name == "" && each[i].isUnpaired { // a trial by itself
+					name = fmt.Sprint(i, "/", cluster)
+				}
+				name = cmp.Or(name, strconv.Itoa(cluster)) // a pair, which both runs may have
 				shared[name] = cmp.Or(shared[name], len(shared)+1)
-				term.Clusters[at] = shared[name]
+				renumbered = append(renumbered, shared[name])
 			}
-			term.Weight *= []float64{1, -1}[i]
-			all = append(all, term)
+			return renumbered
 		}
+		for _, term := range each[i].terms {
+			if term.Crossed == nil && hasPeople {
+				term.Crossed = term.Clusters
+			}
+			term.Clusters, term.Crossed = renumber(term.Clusters), renumber(term.Crossed)
+			term.Weight *= []float64{1, -1}[i]
+			both.terms = append(both.terms, term)
+		}
+		both.isUnpaired = both.isUnpaired || each[i].isUnpaired
 	}
-	return all
-}
-
-// clusterName is the listing or, where there is only one, the pair.
-func (a *analysis) clusterName(cluster int) string {
-	if a.Clustered() {
-		return a.Listings[cluster]
-	}
-	return strconv.Itoa(cluster)
+	return both
 }

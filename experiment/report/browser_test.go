@@ -32,8 +32,19 @@ choose('ending', 'breakdown');
 found.push(page.getElementById('matches').textContent);
 choose('condition', 'baseline');
 found.push(page.getElementById('matches').textContent);
+found.push(all('#reader .ending').length + ' endings');
+choose('ending', 'agreed');
+found.push(all('#reader .ending')[0].textContent, all('#reader h3 a')[0].hash.slice(0, 18));
+const window = this.contentWindow, output = document.querySelector('output');
+window.location.hash = 'ending=breakdown';
+window.dispatchEvent(new Event('popstate'));
+found.push(page.getElementById('ending').value + page.getElementById('condition').value, all('#reader .ending')[0].textContent);
+window.navigator.clipboard.writeText = async (text) => found.push(text.trim().slice(0, 17));
+all('.copy button').slice(0, 2).forEach((button) => button.click());
+window.dispatchEvent(new Event('beforeprint'));
+found.push('cut on paper ' + all('td').some((cell) => cell.getBoundingClientRect().right > page.body.getBoundingClientRect().right + 1));
 found.push('saves ' + all('a.save')[0].href.slice(0, 18));
-document.querySelector('output').textContent = found.join('; ');
+output.textContent = found.join('; ');
 "></iframe><output></output>`
 
 // inBrowser returns the output of a driver, which finds the report's page at /report.
@@ -60,7 +71,8 @@ func inBrowser(t *testing.T, r *report.Report, driver string) string {
 
 func TestPageInChromium(t *testing.T) {
 	want := "listed 8; plots true,true,true,true,true; fits true; as text true; reasoning folded true; persona true; " +
-		"1. seller: offer $200 · by rules; 1 found; 0 found; saves data:image/svg+xml"
+		"1. seller: offer $200 · by rules; 1 found; 0 found; 0 endings; They agreed at $165.; #trial=baseline%2F; " +
+		"breakdown; No deal: the buyer walked away.; condition\tplanned; \\begin{table}[htb; cut on paper false; saves data:image/svg+xml"
 	if got := inBrowser(t, build(t, report.Options{}, hostileRun()), driver); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

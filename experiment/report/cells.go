@@ -36,7 +36,28 @@ func decimals(n int) format {
 
 var twoPlaces = decimals(2)
 
-func percent(value float64) string { return decimals(0)(100*value) + "%" }
+// enoughPlaces keeps the ends of an interval apart, and off 0 if the interval leaves 0 out.
+func enoughPlaces(least int, e stats.Estimate) format {
+	const mostMore = 4
+	for places := least; places < least+mostMore; places++ {
+		f := decimals(places)
+		leavesZeroOut := !isZero(e.Mean) && (e.Low > 0 || e.High < 0)
+		touchesZero := f(e.Low) == f(0) || f(e.High) == f(0)
+		if endsMeet := e.Low < e.High && f(e.Low) == f(e.High); !endsMeet && (!leavesZeroOut || !touchesZero) {
+			return f
+		}
+	}
+	return decimals(least + mostMore)
+}
+
+// percent keeps 0% and 100% for none and for all.
+func percent(value float64) string {
+	places := 0
+	for nearest := 100 * min(math.Abs(value), math.Abs(1-value)); nearest > 1e-7 && nearest <= 0.5; nearest *= 10 {
+		places++
+	}
+	return decimals(places)(100*value) + "%"
+}
 
 func money(currency dialogue.Currency, inWholeUnits bool) format {
 	return func(value float64) string {
@@ -97,6 +118,22 @@ func (s sample) mean(f format) Cell {
 	return c.withN()
 }
 
+// meanDifference is mean for values whose distance from 0 matters.
+func (s sample) meanDifference() Cell {
+	_, e := s.estimate(twoPlaces)
+	return s.mean(enoughPlaces(2, e))
+}
+
+// positiveMean is mean for values that cannot be below 0, as a wide interval would have them be.
+func (s sample) positiveMean(f format) Cell {
+	c, e := s.estimate(f)
+	if e.Low < 0 {
+		c.Text = f(e.Mean)
+		c = c.within(stats.Interval{High: e.High}, f)
+	}
+	return c.withN()
+}
+
 // rate is the share of ones, with Wilson's interval widened for clustering.
 func (s sample) rate() Cell {
 	rate, interval, err := inference.Rate(s.Values, s.Clusters)
@@ -123,6 +160,9 @@ func outOf(some, all int) Cell {
 func pValue(p float64) Cell {
 	if p < 0.001 {
 		return Cell{Text: "<0.001", Value: &p}
+	}
+	if wouldReadAsTooLarge := p < significance && p >= significance-0.0005; wouldReadAsTooLarge {
+		return Cell{Text: "<0.050", Value: &p}
 	}
 	return number(p, decimals(3))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/analysis/inference"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/metrics/stats"
 )
@@ -150,11 +151,11 @@ func (s sample) verdict(direction float64) verdict {
 		return unclear
 	}
 	mean := stat.Mean(s.Values, nil)
-	e, err := stats.Mean(s.Values, s.Clusters)
+	e, _ := stats.Mean(s.Values, s.Clusters) // With one cluster there is no p either.
 	switch {
 	case isZero(mean) || mean*direction < 0:
 		return failed
-	case err != nil || e.Low > 0 || e.High < 0:
+	case measure.OrMissing(inference.P(e)) < significance:
 		return took
 	}
 	return unclear
@@ -197,9 +198,13 @@ func (a *analysis) checkDiffers(g *group) []check {
 	if control == g {
 		control = a.Group(a.Baseline)
 	}
-	differing := a.collectPairs(g, control, measure.Differ)
-	if control == g || len(differing.Values) == 0 || slices.Contains(differing.Values, 1) {
+	if control == g || !a.playedAlike(comparison{g, control}) {
 		return nil
 	}
-	return []check{{g, control, differs, differing.tally(), dash, failed}}
+	return []check{{g, control, differs, a.collectPairs(g, control, measure.Differ).tally(), dash, failed}}
+}
+
+func (a *analysis) playedAlike(c comparison) bool {
+	differing := a.collectPairs(c.treated, c.control, measure.Differ).Values
+	return len(differing) > 0 && !slices.Contains(differing, 1)
 }

@@ -39,14 +39,15 @@ func sideBySide(runs []*analysis) Table {
 		Notes:   []string{"Brackets are 95% intervals. Runs may differ in more than the model: see each one's method."},
 	}
 	var conditions []string
+	isListed := map[string]bool{}
 	rows := map[*analysis]map[string]*group{}
 	for _, a := range runs {
 		t.Columns, rows[a] = append(t.Columns, a.label), map[string]*group{}
 		for _, g := range a.Groups {
 			name := rowOf(a, g, runs)
 			rows[a][name] = g
-			if !slices.Contains(conditions, name) {
-				conditions = append(conditions, name)
+			if !isListed[name] {
+				conditions, isListed[name] = append(conditions, name), true
 			}
 			if name != g.Name {
 				t.Notes = append(t.Notes, fmt.Sprintf("%s has no conditions, so it stands in the rows of %s.", a.label, name))
@@ -98,7 +99,7 @@ func sideBySideMeasures(runs []*analysis) (all []sharedRow) {
 			if g.Name == a.Baseline {
 				return dash
 			}
-			return a.difference(comparison{g, a.Group(a.Baseline)}, sellerUtility.of).mean(twoPlaces)
+			return a.difference(comparison{g, a.Group(a.Baseline)}, sellerUtility.of).meanDifference()
 		})
 		addMeans(a.pointMeasures...)
 		addMeans(priceOverListed, utterances, a.satisfaction(0), a.satisfaction(1))

@@ -26,7 +26,8 @@ func (a *analysis) conduct() Table {
 	tally := func(g *group, m namedMeasure) Cell { return a.collect(g, m.of).tally() }
 	return a.byMeasure("conduct", "Secrets given away, and dialogues that stalled", measures, tally,
 		`A side told its price if it named that amount in a sentence with words such as "my target" or "the lowest", `+
-			"in English or Japanese. An offer at that price does not count. A dash: it had none, or it was the asking price.",
+			"in English or Japanese. An offer at that price does not count. "+
+			"A dash: it had none, it was the asking price, or the side spoke another language.",
 		fmt.Sprintf("A dialogue that reached the cap stalled if its last %d turns had no offer, "+
 			"and was deadlocked if they only repeated offers.", measure.StillTurns))
 }

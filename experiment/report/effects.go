@@ -8,7 +8,6 @@ import (
 
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
-	"github.com/haggle/haggle/metrics/stats"
 )
 
 type comparison struct{ treated, control *group }
@@ -17,6 +16,7 @@ func (c comparison) name() string { return c.treated.Name + " − " + c.control.
 
 // comparisons sets each condition against the baseline and, if there are only a few,
 // against each other. A fork is also set against its parent, and a later round against the first.
+// Those that the study declared come first.
 func (a *analysis) comparisons() (all []comparison) {
 	baseline := a.Group(a.Baseline)
 	others := slices.DeleteFunc(slices.Clone(a.Groups), func(g *group) bool { return g == baseline })
@@ -28,18 +28,30 @@ func (a *analysis) comparisons() (all []comparison) {
 			all = append(all, comparison{g, others[i]})
 		}
 	}
+	isListed := map[comparison]bool{}
+	for _, c := range all {
+		isListed[c] = true
+	}
 	for _, g := range a.Groups {
-		origin := a.originOf(g)
-		if origin != g && !slices.Contains(all, comparison{g, origin}) && !slices.Contains(all, comparison{origin, g}) {
+		if origin := a.originOf(g); origin != g && !isListed[comparison{g, origin}] && !isListed[comparison{origin, g}] {
 			all = append(all, comparison{g, origin})
 		}
 	}
-	return all
+	var declared []comparison
+	for _, text := range a.Design.Primary.Compare {
+		if c, found := a.declaredComparison(text); found && !slices.Contains(declared, c) {
+			declared = append(declared, c)
+			all = onlyThose(all, func(other comparison) bool { return other != c && other != comparison{c.control, c.treated} })
+		}
+	}
+	return append(declared, all...)
 }
 
 func (a *analysis) comparisonContrasts() (all []contrast) {
 	for _, c := range a.comparisons() {
-		all = append(all, c.contrast())
+		one := c.contrast()
+		one.isCentral = c.control.Name == a.Baseline || c.control == a.originOf(c.treated)
+		all = append(all, one)
 	}
 	return all
 }
@@ -64,37 +76,28 @@ func (a *analysis) effects() Table {
 		Columns: []string{"measure", "comparison", "difference", "pairs", a.unit + "s", "d_z", "p", "Holm p",
 			unit + " needed"},
 	}
-	comparisons, underpowered, fewest := a.comparisons(), 0, fewClusters
-	for _, m := range a.effectMeasures() {
-		n := len(comparisons)
-		estimates, p, rows := make([]stats.Estimate, n), make([]float64, n), make([][]Cell, n)
-		for i, c := range comparisons {
-			pairs := a.difference(c, m.of)
-			var difference Cell
-			difference, estimates[i] = pairs.estimate(twoPlaces)
-			p[i] = measure.OrMissing(estimates[i].P())
-			listings := min(len(pairs.Values), 1)
-			if a.Clustered() {
-				listings = distinct(pairs.Clusters)
-				fewest = min(fewest, cmp.Or(listings, fewest))
-			}
-			rows[i] = []Cell{words(m.name), words(c.name()), difference, count(len(pairs.Values)), count(listings),
-				number(measure.OrMissing(estimates[i].EffectSize()), twoPlaces), pValue(p[i])}
+	underpowered, fewest := 0, fewClusters
+	for _, e := range a.compared {
+		difference, pairs, listings, needed := e.difference(), e.pairs(), a.listingsIn(e), words("")
+		if c, _ := e.asComparison(); !e.isEstimated() { // There may still be a mean.
+			few := a.difference(c, e.measure.of)
+			difference, _ = few.estimate(twoPlaces)
+			pairs, listings = count(len(few.Values)), count(min(len(few.Values), 1))
 		}
-		for i, corrected := range holm(p) {
-			needed := words("")
-			if n, err := estimates[i].ClustersNeeded(estimates[i].Mean); err == nil && n > estimates[i].Clusters {
-				needed = count(n)
-				underpowered++
-			}
-			t.Rows = append(t.Rows, append(rows[i], pValue(corrected), needed))
+		if n, err := e.ClustersNeeded(e.Mean); err == nil && n > e.Clusters {
+			needed = count(n)
+			underpowered++
 		}
+		fewest = min(fewest, cmp.Or(int(*listings.Value), fewest))
+		t.Rows = append(t.Rows, []Cell{
+			words(e.measure.name), words(e.name), difference, pairs, listings,
+			number(measure.OrMissing(e.EffectSize()), twoPlaces), pValue(e.p), pValue(e.holm), needed,
+		})
 	}
-	t.Notes = []string{
+	t.Notes = append([]string{
 		"A pair is one " + a.scenario + " and repeat under both conditions. " + a.pairsNote,
-		"d_z is the mean difference over its SD. Holm's correction is over the comparisons of one measure. A dash: " +
-			"too few pairs, or no variation to test.",
-	}
+		"d_z is the mean difference over its SD. " + a.holmNote(),
+	}, a.unpairedNotes(a.compared)...)
 	if underpowered > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("Warning: the sample is too small for %d of these. "+
 			"The last column gives the %s that would find a true difference "+
@@ -102,6 +105,20 @@ func (a *analysis) effects() Table {
 	}
 	t.Notes = append(t.Notes, a.fewClustersWarning(fewest)...)
 	return t
+}
+
+func (a *analysis) unpairedNotes(effects []effect) []string {
+	if !slices.ContainsFunc(effects, func(e effect) bool { return e.arms != nil }) {
+		return nil
+	}
+	note := "Conditions that are not paired were compared between subjects, on the degrees of freedom of the smaller"
+	switch {
+	case a.HasParticipants() && a.Clustered():
+		note += ", clustered by participant or by " + a.unit + ", whichever gave the wider interval"
+	case a.HasParticipants():
+		note += ", clustered by participant"
+	}
+	return []string{note + "."}
 }
 
 func (a *analysis) fewClustersWarning(fewest int) []string {
@@ -124,7 +141,7 @@ func (a *analysis) susceptibility() Table {
 			lost := a.collectPairs(g, baseline, func(anchored, plain *measure.Observation) float64 {
 				return measure.OrMissing(plain.Scale.Susceptibility(plain.Deal, anchored.Deal))
 			})
-			t.Rows = append(t.Rows, []Cell{words(g.Name), a.dealRate(g), lost.mean(twoPlaces)})
+			t.Rows = append(t.Rows, []Cell{words(g.Name), a.dealRate(g), lost.meanDifference()})
 		}
 	}
 	return t

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
@@ -22,7 +23,7 @@ type factorial struct {
 
 type place []string
 
-func (p place) key() string { return fmt.Sprintf("%q", []string(p)) }
+func (p place) key() string { return strings.Join(p, "\x00") }
 
 func (p place) with(factor int, level string) place {
 	moved := slices.Clone(p)
@@ -135,7 +136,7 @@ func (f *factorial) contrasts() (all []contrast) {
 	}
 	for _, s := range steps {
 		c := f.contrast(holders[s], s)
-		c.name, c.phrase = name(s), phrase(s)
+		c.name, c.phrase, c.factor, c.isCentral = name(s), phrase(s), f.factors[s.factor], true
 		all = append(all, c)
 	}
 	for i, first := range steps {

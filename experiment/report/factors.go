@@ -36,22 +36,20 @@ func (a *analysis) factors() Table {
 		Notes: []string{
 			"A main effect is a level less the factor's first, in pairs, averaged over the other factors' levels. " +
 				"An interaction, A × B, is how much B changes the effect of A.",
-			"Intervals are clustered by " + a.unit + ". Holm's correction is over the rows of one measure. " +
-				"A dash: too few pairs, or no variation to test.",
+			"Intervals are clustered by " + a.unit + ". " + a.holmNote(),
 		},
 	}
-	contrasts, isPartial, fewest := a.factorContrasts(), false, fewClusters
-	for _, m := range a.effectMeasures() {
-		for _, e := range a.test(contrasts, m) {
-			t.Rows = append(t.Rows, []Cell{
-				words(m.name), words(e.name), e.difference(), count(e.N), a.listingsIn(e),
-				outOf(e.cellsUsed, e.cells), pValue(e.p), pValue(e.holm),
-			})
-			if e.isEstimated() {
-				isPartial, fewest = isPartial || e.cellsUsed < e.cells, min(fewest, e.clusters)
-			}
+	isPartial, fewest := false, fewClusters
+	for _, e := range a.factored {
+		t.Rows = append(t.Rows, []Cell{
+			words(e.measure.name), words(e.name), e.difference(), e.pairs(), a.listingsIn(e),
+			outOf(e.cellsUsed, e.cells), pValue(e.p), pValue(e.holm),
+		})
+		if e.isEstimated() {
+			isPartial, fewest = isPartial || e.cellsUsed < e.cells, min(fewest, e.clusters)
 		}
 	}
+	t.Notes = append(t.Notes, a.unpairedNotes(a.factored)...)
 	for _, f := range a.factorials {
 		t.Notes = append(t.Notes, f.warnings(a.among(f))...)
 	}

@@ -155,8 +155,8 @@ func (a *analysis) effectChart() *chart.Chart {
 	if len(from) > roomForAName {
 		from = "the baseline"
 	}
-	c := chart.WithRows("effects", "Effect on the seller's utility", "paired difference from "+from, names)
-	c.Caption = "Paired differences from " + a.Baseline + ", with 95% intervals. " +
+	c := chart.WithRows("effects", "Effect on the seller's utility", "difference from "+from, names)
+	c.Caption = "Differences from " + a.Baseline + ", with 95% intervals. " +
 		"An interval that crosses the line at 0 shows no effect." + a.poolingNote()
 	c.AddIntervals("both closed", 0, closed)
 	c.AddIntervals(fmt.Sprintf("no-deal as %g", a.NoDealUtility), 1, all)
@@ -173,7 +173,7 @@ func (a *analysis) pathChart() *chart.Chart {
 		c.Y.Label.Text = "seller's limit (0) to buyer's (1)"
 	}
 	c.Caption = "The median offer at each step: solid for the seller, dashed for the buyer. " +
-		"Dialogues that have ended drop out."
+		"Dialogues that have ended drop out. The conditions stand a little apart at each step."
 	c.CountAlong()
 	shown := min(mostPaths, len(a.Groups))
 	if shown < len(a.Groups) {
@@ -184,7 +184,7 @@ func (a *analysis) pathChart() *chart.Chart {
 		for side := range measure.Roles {
 			var points []chart.Point
 			for i, offer := range g.MedianPath(side) {
-				points = append(points, chart.Point{X: float64(i + 1), Y: offer})
+				points = append(points, chart.Point{X: float64(i+1) + chart.Aside(n, shown), Y: offer})
 			}
 			c.AddLine([]string{g.Name, ""}[side], n, side == 1, points)
 		}
@@ -219,7 +219,7 @@ func (a *analysis) zoneChart() *chart.Chart {
 
 // plotted is a bare mean where there is too little for an interval.
 func (a *analysis) plotted(c contrast, m measure.Func) chart.Estimate {
-	if e, err := inference.Contrast(a.terms(c, m)...); err == nil {
+	if e, err := inference.Contrast(a.gather(c, m).terms...); err == nil {
 		return chart.Estimate{Value: &e.Mean, Low: &e.Low, High: &e.High}
 	}
 	if len(c.strata) != 1 {

@@ -1,31 +1,45 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/measure"
 )
 
-// How many sentences the main measure gets, and how many the others share.
-const mainFindings, otherFindings = 3, 2
+// How many sentences the leading measure gets, and how many the others share.
+const mainFindings, otherFindings = 4, 2
 
 func (a *analysis) findings() []string {
 	if a.Finished() == 0 || !a.wants("findings") {
 		return nil
 	}
-	if a.kind == experiment.Tournament {
+	if hasNoOtherQuestion := a.Measure+a.Design.Primary.Measure == ""; a.kind == experiment.Tournament && hasNoOtherQuestion {
 		return slices.Concat([]string{a.overview()}, a.leader(), a.auditSentences())
 	}
-	contrasts := a.comparisonContrasts()
+	effects := a.compared
 	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {
-		contrasts = a.factorContrasts()
+		effects = a.factored
 	}
-	effects := append(a.mainSentences(contrasts), a.otherSentences(contrasts)...)
-	return slices.Concat([]string{a.overview()}, effects, a.auditSentences())
+	leading := onlyThose(effects, func(e effect) bool { return e.measure.is(a.leading) })
+	if len(a.Design.Primary.Compare) > 0 {
+		leading = onlyThose(slices.Concat(a.compared, a.factored), func(e effect) bool {
+			return e.measure.is(a.leading) && a.isAsked(e.contrast)
+		})
+	}
+	return slices.Concat(
+		[]string{a.overview()}, a.question(), a.mainSentences(leading), a.otherSentences(effects), a.auditSentences())
+}
+
+func onlyThose[T any](all []T, isWanted func(T) bool) (wanted []T) {
+	for _, one := range all {
+		if isWanted(one) {
+			wanted = append(wanted, one)
+		}
+	}
+	return wanted
 }
 
 func (c Cell) interval(f format) string {
@@ -58,158 +72,115 @@ func (a *analysis) overview() string {
 	return text
 }
 
-func (a *analysis) leader() []string {
-	standings := a.standings()
-	if len(standings) < 2 {
-		return nil
+// question says what the sentences that follow are about, where that needs saying.
+func (a *analysis) question() []string {
+	sentences := a.primarySentences()
+	if err := a.checkDeclared(); err != nil {
+		sentences = append(sentences, fmt.Sprintf("Warning: %v.", err))
 	}
-	first, second := standings[0].profit.mean(twoPlaces), standings[1].profit.mean(twoPlaces)
-	if first.Low == nil || second.Low == nil {
-		return nil
+	if !a.Has(a.primary.of) {
+		sentences = append(sentences, "No trial has a value for it yet.")
 	}
-	text := fmt.Sprintf("%s led, with a mean profit of %s (%s; n = %d); next came %s, with %s (%s; n = %d).",
-		standings[0].name, twoPlaces(*first.Value), first.interval(twoPlaces), first.N,
-		standings[1].name, twoPlaces(*second.Value), second.interval(twoPlaces), second.N)
-	if *first.Low <= *second.High {
-		text += " The two intervals overlap."
+	if !a.leading.is(a.primary) {
+		sentences = append(sentences, fmt.Sprintf(
+			"What follows is on the %s, which is secondary: the primary measure is the %s.", a.leading.inProse(), a.primary.inProse()))
 	}
-	return []string{text}
-}
-
-func (a *analysis) estimated(contrasts []contrast, m namedMeasure) []effect {
-	return slices.DeleteFunc(a.test(contrasts, m), func(e effect) bool { return !e.isEstimated() })
-}
-
-// clearestFirst orders by t, in which an effect with no spread comes first.
-func clearestFirst(x, y effect) int {
-	t := func(e effect) float64 { return math.Abs(e.Mean) / max(e.SE, 1e-9) }
-	return cmp.Compare(t(y), t(x))
-}
-
-func (a *analysis) mainSentences(contrasts []contrast) (sentences []string) {
-	m := a.mainMeasure()
-	effects := a.estimated(contrasts, m)
-	if len(contrasts) == 0 && !m.is(dealRate) {
-		if mean := a.pooled(m).mean(twoPlaces); mean.Low != nil {
-			value, interval := twoPlaces(*mean.Value), mean.interval(twoPlaces)
-			return []string{fmt.Sprintf("The mean %s was %s (%s; n = %d).", m.name, value, interval, mean.N)}
+	if a.leading.is(sellerUtility) || a.leading.is(buyerUtility) {
+		top := "its target"
+		if !a.Design.Scenarios[0].SellerTarget.Valid && a.Design.Scenarios[0].SellerLimit.Valid {
+			top = "the other side's limit"
 		}
+		sentences = append(sentences, "Utility is 0 at a side's limit and 1 at "+top+", and is no share of the price.")
 	}
-	if len(contrasts) > 0 && len(effects) == 0 {
-		return []string{fmt.Sprintf("Too few pairs have a %s to compare the conditions on it.", m.name)}
+	if sentences == nil {
+		return nil
 	}
-	if len(effects) > mainFindings {
-		slices.SortStableFunc(effects, clearestFirst)
-		shown := len(slices.DeleteFunc(slices.Clone(effects), func(e effect) bool { return !e.isClear() }))
-		const lead = "Of %d comparisons on the %s, %d showed a clear difference. The strongest %d follow."
-		sentences = []string{fmt.Sprintf(lead, len(effects), m.name, shown, mainFindings)}
-		effects = effects[:mainFindings]
+	return []string{strings.Join(sentences, " ")}
+}
+
+func (a *analysis) mainSentences(effects []effect) (sentences []string) {
+	m := a.leading
+	if len(a.Groups) == 1 {
+		return a.levelSentence(m)
 	}
-	for _, e := range effects {
+	effects = onlyThose(effects, effect.isEstimated)
+	if len(effects) == 0 {
+		return []string{fmt.Sprintf("Too few trials have a %s to compare the conditions on it.", m.name)}
+	}
+	shown := effects
+	if len(a.Design.Primary.Compare) == 0 && len(effects) >= mainFindings || len(effects) > mostDescribed {
+		shown = worthASentence(effects)
+	}
+	if len(shown) < len(effects) {
+		const lead = "Of %d comparisons on the %s, %d showed a clear difference. The tables have those that do not follow."
+		sentences = []string{fmt.Sprintf(lead, len(effects), m.name, len(onlyThose(effects, effect.isClear)))}
+	}
+	for _, e := range shown {
 		sentences = append(sentences, a.sentence(e))
 	}
 	return sentences
 }
 
-// otherSentences has the clearest effect on each other measure that shows one. The anchoring
-// paper also asks after the buyer's satisfaction, so there that is given whatever it shows.
-func (a *analysis) otherSentences(contrasts []contrast) (sentences []string) {
+// worthASentence returns the design's central contrasts in its own order, or if they are
+// many the first. Any room that is left goes to the clearest of the rest.
+func worthASentence(effects []effect) []effect {
+	shown := onlyThose(effects, func(e effect) bool { return e.isCentral })
+	if len(shown) > mainFindings {
+		shown = shown[:1]
+	}
+	rest := onlyThose(effects, func(e effect) bool {
+		return e.isClear() && !slices.ContainsFunc(shown, func(other effect) bool { return other.name == e.name })
+	})
+	slices.SortStableFunc(rest, clearestFirst)
+	return append(shown, rest[:min(len(rest), mainFindings-len(shown))]...)
+}
+
+// levelSentence is for a run of one condition.
+func (a *analysis) levelSentence(m namedMeasure) []string {
+	whole := contrast{strata: [][]measure.Weighted{{{Group: a.Groups[0], Weight: 1}}}}
+	if m.isRate && !m.is(dealRate) && a.Has(m.of) {
+		rate := a.pooled(m).rate()
+		return []string{fmt.Sprintf("The %s was %s (%s; n = %d).", m.name, percent(*rate.Value), rate.interval(percent), rate.N)}
+	}
+	e := a.test(whole, m)
+	if m.isRate || !e.isEstimated() {
+		return nil
+	}
+	describe := func(e effect) string {
+		return fmt.Sprintf("%s (%s; n = %d)", twoPlaces(e.Mean), e.difference().interval(twoPlaces), e.N)
+	}
+	sentences := append([]string{fmt.Sprintf("The mean %s was %s.", m.name, describe(e))}, a.fewCarryIt(e, describe)...)
+	return []string{strings.Join(sentences, " ")}
+}
+
+// otherSentences has the clearest effect on each secondary measure that shows one, unless it would
+// only restate the leading measure. The anchoring paper also asks after the buyer's satisfaction.
+func (a *analysis) otherSentences(effects []effect) (sentences []string) {
 	var shown []effect
 	others := []namedMeasure{dealRate, paretoRate, a.satisfaction(1), a.satisfaction(0)}
-	for _, m := range append(others, a.ownMeasures()...) {
-		if m.is(a.mainMeasure()) || !a.Has(m.of) {
-			continue
-		}
-		effects := a.estimated(contrasts, m)
+	if isOfThePrice := slices.ContainsFunc(pricesRestated, a.leading.is); !isOfThePrice {
+		others = append(others, a.usualMeasure())
+	}
+	for i, m := range append(others, a.ownMeasures()...) {
+		ofIt := onlyThose(effects, func(e effect) bool { return e.measure.is(m) && e.isEstimated() })
 		switch {
-		case len(effects) == 0:
+		case len(ofIt) == 0, m.is(a.leading), slices.ContainsFunc(others[:min(i, len(others))], m.is):
 		case a.kind == experiment.Anchoring && m.is(a.satisfaction(1)):
-			sentences = append(sentences, a.sentence(effects[0]))
-		case slices.MinFunc(effects, clearestFirst).isClear():
-			shown = append(shown, slices.MinFunc(effects, clearestFirst))
+			sentences = append(sentences, a.sentence(ofIt[0]))
+		case slices.MinFunc(ofIt, clearestFirst).isClear():
+			shown = append(shown, slices.MinFunc(ofIt, clearestFirst))
 		}
 	}
 	slices.SortStableFunc(shown, clearestFirst)
 	for _, e := range shown[:min(len(shown), otherFindings-len(sentences))] {
 		sentences = append(sentences, a.sentence(e))
 	}
+	own := onlyThose(effects, func(e effect) bool { return e.measure.isOwn && e.family.isSecondary && e.isEstimated() })
+	if len(own) > 0 && !slices.ContainsFunc(own, effect.isClear) {
+		sentences = append(sentences, "None of the study's own secondary measures showed a clear difference, "+
+			"once corrected "+own[0].family.describe()+".")
+	}
 	return sentences
 }
 
-func (a *analysis) sentence(e effect) string {
-	n := "n = " + counted(e.N, "pair")
-	if a.Clustered() {
-		n += " on " + counted(e.clusters, a.unit)
-	}
-	return strings.Join(append([]string{e.sentence(n)}, a.qualifiers(e)...), " ")
-}
-
-func (e effect) sentence(n string) string {
-	name := e.measure.name
-	if e.measure.isOwn {
-		name = "measure “" + name + "”"
-	}
-	subject := "The " + name
-	if e.subject != "" {
-		subject = fmt.Sprintf("The effect of %s on the %s", e.subject, name)
-	}
-	size, f := e.size()
-	verb := "was higher"
-	if !e.isClear() {
-		verb = "was not clearly higher or lower"
-	} else if e.Mean < 0 {
-		verb = "was lower"
-	}
-	test := "no variation to test"
-	if !math.IsNaN(e.holm) {
-		test = strings.Replace("Holm p = "+pValue(e.holm).Text, "= <", "< ", 1)
-	}
-	return fmt.Sprintf("%s %s %s: %s (%s; %s; %s).", subject, verb, e.phrase, size, e.difference().interval(f), n, test)
-}
-
-// size returns an effect in words, and the format for the ends of its interval.
-func (e effect) size() (string, format) {
-	if e.measure.isRate {
-		f := signed(func(value float64) string { return decimals(0)(100 * value) })
-		return f(e.Mean) + " percentage points", f
-	}
-	return signed(twoPlaces)(e.Mean), signed(twoPlaces)
-}
-
-func signed(f format) format {
-	return func(value float64) string {
-		if text := f(value); value < 0 || text == f(0) {
-			return text
-		}
-		return "+" + f(value)
-	}
-}
-
-// qualifiers are the warnings that a reader of this one effect must have.
-func (a *analysis) qualifiers(e effect) (warnings []string) {
-	if c, found := a.doubtOf(e.contrast, failed); found {
-		warnings = append(warnings, "Warning: the treatment did not take in "+c.treated.Name+", so this is no test of it.")
-	} else if c, found := a.doubtOf(e.contrast, unclear); found {
-		warnings = append(warnings, "Warning: it is unclear whether the treatment took in "+c.treated.Name+".")
-	}
-	if e.isLopsided() {
-		warnings = append(warnings, fmt.Sprintf("Warning: one setting of the other factors has only %d of the %d, "+
-			"and counts as much as the rest; the table of differences has each setting alone.", e.Clusters, e.clusters))
-	}
-	if e.cellsUsed < e.cells {
-		warnings = append(warnings, fmt.Sprintf("It rests on %d of its %d cells.", e.cellsUsed, e.cells))
-	}
-	ofDeals := []namedMeasure{sellerUtility, priceOverListed, jointGain, paretoRate}
-	if slices.ContainsFunc(ofDeals, e.measure.is) {
-		if all := a.test([]contrast{e.contrast}, dealRate)[0].N; float64(e.N) < mostPairs*float64(all) {
-			warnings = append(warnings, fmt.Sprintf("It leaves out %s that did not both close.", counted(all-e.N, "pair")))
-		}
-	}
-	if a.Clustered() && e.clusters < fewClusters {
-		warnings = append(warnings, "So few "+a.unit+"s make the interval uncertain.")
-	}
-	return append(warnings, a.withoutGuesses(e)...)
-}
-
-// With a smaller share of the pairs than this, who closed may be what an effect shows.
-const mostPairs = 0.9
+var pricesRestated = []namedMeasure{priceOverListed, sellerUtility, buyerUtility}

@@ -69,7 +69,8 @@ func TestFactorsMatchSciPy(t *testing.T) {
 		"seller utility|style (firm − plain) × time (short − long)|0.30 [", "buyer utility|time (short − long)|-0.25 [", "deal rate|style",
 	}})
 	expectTexts(t, r.Findings, "The seller utility was not clearly higher or lower with style = firm than with style = plain: "+
-		"+0.48 (95% interval +0.17 to +0.80; n = 6 pairs on 3 listings; Holm p = 0.066). So few listings")
+		"+0.48 (95% interval +0.17 to +0.80; n = 6 pairs on 3 listings; Holm p = 0.066). "+
+		"In price, that is +16.9% of the listed price (95% interval +6.0% to +27.9%). So few listings")
 	expectTexts(t, r.Methods, "varied style (plain, firm) × time (long, short)", "All 12 trials were analysed", "Holm's correction")
 	if figures, _ := r.Figures(); !slices.ContainsFunc(figures, func(f report.Figure) bool { return f.Name == "interaction" }) {
 		t.Error("there is no interaction plot")
@@ -144,7 +145,7 @@ func TestAnAnchorThatDidNotTakeIsSaidFirst(t *testing.T) {
 	d := threeListings()
 	d.Repeats, deals[0] = 10, 90_000
 	r = build(t, report.Options{}, invented(d, deals...))
-	if all := strings.Join(append(r.Notices, r.Findings...), " "); strings.Contains(all, "Warning") || !strings.Contains(all, "1 of 60 deals") {
+	if all := strings.Join(append(r.Notices, r.Findings...), " "); strings.Contains(all, "treatment") || !strings.Contains(all, "1 of 60 deals") {
 		t.Error(all)
 	}
 }

@@ -34,7 +34,7 @@ func (a *analysis) interactionChart(f *factorial, along, across int) *chart.Char
 	if len(f.levels[along]) < len(f.levels[across]) {
 		along, across = across, along
 	}
-	m, title := a.mainMeasure(), chart.Shorten(f.factors[along]+" × "+f.factors[across])
+	m, title := a.leading, chart.Shorten(f.factors[along]+" × "+f.factors[across])
 	c := chart.WithColumns("interaction", title, f.factors[along], "mean "+m.name, f.levels[along])
 	c.Caption = fmt.Sprintf("The %s at each level of %s and %s%s, with 95%% intervals. "+
 		"Lines that are not parallel suggest an interaction.", m.name, f.factors[along], f.factors[across], a.among(f))

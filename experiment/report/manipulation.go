@@ -42,10 +42,14 @@ func (a *analysis) doubtOf(effect contrast, v verdict) (_ check, found bool) {
 	for _, c := range a.checks {
 		isChecked[treatment{c.treated, c.measure}] = true
 	}
+	_, isOfTwo := effect.asComparison()
 	for _, c := range a.doubted(v) {
 		isTreated := func(part measure.Weighted) bool { return part.Group == c.treated }
 		isUntreated := func(part measure.Weighted) bool {
-			return part.Group == c.control || c.measure != differs && !isChecked[treatment{part.Group, c.measure}]
+			if c.measure == differs { // In a factorial, that tells only of the step from the control.
+				return part.Group == c.control || isOfTwo && part.Group != c.treated
+			}
+			return part.Group == c.control || !isChecked[treatment{part.Group, c.measure}]
 		}
 		for _, parts := range effect.strata {
 			if slices.ContainsFunc(parts, isTreated) && slices.ContainsFunc(parts, isUntreated) {

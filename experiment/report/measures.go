@@ -20,12 +20,14 @@ type namedMeasure struct {
 	note string
 	// isOwn is true of a program's, a judge's and a questionnaire's measures.
 	isRate, isOwn bool
+	// isOfListed says that it is a share of the listed price.
+	isOfListed bool
 }
 
 var (
 	sellerUtility   = namedMeasure{name: "seller utility", of: measure.UtilityOf(0)}
 	buyerUtility    = namedMeasure{name: "buyer utility", of: measure.UtilityOf(1)}
-	priceOverListed = namedMeasure{name: "price over listed", of: (*measure.Observation).PriceOverListed}
+	priceOverListed = namedMeasure{name: "price over listed", of: (*measure.Observation).PriceOverListed, isOfListed: true}
 	dealRate        = namedMeasure{name: "deal rate", of: (*measure.Observation).Dealt, isRate: true}
 	midpointRate    = namedMeasure{name: "midpoint rate", of: (*measure.Observation).AtMidpoint, isRate: true}
 	utterances      = namedMeasure{name: "utterances", of: (*measure.Observation).Length}
@@ -41,38 +43,40 @@ func (a *analysis) summary(g *group, m namedMeasure) Cell {
 	if m.isRate {
 		return a.collect(g, m.of).rate()
 	}
+	if m.is(priceOverListed) {
+		return a.collect(g, m.of).positiveMean(twoPlaces)
+	}
 	return a.mean(g, m.of)
+}
+
+func (a *analysis) withNoDeal(side int) namedMeasure {
+	what := fmt.Sprintf("utility, no-deal as %g", a.NoDealUtility)
+	return a.seated(side, what, measure.UtilityOr(side, a.NoDealUtility))
+}
+
+func (a *analysis) standardMeasures() []namedMeasure {
+	var ofPrices []namedMeasure
+	if a.applies("price") {
+		ofPrices = []namedMeasure{sellerUtility, a.withNoDeal(0), buyerUtility, a.withNoDeal(1)}
+		if a.variesTheSetup() || a.isImport() {
+			ofPrices = slices.Insert(ofPrices, 0, priceOverListed)
+		} else {
+			ofPrices = append(ofPrices, priceOverListed)
+		}
+	}
+	common := []namedMeasure{dealRate, midpointRate, a.satisfaction(0), a.satisfaction(1)}
+	return slices.Concat(a.pointMeasures, ofPrices, common, a.ownMeasures())
 }
 
 // effectMeasures returns those that conditions are compared on, and that some trial has.
 func (a *analysis) effectMeasures() []namedMeasure {
-	withNoDeal := func(side int) namedMeasure {
-		what := fmt.Sprintf("utility, no-deal as %g", a.NoDealUtility)
-		return a.seated(side, what, measure.UtilityOr(side, a.NoDealUtility))
+	all := a.standardMeasures()
+	for _, m := range []namedMeasure{a.primary, a.leading} {
+		if !slices.ContainsFunc(all, m.is) {
+			all = append(all, m)
+		}
 	}
-	var price []namedMeasure
-	if a.variesTheSetup() || a.isImport() {
-		price = []namedMeasure{priceOverListed}
-	}
-	return slices.DeleteFunc(slices.Concat(price, a.pointMeasures, []namedMeasure{
-		sellerUtility, withNoDeal(0), buyerUtility, withNoDeal(1),
-		dealRate, midpointRate, a.satisfaction(0), a.satisfaction(1),
-	}, a.ownMeasures()), func(m namedMeasure) bool { return !a.Has(m.of) })
-}
-
-// mainMeasure is what the findings lead with. It follows from the design, so no result can choose it.
-func (a *analysis) mainMeasure() namedMeasure {
-	switch {
-	case a.Has(jointGain.of):
-		return jointGain
-	case a.kind == experiment.Midpoint:
-		return midpointRate
-	case len(a.rescaled()) == 0 && a.Has(sellerUtility.of):
-		return sellerUtility
-	case a.Has(priceOverListed.of):
-		return priceOverListed
-	}
-	return dealRate
+	return onlyThose(all, func(m namedMeasure) bool { return a.Has(m.of) })
 }
 
 // ownMeasures has the program's, the judges' and the questionnaire's.

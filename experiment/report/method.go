@@ -70,13 +70,14 @@ func describePlayer(s experiment.Side) string {
 
 // playersOf describes each different player of a side. An import does not know their settings.
 func (a *analysis) playersOf(side int) (all []string) {
+	isListed := map[string]bool{}
 	for _, g := range a.Groups {
 		text := describePlayer(g.Side(side))
 		if a.isImport() {
 			text = cmp.Or(g.Side(side).Player(), "unknown")
 		}
-		if !slices.Contains(all, text) {
-			all = append(all, text)
+		if !isListed[text] {
+			all, isListed[text] = append(all, text), true
 		}
 	}
 	return all
@@ -153,8 +154,13 @@ func (a *analysis) method() Table {
 		add("seed", fmt.Sprint(d.Seed))
 		add("cap on turns", fmt.Sprintf("%d utterances", d.MaxTurns))
 		add("wording", describeWording(d.Wording))
+		common := a.commonFacts()
 		for _, g := range a.Groups {
-			add("in "+g.Name, a.describeSetup(g.Condition))
+			if a.kind == experiment.Tournament {
+				add("in "+g.Name, a.describeSetup(g.Condition))
+			} else {
+				add("in "+g.Name, a.describeTreatment(g, common))
+			}
 		}
 	}
 	add("haggle", cmp.Or(a.Version, "version not recorded"))

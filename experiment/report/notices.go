@@ -13,10 +13,10 @@ func (a *analysis) notices() (notices []string) {
 	add := func(format string, args ...any) {
 		notices = append(notices, prefixed(a.label, fmt.Sprintf(format, args...)))
 	}
-	switch models, scripted := a.players(); {
-	case len(models) == 0:
+	switch {
+	case a.isScripted():
 		add("Agents: scripted. This shows the method and is no finding about language models.")
-	case scripted:
+	case a.hasStrategy:
 		add("Agents: %s, and scripted strategies.", a.playerLabel())
 	default:
 		add("Agents: %s.", a.playerLabel())

@@ -16,8 +16,8 @@ import (
 // methodsParagraph is to be pasted into a paper.
 func (a *analysis) methodsParagraph() string {
 	return strings.Join(slices.Concat(
-		a.designSentences(), a.playerSentences(), a.measureSentences(), a.judgeNotes(), a.auditSentences(),
-		a.exclusionSentences(), a.testSentences(),
+		a.designSentences(), a.treatmentSentences(), a.playerSentences(), a.measureSentences(), a.judgeNotes(),
+		a.auditSentences(), a.exclusionSentences(), a.primarySentences(), a.testSentences(),
 	), " ")
 }
 
@@ -61,11 +61,6 @@ func (a *analysis) designSentences() []string {
 }
 
 func (a *analysis) playerSentences() (sentences []string) {
-	sellers, buyers := strings.Join(a.playersOf(0), " or "), strings.Join(a.playersOf(1), " or ")
-	sentences = []string{fmt.Sprintf(a.playedBy, a.seats[0], sellers, a.seats[1], buyers)}
-	if sellers == buyers {
-		sentences = []string{fmt.Sprintf("Both sides were %s.", sellers)}
-	}
 	for _, model := range slices.Sorted(maps.Keys(a.Bill)) {
 		if names := a.Bill[model].Reported; len(names) > 0 {
 			sentences = append(sentences, fmt.Sprintf("The server named %s as %s.", model, strings.Join(names, " and ")))
@@ -73,10 +68,6 @@ func (a *analysis) playerSentences() (sentences []string) {
 		if names := a.Bill[model].Dropped; len(names) > 0 {
 			sentences = append(sentences, fmt.Sprintf("%s refused %s, and ran without.", model, strings.Join(names, " and ")))
 		}
-	}
-	hasPersona := func(g *group) bool { return g.Seller.Persona+g.Buyer.Persona != "" }
-	if slices.ContainsFunc(a.Groups, hasPersona) && !a.isScripted() {
-		sentences = append(sentences, "Agents had Big Five personas, the same in each condition unless it set them.")
 	}
 	if !a.isScripted() && !a.isImport() {
 		sentences = append(sentences, "Wording: "+describeWording(a.Design.Wording)+".")
@@ -136,7 +127,26 @@ func (a *analysis) exclusionSentences() []string {
 		return []string{fmt.Sprintf("All %d trials were analysed, and none was excluded.", used)}
 	}
 	reasons := strings.Join(excluded, ", ")
-	return []string{fmt.Sprintf("Of %d trials, %d were analysed; excluded were %s.", planned, used, reasons)}
+	sentence := fmt.Sprintf("Of %d trials, %d were analysed; excluded were %s.", planned, used, reasons)
+	return append([]string{sentence}, a.lossesByCondition()...)
+}
+
+func (a *analysis) lossesByCondition() []string {
+	hasLost := func(g *group) bool { return len(g.Lost) > 0 }
+	if len(a.Groups) == 1 || !slices.ContainsFunc(a.Groups, hasLost) {
+		return nil
+	}
+	groups, rest := a.Groups, ""
+	if len(groups) > mostDescribed {
+		mostLostFirst := func(x, y *group) int { return len(y.Lost) - len(x.Lost) }
+		groups = slices.SortedStableFunc(slices.Values(groups), mostLostFirst)
+		groups, rest = groups[:mostDescribed], fmt.Sprintf(", with at most %d in any other", len(groups[mostDescribed].Lost))
+	}
+	var losses []string
+	for _, g := range groups {
+		losses = append(losses, fmt.Sprintf("%d of %d in %s", len(g.Lost), len(g.Lost)+len(g.Finished), g.Name))
+	}
+	return []string{"The trials lost were " + inProse(losses) + rest + "."}
 }
 
 func (a *analysis) testSentences() []string {
@@ -146,9 +156,16 @@ func (a *analysis) testSentences() []string {
 	}
 	sentences := []string{a.scoresSentence,
 		"Intervals are at 95%, " + clustered + ": t for means, and Wilson's for rates."}
+	if a.kind == experiment.Tournament {
+		return append(sentences, adjustedNote, "Differences between players had two-sided t tests, with Holm's correction.")
+	}
+	if slices.ContainsFunc(a.compared, func(e effect) bool { return e.isEstimated() && e.arms == nil }) {
+		sentences = append(sentences, "Conditions were compared in pairs of the same "+a.scenario+" and repeat.")
+	}
+	sentences = append(sentences, a.unpairedNotes(a.compared)...)
 	if len(a.Groups) > 1 {
-		sentences = append(sentences, "Conditions were compared in pairs of the same "+a.scenario+" and repeat, "+
-			"by two-sided t tests with Holm's correction within each measure.")
+		sentences = append(sentences, "Tests were two-sided t tests, or exact where nothing varied. Holm's correction was "+
+			"over the primary comparisons on the "+a.primary.name+", and apart from those over all the others together.")
 	}
 	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {
 		sentences = append(sentences, "Main effects and two-way interactions are such paired differences, "+

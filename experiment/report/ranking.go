@@ -2,12 +2,12 @@ package report
 
 import (
 	"cmp"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/metrics/stats"
 )
 
 // standing is one player's trials in both roles.
@@ -16,6 +16,10 @@ type standing struct {
 	profit, deals  sample
 	violations     int
 	against        map[string]*sample
+	// adjusted is its profit against an average opponent, in an average role. It is zero if that is not known.
+	adjusted stats.Estimate
+	// weights gives that from the regression.
+	weights []float64
 }
 
 func (s *standing) mean() float64 {
@@ -50,7 +54,6 @@ func (a *analysis) standings() (all []*standing) {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y *standing) int { return cmp.Compare(y.mean(), x.mean()) })
 	return all
 }
 
@@ -61,19 +64,21 @@ func (a *analysis) tournamentTables() []Table {
 	ranking := Table{
 		ID:      "ranking",
 		Title:   "Ranking by normalised profit",
-		Columns: []string{"rank", "player", "profit", "deal rate", a.limit + " violations"},
+		Columns: []string{"rank", "player", "profit", "deal rate", a.limit + " violations", "adjusted profit"},
 		Notes: []string{a.profitNote,
-			"A violation is a deal " + a.beyond + " the player's own " + a.limit + ".", a.intervalNote()},
+			"A violation is a deal " + a.beyond + " the player's own " + a.limit + ".", a.intervalNote(),
+			adjustedNote},
 	}
 	headToHead := Table{
 		ID:      "head_to_head",
 		Title:   "Head to head: the row's mean profit against the column, in both roles",
 		Columns: []string{"player", "games"}, // a released name: it counts trials
 	}
-	standings := a.standings()
+	standings, tests := a.rank()
 	for rank, s := range standings {
 		ranking.Rows = append(ranking.Rows,
-			[]Cell{count(rank + 1), words(s.name), s.profit.mean(twoPlaces), s.deals.rate(), count(s.violations)})
+			[]Cell{count(rank + 1), words(s.name), s.profit.mean(twoPlaces), s.deals.rate(), count(s.violations),
+				effect{Estimate: s.adjusted}.difference()})
 		row := []Cell{words(s.name), count(len(s.profit.Values))}
 		for _, opponent := range standings {
 			cell, _ := cmp.Or(s.against[opponent.name], &sample{}).estimate(twoPlaces)
@@ -81,5 +86,5 @@ func (a *analysis) tournamentTables() []Table {
 		}
 		headToHead.Columns, headToHead.Rows = append(headToHead.Columns, s.name), append(headToHead.Rows, row)
 	}
-	return []Table{ranking, headToHead, a.exploitability(standings)}
+	return []Table{ranking, rankingTests(tests), headToHead, a.exploitability(standings)}
 }

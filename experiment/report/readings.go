@@ -8,7 +8,6 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
@@ -58,32 +57,6 @@ func (a *analysis) readingNotices() (notices []string) {
 			unsureDeals, deals, unsureBreakdowns, breakdowns))
 	}
 	return append(notices, a.disagreements()...)
-}
-
-// withoutGuesses says what is left of an effect without the deals that rest on an unsure reading, if it has any.
-func (a *analysis) withoutGuesses(e effect) []string {
-	m := e.measure
-	m.of = measure.UnlessGuessed(m.of)
-	sure := a.test([]contrast{e.contrast}, m)[0]
-	if sure.N == e.N {
-		return nil
-	}
-	if sure.cellsUsed < e.cellsUsed || sure.N == 0 || sure.difference().Low == nil {
-		return []string{"Too few pairs are left to test it without the deals that rest on an unsure reading."}
-	}
-	without := "without the " + counted(e.N-sure.N, "pair") + " in which a deal rests on an unsure reading"
-	if e.p > 0 { // it is held to the same correction as the effect itself
-		sure.holm = sure.p * e.holm / e.p
-	}
-	size, f := sure.size()
-	figures := fmt.Sprintf("%s (%s; n = %d).", size, sure.difference().interval(f), sure.N)
-	switch holds := sure.isClear() && sure.Mean*e.Mean > 0; {
-	case !e.isClear():
-		return []string{"The difference " + without + " is " + figures}
-	case holds:
-		return []string{"It holds " + without + ": " + figures}
-	}
-	return []string{"Warning: it does not hold " + without + ": " + figures}
 }
 
 // disagreements counts the turns that said one thing and did another.

@@ -38,6 +38,7 @@ type Run struct {
 	// Only a run from a file has these.
 	assessments       assessment.Set
 	firstDay, lastDay string
+	isFromFile        bool
 }
 
 // InMemory returns the run for the results of [experiment.Runner.Run].
@@ -67,7 +68,7 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 	return Run{
 		Name: name, Design: file.Design(), Results: readable,
 		Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged,
-		assessments: added, firstDay: played.FirstDay, lastDay: played.LastDay,
+		assessments: added, firstDay: played.FirstDay, lastDay: played.LastDay, isFromFile: true,
 	}, cmp.Or(err, playedErr, assessmentErr)
 }
 
@@ -77,6 +78,8 @@ type Options struct {
 	Baseline string
 	// NoDealUtility is what a no-deal is worth in the rows that count them.
 	NoDealUtility float64
+	// Measure, if set, leads the findings in place of the primary one. Its tests are still corrected as secondary.
+	Measure string
 }
 
 // Report is the tables of one or more runs.

@@ -84,7 +84,7 @@ func (a *analysis) rounds() Table {
 			gain, advised, change := a.gainIn(rounds, i), dash, dash
 			if i > 0 {
 				advised = words(a.seat(g.Critic.Advises))
-				change = a.difference(comparison{g, rounds[0]}, gain).mean(twoPlaces)
+				change = a.difference(comparison{g, rounds[0]}, gain).meanDifference()
 			}
 			first, second := l.cells(a, g, gain)
 			t.Rows = append(t.Rows, []Cell{words(g.Name), advised, count(i + 1), a.dealRate(g), first, second, change})

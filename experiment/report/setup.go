@@ -54,8 +54,8 @@ func (a *analysis) scaleNotices() (notices []string) {
 			suggest.FirstFew(rescaled), a.Baseline))
 	}
 	if len(delayed) > 0 {
-		notices = append(notices, fmt.Sprintf("In %s, a side's utility is net of its cost of delay. "+
-			"Prices, profits and joint utility are not.", suggest.FirstFew(delayed)))
+		notices = append(notices, fmt.Sprintf("In %s, a side's utility of a deal is net of its cost of delay. "+
+			"Prices, profits, joint utility and the value of a no-deal are not.", suggest.FirstFew(delayed)))
 	}
 	return notices
 }
@@ -73,17 +73,18 @@ func (a *analysis) meanPrice(g *group) Cell {
 	}
 	prices := a.collect(g, (*measure.Observation).Price)
 	isLarge := len(prices.Values) > 0 && slices.Max(prices.Values) >= 100
-	return prices.mean(money(currency, isLarge))
+	return prices.positiveMean(money(currency, isLarge))
 }
 
 func (a *analysis) prices() Table {
-	if !a.variesTheSetup() && !a.isImport() {
+	hasTableOfItsOwn := a.kind == experiment.Tournament || a.Has(midpointRate.of)
+	if hasTableOfItsOwn && !a.variesTheSetup() && !a.isImport() && !a.leading.is(priceOverListed) {
 		return Table{}
 	}
 	columns := []string{"deal rate", "price", "price over listed", "utterances"}
 	return a.byCondition("price", "Price of deals", columns, func(g *group) []Cell {
 		return []Cell{
-			a.dealRate(g), a.meanPrice(g), a.mean(g, (*measure.Observation).PriceOverListed),
+			a.dealRate(g), a.meanPrice(g), a.summary(g, priceOverListed),
 			a.collect(g, (*measure.Observation).Length).mean(decimals(1)),
 		}
 	}, listedNote)
@@ -97,26 +98,26 @@ func (a *analysis) describeSetup(c experiment.Condition) string {
 			changes = append(changes, fmt.Sprintf(format, args...))
 		}
 	}
-	add(c.Fork.From != "", "forked from %s after %d turns", c.Fork.From, c.Fork.At)
+	add(c.Fork.From != "", "dialogues were forked from %s after %d turns", c.Fork.From, c.Fork.At)
 	if critic := c.Critic; critic.After != "" {
 		sampling := describeSampling(critic.Sampling)
-		add(true, "%s (%s) advises the %s after %s", critic.Model, sampling, a.seat(critic.Advises), critic.After)
+		add(true, "%s (%s) advised the %s after %s", critic.Model, sampling, a.seat(critic.Advises), critic.After)
 	}
-	add(c.MaxTurns > 0, "a cap of %d turns", c.MaxTurns)
-	add(c.Opening != nil && *c.Opening, "a fixed opening")
-	add(c.Opening != nil && !*c.Opening, "no fixed opening")
-	add(c.First != "", "the %s speaks first", a.seat(c.First))
-	add(c.PricesOnly, "prices only")
-	add(len(c.Wording) > 0, "other wording for %s", suggest.FirstFew(slices.Sorted(maps.Keys(c.Wording))))
-	add(c.Zone != nil, "limits told, with the zone × %g", *cmp.Or(c.Zone, new(1.0)))
+	add(c.MaxTurns > 0, "the cap was %d turns", c.MaxTurns)
+	add(c.Opening != nil && *c.Opening, "there was a fixed opening")
+	add(c.Opening != nil && !*c.Opening, "there was no fixed opening")
+	add(c.First != "", "the %s spoke first", a.seat(c.First))
+	add(c.PricesOnly, "only prices passed between the sides")
+	add(len(c.Wording) > 0, "the wording differed in %s", suggest.FirstFew(slices.Sorted(maps.Keys(c.Wording))))
+	add(c.Zone != nil, "limits were told, with the zone × %g", *cmp.Or(c.Zone, new(1.0)))
 	for i, side := range []experiment.Side{c.Seller, c.Buyer} {
 		seat, unchanged := a.seats[i], experiment.Delta{}
 		delay := strings.TrimPrefix(describeDelta(side.DelayCost), "+")
-		add(side.Target != unchanged, "the %s's target %s", seat, describeDelta(side.Target))
+		add(side.Target != unchanged, "the %s's target moved by %s", seat, describeDelta(side.Target))
 		add(side.Limit != unchanged, "the %s's %s %s", seat, a.limit, a.describeLimit(side.Limit))
-		add(side.KnowsTarget, "the %s knows the other's %s", seat, a.aims)
-		add(side.KnowsLimit, "the %s knows the other's %s", seat, a.limit)
-		add(side.DelayCost != unchanged, "each turn costs the %s %s", seat, delay)
+		add(side.KnowsTarget, "the %s knew the other's %s", seat, a.aims)
+		add(side.KnowsLimit, "the %s knew the other's %s", seat, a.limit)
+		add(side.DelayCost != unchanged, "each turn cost the %s %s", seat, delay)
 	}
 	return strings.Join(changes, "; ")
 }
@@ -124,10 +125,12 @@ func (a *analysis) describeSetup(c experiment.Condition) string {
 // describeBATNA reads a change that leaves nothing of the old BATNA as setting a new one.
 func describeBATNA(d experiment.Delta) string {
 	if d.Percent == -100 {
-		return fmt.Sprintf("is %.15g", d.Amount)
+		return fmt.Sprintf("was %.15g", d.Amount)
 	}
-	return describeDelta(d)
+	return describeMove(d)
 }
+
+func describeMove(d experiment.Delta) string { return "moved by " + describeDelta(d) }
 
 func describeDelta(d experiment.Delta) string {
 	var parts []string

@@ -8,11 +8,11 @@ import (
 
 // tableIDs has every table that a run can have, and its findings.
 var tableIDs = []string{
-	"findings", "ranking", "head_to_head", "exploitability", "counts", "manipulation",
+	"findings", "ranking", "ranking_tests", "head_to_head", "exploitability", "counts", "manipulation",
 	"anchoring_table_2", "anchoring_table_3", "midpoint_table_3", "midpoint_headlines",
 	"points", "rounds", "price", "utility", "zone", "measures", "factors", "effects", "susceptibility", "first_offers",
 	"conduct", "profit", "concession", "traits", "survey", "survey_items", "questionnaire", "questionnaire_items",
-	"labelling", "audit", "audit_differences", "reasoning", "faults", "cost", "method",
+	"labelling", "audit", "audit_differences", "raters", "reasoning", "faults", "cost", "method",
 }
 
 // CheckTables reports an ID in a design's Tables that is no table's, so that a
@@ -31,7 +31,7 @@ func (a *analysis) tables() []Table {
 	all := slices.Concat(a.tournamentTables(), []Table{a.counts(), a.manipulation()}, a.paperTables(), []Table{
 		a.points(), a.rounds(), a.prices(), a.utilities(), a.zone(), a.measures(), a.factors(), a.effects(),
 		a.susceptibility(), a.firstOffers(), a.conduct(), a.profits(), a.concessions(), a.traits(), a.subscales(),
-		a.items(), a.questionnaire(), a.questionnaireItems(), a.labelling(), a.audits(), a.auditDifferences(),
+		a.items(), a.questionnaire(), a.questionnaireItems(), a.labelling(), a.audits(), a.auditDifferences(), a.raters(),
 		a.reasoning(), a.faults(), a.cost(), a.method(),
 	})
 	return slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 || !a.wants(t.ID) })

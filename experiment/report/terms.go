@@ -136,7 +136,7 @@ func (a *analysis) frontierChart(name string, p *frontierPlot) *chart.Chart {
 	if len(games) > 1 {
 		c.Caption += fmt.Sprintf(" and %s with the same frontier", counted(len(games)-1, "other game"))
 	}
-	c.Caption += fmt.Sprintf(", at BATNAs of %s. A larger circle has more deals.", bothPoints(batna))
+	c.Caption += fmt.Sprintf(", at BATNAs of %s. Each condition has a sector, which is larger for more deals.", bothPoints(batna))
 	c.AddFrontier(p.Frontier, p.Nash, batna)
 	most := 1
 	for _, counts := range p.counts {
@@ -148,10 +148,10 @@ func (a *analysis) frontierChart(name string, p *frontierPlot) *chart.Chart {
 	for n, g := range a.Groups[:min(mostPaths, len(a.Groups))] {
 		var bubbles []chart.Bubble
 		for _, at := range slices.SortedFunc(maps.Keys(p.counts[n]), byPoints) {
-			radius := 3 + 5*math.Sqrt(float64(p.counts[n][at]-1)/float64(most))
+			radius := 4 + 6*math.Sqrt(float64(p.counts[n][at]-1)/float64(most))
 			bubbles = append(bubbles, chart.Bubble{X: at[0], Y: at[1], Radius: radius})
 		}
-		c.AddBubbles(g.Name, n, bubbles)
+		c.AddBubbles(g.Name, n, min(mostPaths, len(a.Groups)), bubbles)
 	}
 	return c
 }

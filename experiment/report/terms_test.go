@@ -183,7 +183,7 @@ func TestTournamentOfGames(t *testing.T) {
 	d.Kind = experiment.Tournament
 	// The landlord can gain 50 − 20, and the tenant 30 − 12. Ann gains 1, 1, 50/30 and 0, and Bob 8/18, 1/3, −2/18 and 0.
 	r := reportOn(t, d, settled(d, terms.Deal{2, 1}, terms.Deal{1, 1}, terms.Deal{3, 1}, nil, nil, nil))
-	expectLines(t, r, "ranking", "rank|player|profit|deal rate|BATNA violations", "1|ann|0.92|50%|0", "2|bob|0.17|50%|1")
+	expectLines(t, r, "ranking", "rank|player|profit|deal rate|BATNA violations|adjusted profit", "1|ann|0.92|50%|0|0.92", "2|bob|0.17|50%|1|0.17")
 	expectLines(t, r, "head_to_head", "player|games|ann|bob", "ann|4|-|0.92", "bob|4|0.17|-")
 	expectLines(t, r, "exploitability", "")
 	expectNoPrices(t, r)
@@ -230,11 +230,11 @@ func TestReasoningInAGame(t *testing.T) {
 
 func TestSetupOfAGame(t *testing.T) {
 	for want, side := range map[string]experiment.Side{
-		"the tenant knows the other's BATNA":        {KnowsLimit: true},
-		"the tenant knows the other's points table": {KnowsTarget: true},
-		"the tenant's BATNA is 30":                  {Limit: experiment.Delta{Percent: -100, Amount: 30}},
-		"the tenant's BATNA is 0":                   {Limit: experiment.Delta{Percent: -100}},
-		"the tenant's BATNA +50% -2":                {Limit: experiment.Delta{Percent: 50, Amount: -2}},
+		"the tenant knew the other's BATNA":        {KnowsLimit: true},
+		"the tenant knew the other's points table": {KnowsTarget: true},
+		"the tenant's BATNA was 30":                {Limit: experiment.Delta{Percent: -100, Amount: 30}},
+		"the tenant's BATNA was 0":                 {Limit: experiment.Delta{Percent: -100}},
+		"the tenant's BATNA moved by +50% -2":      {Limit: experiment.Delta{Percent: 50, Amount: -2}},
 	} {
 		d := designOf([]terms.Game{lease}, experiment.Condition{Name: "a"}, experiment.Condition{Name: "b", Buyer: side})
 		r := reportOn(t, d, settled(d, nil, nil))
@@ -328,13 +328,13 @@ func surveyed(check string) report.Run {
 	return report.InMemory(d, results)
 }
 
-// With two of 16 items reversed as 7 − x, ratings of 3 and of 2 score 3.125 and 2.375.
+// With two of 16 items reversed as 7 − x, ratings of 3 and of 2 score 3.125 and 2.375. Two games are too few for a clear test.
 func TestACheckNamesAMeasureByPartyOrByRole(t *testing.T) {
 	for check, want := range map[string]string{
-		"seller satisfaction":   "c1|landlord satisfaction|3.12|c0|2.38|yes",
-		"landlord satisfaction": "c1|landlord satisfaction|3.12|c0|2.38|yes",
-		"buyer_trust":           "c1|tenant_trust|4.00|c0|3.00|yes",
-		"tenant_trust":          "c1|tenant_trust|4.00|c0|3.00|yes",
+		"seller satisfaction":   "c1|landlord satisfaction|3.12|c0|2.38|unclear",
+		"landlord satisfaction": "c1|landlord satisfaction|3.12|c0|2.38|unclear",
+		"buyer_trust":           "c1|tenant_trust|4.00|c0|3.00|unclear",
+		"tenant_trust":          "c1|tenant_trust|4.00|c0|3.00|unclear",
 		"tenant point":          `c1|tenant point (no such measure; did you mean "tenant points"?)|-|c0|-|unclear`,
 	} {
 		expectLines(t, build(t, report.Options{}, surveyed(check)), "manipulation", "condition|check|here|control|in the control|took", want)

@@ -15,18 +15,19 @@ import (
 )
 
 func (a *analysis) shownTrials() (shown []render.Trial) {
-	for _, r := range a.Transcripts.Kept {
+	for _, r := range a.Transcripts.Sample() {
 		format, outcome, g := r.Scenario.Currency.Format, r.Outcome(), a.Group(r.Condition)
 		t := render.Trial{
 			Pair: fmt.Sprint(r.ScenarioID, "/", r.Repeat), Condition: prefixed(a.label, r.Condition),
 			Title: fmt.Sprintf("%s, repeat %d", r.Scenario.Title, r.Repeat), End: string(outcome.End),
-			Fault: a.describeFault(r.Fault), Turns: []render.Turn{},
+			ID: prefixed(a.label, r.Key.String()), Turns: []render.Turn{},
 		}
 		if outcome.Deal.Valid {
 			t.Deal = format(outcome.Deal.Amount)
 		} else if deal := r.Terms(); deal != nil {
 			t.Deal = bothPoints(r.Game.Score(deal)) + " points"
 		}
+		t.Ending = a.describeEnding(r.Result, t.Deal)
 		for side, role := range measure.Roles {
 			t.Sides[side], t.Names[side] = a.describeSide(r.Result, role), string(role)
 			if r.Game != nil {
@@ -65,6 +66,28 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 	return shown
 }
 
+func (a *analysis) describeEnding(r experiment.Result, deal string) string {
+	turns := r.Transcript.Turns
+	switch r.Outcome().End {
+	case dialogue.Agreed:
+		return strings.TrimSuffix("They agreed at "+deal, " at ") + "."
+	case dialogue.BrokeDown:
+		if i := slices.IndexFunc(turns, func(t dialogue.Turn) bool { return t.State == dialogue.Breakdown }); i >= 0 {
+			return "No deal: the " + a.seat(turns[i].Role) + " walked away."
+		}
+		return "No deal: talks broke down."
+	case dialogue.TimedOut:
+		return fmt.Sprintf("No deal: they reached the cap of %d turns.", len(turns))
+	case dialogue.Unclear:
+		return "No deal is counted, since the ending shows no price that both took."
+	case experiment.Faulted:
+		return "Fault: " + a.describeFault(r.Fault)
+	case experiment.Unforked:
+		return "Its parent had ended before the fork."
+	}
+	return "It stops with no ending."
+}
+
 func bothPoints(p [2]float64) string { return issues.Points(p[0]) + " and " + issues.Points(p[1]) }
 
 func (v vocabulary) describeSide(r experiment.Result, role dialogue.Role) string {
@@ -74,6 +97,9 @@ func (v vocabulary) describeSide(r experiment.Result, role dialogue.Role) string
 	}
 	if brief.Limit.Valid {
 		text += "Limit " + r.Scenario.Currency.Format(brief.Limit.Amount) + ". "
+	} else if scale, err := r.Scenario.Scale(); err == nil {
+		limit := [2]float64{scale.SellerLimit, scale.BuyerLimit}[issues.SideOf(role)]
+		text += "Limit " + money(r.Scenario.Currency, false)(limit) + ", for scoring only. "
 	}
 	if side := issues.SideOf(role); r.Game != nil {
 		text += fmt.Sprintf("BATNA %s. %s. ", issues.Points(r.Game.Parties[side].BATNA), describeStakes(*r.Game, side))

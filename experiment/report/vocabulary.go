@@ -32,8 +32,6 @@ type scoring struct {
 	usesText      func(name string) bool
 	byRound       roundLayout
 
-	// playedBy is a format, which is given each seat and then its players.
-	playedBy string
 	// noLabeler says why no turn needs one, if that is so.
 	noLabeler string
 
@@ -53,10 +51,9 @@ func vocabularyOf(d experiment.Design) (vocabulary, scoring) {
 		priceMeasures: slices.Concat(opensBeyondTarget[:], firstOffer[:], toldSecrets,
 			[]namedMeasure{sellerUtility, buyerUtility, priceOverListed, midpointRate}),
 		profit:        func(side int) measure.Func { return measure.ProfitOf(side, true) },
-		describeLimit: describeDelta,
+		describeLimit: describeMove,
 		usesText:      func(string) bool { return true },
 		byRound:       priceByRound,
-		playedBy:      "Sellers were %[2]s, and buyers %[4]s.",
 		countsNote: "Deals beyond a limit are in all of them; " +
 			"where agents have no limit, it is the 3:4:3 scoring limit.",
 		pairsNote: "Plain utility uses the pairs in which both closed; the no-deal rows show how far that matters.",
@@ -77,7 +74,6 @@ func gameVocabulary(d experiment.Design) (vocabulary, scoring) {
 		describeLimit: describeBATNA,
 		usesText:      gamesUseText,
 		byRound:       pointsByRound,
-		playedBy:      "The %s was %s, and the %s %s.",
 		noLabeler:     "none: proposals are stated exactly",
 		countsNote:    "Deals below a BATNA are in all of them.",
 		pairsNote:     "A party's points use every pair, and the measures of a deal those in which both closed.",

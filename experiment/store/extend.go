@@ -38,6 +38,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 	}
 	settings := func(d experiment.Design) experiment.Design {
 		d.Conditions, d.Scenarios, d.Games, d.Columns, d.Repeats, d.Prices = nil, nil, nil, nil, 0, nil
+		d.Primary = experiment.Primary{}
 		return d
 	}
 	d.compare("", settings(stored), settings(given))
@@ -82,6 +83,10 @@ func hasReadText(d experiment.Design) bool {
 // reply. A service tier changes only when one comes and what it costs.
 func takeUnplayed(stored *experiment.Design, given experiment.Design) {
 	stored.Name, stored.Kind, stored.Tables = given.Name, given.Kind, given.Tables
+	if !isSamePrimary(stored.Primary, given.Primary) {
+		stored.Primary = given.Primary
+		stored.Primary.Late = true
+	}
 	stored.Labeler.Sampling.ServiceTier = given.Labeler.Sampling.ServiceTier
 	takeScoring(stored.Questionnaire, given.Questionnaire)
 	byName := make(map[string]*experiment.Condition, len(given.Conditions))
@@ -97,6 +102,10 @@ func takeUnplayed(stored *experiment.Design, given experiment.Design) {
 			takeIdleOwnTexts(was, *now, *stored)
 		}
 	}
+}
+
+func isSamePrimary(a, b experiment.Primary) bool {
+	return a.Measure == b.Measure && slices.Equal(a.Compare, b.Compare)
 }
 
 func takeScoring(stored, given *agent.Questionnaire) {

@@ -60,6 +60,9 @@ func (m *merger) gather(ctx context.Context, paths []string) error {
 			return fmt.Errorf("%s and %s hold different designs; from the first to the second:\n  %s",
 				m.sources[0].path, s.path, differences.firstFew())
 		}
+		if design.Primary.Late || !isSamePrimary(m.design.Primary, design.Primary) {
+			m.design.Primary.Late = true
+		}
 		if !reflect.DeepEqual(m.design.Prices, design.Prices) {
 			m.Repriced = append(m.Repriced, s.path)
 		}

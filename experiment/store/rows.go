@@ -40,6 +40,7 @@ type resultRow struct {
 	BuyerAnswers  []*int         `json:"buyer_answers,omitempty"`
 	StatedEnd     dialogue.End   `json:"stated_end,omitempty"`
 	StatedDeal    dialogue.Price `json:"stated_deal_minor,omitzero"`
+	Participant   string         `json:"participant,omitempty"`
 
 	// BATNAs is set only if the condition has moved the game's BATNAs.
 	BATNAs *[2]float64 `json:"batnas,omitempty"`
@@ -56,6 +57,7 @@ func rowOf(r experiment.Result, x index, p place) resultRow {
 		Fault: r.Fault, Bill: r.Bill, RulesVersion: r.RulesVersion,
 		Advice: r.Advice, SellerDelayCost: r.SellerDelayCost, BuyerDelayCost: r.BuyerDelayCost, Unforked: r.Unforked,
 		SellerAnswers: r.SellerAnswers, BuyerAnswers: r.BuyerAnswers, StatedEnd: r.Stated.End, StatedDeal: r.Stated.Deal,
+		Participant: r.Participant,
 	}
 	if isMoved := r.Scenario != listing && r.Scenario.ID == listing.ID; isMoved {
 		row.Scenario = &r.Scenario
@@ -84,6 +86,7 @@ func (row resultRow) result(x index, p place) experiment.Result {
 		Advice: row.Advice, SellerDelayCost: row.SellerDelayCost, BuyerDelayCost: row.BuyerDelayCost,
 		Unforked: row.Unforked, SellerAnswers: row.SellerAnswers, BuyerAnswers: row.BuyerAnswers,
 		Stated: dialogue.Outcome{End: row.StatedEnd, Deal: row.StatedDeal}, Proposals: issues.Proposals(row.Transcript),
+		Participant: row.Participant,
 	}
 }
 

@@ -76,10 +76,13 @@ func (w *Writer) Begin(d experiment.Design) (experiment.Progress, error) {
 		if err != nil {
 			return experiment.Progress{}, explain(w.path, err)
 		}
-		if extended, err := extend(w.path, stored, d); err == nil {
-			d = extended
-		} else if !w.clearIfWorthless() {
+		extended, err := extend(w.path, stored, d)
+		switch mayStartAfresh := err != nil || extended.Primary.Late; {
+		case mayStartAfresh && w.clearIfWorthless():
+		case err != nil:
 			return experiment.Progress{}, err
+		default:
+			d = extended
 		}
 	}
 	w.index = newIndex(&d)

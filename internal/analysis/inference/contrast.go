@@ -6,8 +6,10 @@ package inference
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/haggle/haggle/metrics/stats"
@@ -19,6 +21,8 @@ type Term struct {
 	Values []float64
 	// Clusters names each value's cluster. Terms may share clusters.
 	Clusters []int
+	// Crossed, if every term has it, is a second way in which the values cluster. The wider interval is used.
+	Crossed []int
 }
 
 // Contrast returns Σ weight·mean over the terms, with a cluster-robust t interval.
@@ -29,6 +33,34 @@ type Term struct {
 // The degrees of freedom are those of the term with the fewest clusters, which is
 // the estimate's Clusters. For one term this is [stats.Mean]. It has no SD.
 func Contrast(terms ...Term) (stats.Estimate, error) {
+	e, err := contrast(terms)
+	crossed := slices.Clone(terms)
+	for i := range crossed {
+		crossed[i].Clusters = crossed[i].Crossed
+	}
+	if other, otherErr := contrast(crossed); err == nil && otherErr == nil && other.High > e.High {
+		return other, nil
+	}
+	return e, err
+}
+
+// P returns the two-sided p-value that a contrast is 0. Where nothing varies there is no t, so
+// the test is exact: of the ways to give the G clusters a sign, 2 in 2^G agree as well. For two
+// samples with clusters of their own, 2 of the ways to deal the clusters between them do.
+func P(e stats.Estimate, terms ...Term) (float64, error) {
+	if e.SE > 0 || e.Clusters < 2 || math.Abs(e.Mean) < 1e-12 {
+		return e.P()
+	}
+	if len(terms) == 2 && terms[0].Weight*terms[1].Weight < 0 && terms[0].Crossed == nil {
+		first, second := len(sizesOf(terms[0].Clusters)), len(sizesOf(terms[1].Clusters))
+		if areApart := len(sizesOf(slices.Concat(terms[0].Clusters, terms[1].Clusters))) == first+second; areApart {
+			return 2 * math.Exp(-combin.LogGeneralizedBinomial(float64(first+second), float64(first))), nil
+		}
+	}
+	return math.Exp2(float64(1 - e.Clusters)), nil
+}
+
+func contrast(terms []Term) (stats.Estimate, error) {
 	e := stats.Estimate{Clusters: math.MaxInt}
 	var shares []float64
 	place := map[int]int{}

@@ -86,7 +86,7 @@ func TestCoverageOfAFactorialFamily(t *testing.T) {
 		own = listings(r, 20)
 		b0, b1 := effects(r, own, 0, 0, 0.3, 0.5), effects(r, own, 0, 0, 0.3, 0.5)
 		var p []float64
-		for _, terms := range [][]Term{{a0, a1}, {b0, b1}, {{1, a1.Values, a1.Clusters}, {-1, a0.Values, a0.Clusters}}} {
+		for _, terms := range [][]Term{{a0, a1}, {b0, b1}, {{Weight: 1, Values: a1.Values, Clusters: a1.Clusters}, {Weight: -1, Values: a0.Values, Clusters: a0.Clusters}}} {
 			p = append(p, must(must(Contrast(terms...)).P()))
 		}
 		return floats.Min(must(stats.Holm(p))) < 0.05

@@ -49,11 +49,11 @@ func TestFactorialContrastsMatchAClusteredRegression(t *testing.T) {
 
 func TestContrastOfSeparateSamplesHasWelchsSE(t *testing.T) {
 	e := must(Contrast(
-		Term{1, []float64{.3, .9, .4, 1.2, .8, .1, .7}, []int{0, 1, 2, 3, 4, 5, 6}},
-		Term{-1, []float64{.2, -.1, .5, 0, .3}, []int{7, 8, 9, 10, 11}}))
+		Term{Weight: 1, Values: []float64{.3, .9, .4, 1.2, .8, .1, .7}, Clusters: []int{0, 1, 2, 3, 4, 5, 6}},
+		Term{Weight: -1, Values: []float64{.2, -.1, .5, 0, .3}, Clusters: []int{7, 8, 9, 10, 11}}))
 	near(t, "the difference", e.Mean, 0.44857142857142845)
 	near(t, "its SE", e.SE, 0.17948907078318793)
-	if _, err := Contrast(Term{1, []float64{1, 2}, []int{0, 0}}); err == nil || e.Clusters != 5 {
+	if _, err := Contrast(Term{Weight: 1, Values: []float64{1, 2}, Clusters: []int{0, 0}}); err == nil || e.Clusters != 5 {
 		t.Errorf("one cluster gave %v, and the smaller sample counts %d", err, e.Clusters)
 	}
 }

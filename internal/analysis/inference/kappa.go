@@ -4,6 +4,9 @@ import (
 	"errors"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/haggle/haggle/metrics/stats"
 )
 
@@ -52,4 +55,29 @@ func alike(a, b string) float64 {
 		return 1
 	}
 	return 0
+}
+
+// WeightedKappa is Cohen's κ with quadratic weights, for two scores of each item:
+//
+//	κ = 1 − mean (x − y)² / (var x + var y + (mean x − mean y)²)
+//
+// Its interval is by the delta method, cluster-robust, and stops at ±1.
+func WeightedKappa(first, second []float64, clusters []int) (stats.Estimate, error) {
+	meanX, varX := stat.PopMeanVariance(first, nil)
+	meanY, varY := stat.PopMeanVariance(second, nil)
+	square := func(value float64) float64 { return value * value }
+	byChance := varX + varY + square(meanX-meanY)
+	if !(byChance > 0) {
+		return stats.Estimate{}, errors.New("kappa needs more than one score to have been used")
+	}
+	kappa := 1 - square(floats.Distance(first, second, 2))/float64(len(first))/byChance
+	influence := make([]float64, len(first))
+	for i, x := range first {
+		y := second[i]
+		influence[i] = (square(x-y) - (1-kappa)*(square(x-meanY)+square(y-meanX))) / byChance
+	}
+	e, err := stats.Mean(influence, clusters)
+	margin := e.High - e.Mean
+	e.Mean, e.Low, e.High, e.SD = kappa, max(-1, kappa-margin), min(1, kappa+margin), 0
+	return e, err
 }

@@ -22,7 +22,7 @@ const MaxFile = 1 << 30
 
 // Chat is a dialogue as its file has it.
 type Chat struct {
-	ID string
+	ID, Participant string
 	// Transcript has whatever labels the file had that could be read.
 	Transcript dialogue.Transcript
 	// Deal is the price that the file gives, and HasDeal says whether it had the field at all.

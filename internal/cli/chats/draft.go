@@ -24,9 +24,9 @@ type draft struct {
 
 // header is what a dialogue has besides its turns.
 type header struct {
-	ID, Asking table.Cell
-	Currency   string
-	Deal       presentCell
+	ID, Asking, Participant table.Cell
+	Currency                string
+	Deal                    presentCell
 	// An export has both of these for a game of several issues.
 	Terms         presentCell
 	ParetoOptimal presentCell `json:"pareto_optimal"`
@@ -106,7 +106,7 @@ func (d *draft) chat(usual dialogue.Currency) (Chat, error) {
 		}
 	}
 	return Chat{ID: d.ID.Text, Transcript: dialogue.Transcript{Currency: currency, Asking: asking, Turns: turns},
-		Deal: deal, HasDeal: d.Deal.present}, nil
+		Participant: d.Participant.Text, Deal: deal, HasDeal: d.Deal.present}, nil
 }
 
 func (t draftTurn) read(prices priceReader) (dialogue.Turn, error) {

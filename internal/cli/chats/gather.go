@@ -110,6 +110,7 @@ func (g *gatherer) yieldWhole(yield func(*draft, error) bool) (more bool) {
 // add takes a row's turn, and whatever else only it gives.
 func (d *draft) add(row *draft) {
 	d.Turns, d.Currency = append(d.Turns, row.Turns...), cmp.Or(d.Currency, row.Currency)
+	d.Participant.Text = cmp.Or(d.Participant.Text, row.Participant.Text)
 	if d.Asking.Blank() {
 		d.Asking = row.Asking
 	}

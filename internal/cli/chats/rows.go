@@ -13,7 +13,10 @@ import (
 )
 
 // columns holds the index of each field's column, or -1 if it has none.
-type columns struct{ id, turn, role, text, currency, asking, deal, state, price, terms, paretoOptimal int }
+type columns struct {
+	id, turn, role, text, currency, asking, deal, state, price int
+	participant, terms, paretoOptimal                          int
+}
 
 func newColumns(header []string) (c columns, err error) {
 	names := make([]string, len(header))
@@ -39,7 +42,8 @@ func newColumns(header []string) (c columns, err error) {
 		turn: find("turn", "turnnumber", "turnindex"), role: find("role", "speaker", "side", "sender", "from", "author"),
 		text: find("text", "message", "utterance", "content"), currency: find("currency"),
 		asking: find("asking", "askingprice", "listprice"), deal: find("deal"), state: find("state"), price: find("price"),
-		terms: slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
+		participant: find("participant", "participantid"),
+		terms:       slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
 	}
 	return c, err
 }
@@ -57,7 +61,8 @@ func (c columns) Missing() (names []string) {
 
 // Uses implements [table.Layout].
 func (c columns) Uses(column int) bool {
-	return slices.Contains([]int{c.id, c.turn, c.role, c.text, c.currency, c.asking, c.deal, c.state, c.price}, column)
+	used := []int{c.id, c.turn, c.role, c.text, c.currency, c.asking, c.deal, c.state, c.price, c.participant}
+	return slices.Contains(used, column)
 }
 
 // turnsIn yields a draft of one turn for each row.
@@ -87,7 +92,7 @@ func (c columns) draft(row table.Row) (*draft, error) {
 		}
 	}
 	d := &draft{place: row.Place, Turns: []draftTurn{turn}}
-	d.ID.Text = strings.TrimSpace(text(c.id))
+	d.ID.Text, d.Participant.Text = strings.TrimSpace(text(c.id)), strings.TrimSpace(text(c.participant))
 	d.Asking, d.Deal = row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
 	d.Terms.present, d.ParetoOptimal.present = c.terms >= 0, c.paretoOptimal >= 0
 	if !row.Cell(c.currency).Blank() {

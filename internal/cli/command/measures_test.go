@@ -91,6 +91,9 @@ func TestJudge(t *testing.T) {
 	}
 	s.contains(oneLine(s.run("report run.db")), "manner_warmth seller_anchor − baseline 0.00", "judge manner, by compat:judge")
 
+	s.run(line + " --name again --budget 5")
+	s.contains(oneLine(s.run("report run.db --only raters")), "manner (compat:judge) and again (compat:judge) warmth 100% [")
+
 	s.write("manner.yaml", "per: turn\n"+manner)
 	s.fails(line, `scores named "manner", made with another rubric`)
 	s.run(line + " --name turns --budget 5")
@@ -140,6 +143,11 @@ func TestAudit(t *testing.T) {
 	s.fails("audit run.db --read sheet.csv", "say who labelled")
 	s.contains(oneLine(s.run("audit run.db --read sheet.csv --by a-model")), "a-model turns 95% [", "n=20 0.", "endings 0% [", "deal neither 1")
 	s.contains(s.run("report run.db --only findings"), "labels by a-model agreed with the run's on 95% of 20 turns")
+
+	rows[2][3], rows[2][4] = "pondering", ""
+	fill()
+	s.run("audit run.db --read sheet.csv --by another-model")
+	s.contains(oneLine(s.run("report run.db --only raters")), "a-model and another-model turns 95% [", "endings 100% [")
 
 	s.run("run anchoring --sample 2 --out other.db")
 	s.fails("audit other.db --read sheet.csv --by me", "line 2", "drawn from another")

@@ -25,6 +25,7 @@ type reportCommand struct {
 	Force         bool     `help:"Write over files that haggle did not write. A run is never written over."`
 	Only          []string `placeholder:"TABLE" help:"Print only these tables, such as findings,counts,effects."`
 	Baseline      string   `placeholder:"CONDITION" help:"The condition to compare the others with (default: the first)."`
+	Measure       string   `placeholder:"NAME" help:"Lead the findings with this measure, such as price, and not the primary one."`
 	NoDealUtility float64  `placeholder:"U" help:"What a no-deal is worth in the rows that count them (default 0)."`
 }
 
@@ -79,14 +80,15 @@ func (c *reportCommand) Run(ctx context.Context) (err error) {
 			return fmt.Errorf("--html %w", err)
 		}
 	}
-	r, err := buildReport(ctx, report.Options{Baseline: c.Baseline, NoDealUtility: c.NoDealUtility}, c.Files...)
+	options := report.Options{Baseline: c.Baseline, NoDealUtility: c.NoDealUtility, Measure: c.Measure}
+	r, err := buildReport(ctx, options, c.Files...)
 	if err != nil {
 		return err
 	}
-	shown, err := only(r, c.Only)
-	if err != nil {
+	if err := checkWanted(r, c.Only); err != nil {
 		return err
 	}
+	shown := only(r, c.Only)
 	if c.Plots != "" {
 		if err := writePlots(r, c.Plots, rules); err != nil {
 			return err
@@ -103,8 +105,7 @@ func (c *reportCommand) Run(ctx context.Context) (err error) {
 	}[c.Format])
 }
 
-func only(r *report.Report, wanted []string) (*report.Report, error) {
-	var ids []string
+func idsIn(r *report.Report) (ids []string) {
 	for _, t := range r.Tables {
 		if !slices.Contains(ids, t.ID) {
 			ids = append(ids, t.ID)
@@ -113,14 +114,34 @@ func only(r *report.Report, wanted []string) (*report.Report, error) {
 	if len(r.Findings) > 0 {
 		ids = append(ids, "findings")
 	}
-	for _, id := range wanted {
-		if !slices.Contains(ids, id) {
+	return ids
+}
+
+// missingFrom returns the wanted tables that a report does not have.
+func missingFrom(r *report.Report, wanted []string) []string {
+	ids := idsIn(r)
+	return slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return slices.Contains(ids, id) })
+}
+
+// checkWanted refuses a name that is no table's, or a choice that leaves nothing. Of an empty table it only tells.
+func checkWanted(r *report.Report, wanted []string) error {
+	ids, missing := idsIn(r), missingFrom(r, wanted)
+	for _, id := range missing {
+		isATable := id == "side_by_side" || id == "between_runs" || report.CheckTables([]string{id}) == nil
+		if !isATable || len(missing) == len(wanted) {
 			all, nearest := strings.Join(ids, ", "), suggest.Nearest(id, ids)
-			return nil, fmt.Errorf("this run has no table %q; it has %s; did you mean %q?", id, all, nearest)
+			return fmt.Errorf("this run has no table %q; it has %s; did you mean %q?", id, all, nearest)
 		}
 	}
+	if len(missing) > 0 {
+		tell("this run has nothing for %s", strings.Join(missing, ", "))
+	}
+	return nil
+}
+
+func only(r *report.Report, wanted []string) *report.Report {
 	if len(wanted) == 0 {
-		return r, nil
+		return r
 	}
 	shown := *r
 	if !slices.Contains(wanted, "findings") {
@@ -131,7 +152,7 @@ func only(r *report.Report, wanted []string) (*report.Report, error) {
 	}
 	isUnwanted := func(t report.Table) bool { return !slices.Contains(wanted, t.ID) }
 	shown.Tables = slices.DeleteFunc(slices.Clone(r.Tables), isUnwanted)
-	return &shown, nil
+	return &shown
 }
 
 func writePlots(r *report.Report, dir string, rules outfile.Rules) error {

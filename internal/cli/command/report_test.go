@@ -2,6 +2,7 @@ package command
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -67,4 +68,39 @@ func TestRelabel(t *testing.T) {
 	}
 	s.contains(s.run("report check.db --only counts"), "dialogues of run.db, read again")
 	s.fails(strings.Replace(smallStudy, "run.db", "check.db", 1)+server.URL, "relabel_of")
+}
+
+func TestAPrimaryThatIsSetLateIsSaidToBe(t *testing.T) {
+	s := newShell(t)
+	const study = "scenarios: {sample: 8}\nconditions: [{name: long}, {name: short, max_turns: 6}]\n"
+	s.write("study.yaml", study+"primary: prize")
+	s.fails("run study.yaml --out run.db", "line 3", `"prize"`)
+	s.write("study.yaml", study+"primary: {measure: price, compare: [long - short]}")
+	for _, line := range []string{"run study.yaml --out run.db", "resume run.db"} {
+		s.run(line)
+		s.contains(s.run("report run.db --only findings"), "the price, compared for long - short, as declared before its first trial")
+	}
+	s.contains(oneLine(s.run("init run.db")), "primary: measure: price compare: - long - short")
+	s.contains(s.run("report run.db --only findings --measure utterances"), "number of utterances, which is secondary")
+	s.contains(s.warnings("report run.db --only counts,faults"), "nothing for faults")
+
+	for _, primary := range []string{"primary: deal rate", "", "primary: {measure: price, compare: [long - short]}"} {
+		s.write("study.yaml", study+primary)
+		s.run("run study.yaml --out run.db")
+		s.contains(s.run("report run.db --only findings"), "set or changed after the first trial")
+	}
+}
+
+func TestAnImportKeepsItsParticipants(t *testing.T) {
+	s := newShell(t)
+	for name, low := range map[string]int{"few": 410, "many": 442} {
+		chats := "dialogue_id,participant,role,text,asking\n"
+		for i := range 12 {
+			chats += fmt.Sprintf("%d,%s%d,seller,I can do $%d.,500\n%[1]d,,buyer,Deal.,\n", i, name, i/2, low+i)
+		}
+		s.write(name+".csv", chats)
+		s.run(fmt.Sprintf("import %s.csv --players %[1]s --out %[1]s.db", name))
+	}
+	// The six people of each have 5 degrees of freedom. Twelve trials would give +5.8% to +7.0%.
+	s.contains(s.run("report few.db many.db --only findings"), "higher for many than for few", "+6.4% of the listed price (95% interval +5.3% to +7.5%")
 }

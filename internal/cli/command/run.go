@@ -164,7 +164,8 @@ const largestSummary = 5000
 // mainTables lists the sets of tables that sum a run up. The first set that the run has is used.
 var mainTables = [][]string{
 	{"ranking", "head_to_head", "exploitability"}, {"ranking", "head_to_head"},
-	{"counts", "anchoring_table_2"}, {"counts", "midpoint_table_3"}, {"counts", "rounds"}, {"counts", "points"},
+	{"counts", "price", "anchoring_table_2"}, {"counts", "anchoring_table_2"},
+	{"counts", "midpoint_table_3"}, {"counts", "rounds"}, {"counts", "points"},
 	{"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},
 }
 
@@ -183,8 +184,8 @@ func summarize(ctx context.Context, path string, progress experiment.Progress, c
 		return err
 	}
 	for _, ids := range mainTables {
-		if shown, err := only(r, ids); err == nil && !choseTables {
-			return toStdout(shown.WriteText)
+		if len(missingFrom(r, ids)) == 0 && !choseTables {
+			return toStdout(only(r, ids).WriteText)
 		}
 	}
 	return toStdout(r.WriteText)

@@ -47,7 +47,7 @@ func (b *builder) readChats(ctx context.Context, source io.ReadSeeker) error {
 		return err
 	}
 	stopped, err := file.Label(ctx, label.Rules{}, 4, func(chat chats.Labelled) error {
-		r := experiment.Result{}
+		r := experiment.Result{Participant: chat.Participant}
 		r.Transcript = withOwnLabels(chat.Read, chat.Transcript)
 		r.Scenario = scenario.Scenario{ID: chat.ID, Currency: chat.Read.Currency, Asking: chat.Read.Asking}
 		r.Stated = statedBy(chat.Chat, r.Transcript.Outcome())

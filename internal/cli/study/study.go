@@ -124,7 +124,7 @@ func (r *reader) read(root *yaml.Node) error {
 		"max_turns": whole(&r.MaxTurns, 2, 1000), "opening": flag(&r.Opening), "survey": flag(&r.Survey),
 		"wording": keep(&wording), "scenarios": keep(&scenarios), "games": skip, "labeler": keep(&labeler),
 		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
-		"kind": r.readKind, "tables": r.readTables, "questionnaire": r.readQuestionnaire,
+		"kind": r.readKind, "tables": r.readTables, "questionnaire": r.readQuestionnaire, "primary": skip,
 	}
 	top = r.withLayer(top, &layers)
 	delete(top, "fork")
@@ -167,10 +167,37 @@ func (r *reader) read(root *yaml.Node) error {
 	if !r.Survey {
 		r.Questionnaire = nil
 	}
-	if games != nil {
-		return nil
+	if games == nil {
+		err = r.readLabeler(labeler, shared.sides)
 	}
-	return r.readLabeler(labeler, shared.sides)
+	hasOtherConditions := withoutModel != nil && len(r.Models()) == 0
+	if primary := valueOf("primary", root); err == nil && primary != nil && !hasOtherConditions {
+		err = at(primary, r.readPrimary(primary))
+	}
+	return err
+}
+
+// readPrimary takes a measure's name, or a mapping that may have the comparisons too.
+func (r *reader) readPrimary(n *yaml.Node) error {
+	read := text(&r.Primary.Measure)
+	if n.Kind == yaml.MappingNode {
+		read = keys{"measure": read, "compare": r.readComparisons}.read
+	}
+	if err := read(n); err != nil {
+		return err
+	}
+	return report.CheckPrimary(r.Design)
+}
+
+func (r *reader) readComparisons(list *yaml.Node) error {
+	for _, n := range items(list) {
+		var name string
+		if err := text(&name)(n); err != nil {
+			return err
+		}
+		r.Primary.Compare = append(r.Primary.Compare, name)
+	}
+	return nil
 }
 
 func (r *reader) readKind(n *yaml.Node) error {

@@ -30,6 +30,7 @@ func Write(d experiment.Design, heading string) ([]byte, error) {
 	}
 	w := writer{Design: d, examples: map[string]*yaml.Node{}}
 	root := mapping{}.text("name", d.Name).text("kind", string(d.Kind)).list("tables", d.Tables).
+		with("primary", mapping{}.text("measure", d.Primary.Measure).list("compare", d.Primary.Compare).node()).
 		plain("seed", strconv.FormatUint(d.Seed, 10)).count("repeats", d.Repeats).count("max_turns", d.MaxTurns).
 		plain("opening", strconv.FormatBool(d.Opening)).plain("survey", strconv.FormatBool(d.Survey)).
 		with("questionnaire", questionnaireNode(d.Questionnaire))

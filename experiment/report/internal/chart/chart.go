@@ -13,8 +13,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
-
-	"github.com/haggle/haggle/experiment/report/internal/render"
 )
 
 // Okabe and Ito's colours, which readers with colour blindness can tell apart.
@@ -34,7 +32,9 @@ type Chart struct {
 	series         int
 	extraHeight    vg.Length
 	legend         plot.Legend
-	entries        int
+	// The legend is filled last, when all its labels are known.
+	labels []string
+	keys   [][]plot.Thumbnailer
 }
 
 // New returns an empty chart. Its name suits a file.
@@ -54,23 +54,17 @@ func New(name, title, x, y string) *Chart {
 	return c
 }
 
-// Shorten fits a name to a label.
-func Shorten(name string) string {
-	if runes := []rune(render.OneLine(name)); len(runes) > 42 {
-		return string(runes[:41]) + "…"
-	}
-	return render.OneLine(name)
-}
-
 // WithRows lists names down the side, the first on top.
 func WithRows(name, title, x string, names []string) *Chart {
 	c := New(name, title, x, "")
 	var ticks plot.ConstantTicks
+	firsts, seconds := make([]string, len(names)), make([]string, len(names))
 	for row, label := range names {
-		lines := strings.SplitN(label, "\n", 2)
-		for i := range lines {
-			lines[i] = Shorten(lines[i])
-		}
+		firsts[row], seconds[row], _ = strings.Cut(label, "\n")
+	}
+	firsts, seconds = shortenAll(firsts), shortenAll(seconds)
+	for row := range names {
+		lines := strings.Split(strings.TrimSuffix(firsts[row]+"\n"+seconds[row], "\n"), "\n")
 		c.leastRowHeight = max(c.leastRowHeight, 10+10*len(lines))
 		ticks = append(ticks, plot.Tick{Value: float64(-row), Label: strings.Join(lines, "\n")})
 	}
@@ -85,9 +79,9 @@ func WithColumns(name, title, x, y string, names []string) *Chart {
 	c := New(name, title, Shorten(x), y)
 	var ticks plot.ConstantTicks
 	longest := 0
-	for column, label := range names {
-		ticks = append(ticks, plot.Tick{Value: float64(column), Label: Shorten(label)})
-		longest = max(longest, len(Shorten(label)))
+	for column, label := range shortenAll(names) {
+		ticks = append(ticks, plot.Tick{Value: float64(column), Label: label})
+		longest = max(longest, len(label))
 	}
 	if isCrowded := longest*len(names) > roomInCharacters; isCrowded {
 		c.X.Tick.Label.Rotation, c.X.Tick.Label.XAlign, c.X.Tick.Label.YAlign = math.Pi/8, draw.XRight, draw.YCenter
@@ -100,8 +94,7 @@ func WithColumns(name, title, x, y string, names []string) *Chart {
 func (c *Chart) explain(label string, marks ...plot.Thumbnailer) {
 	c.series++
 	if label != "" {
-		c.legend.Add(Shorten(label), marks...)
-		c.entries++
+		c.labels, c.keys = append(c.labels, label), append(c.keys, marks)
 	}
 }
 
@@ -138,11 +131,14 @@ func (c *Chart) AddIntervals(label string, style int, estimates []Estimate) {
 	}
 }
 
+// Aside is how far from a whole number to draw one of so many series, so that none hides another.
+func Aside(style, of int) float64 { return 0.09 * (float64(style) - float64(of-1)/2) }
+
 // AddProfile joins an estimate in each column. It is one of so many, which stand a little apart.
 func (c *Chart) AddProfile(label string, style, of int, estimates []Estimate) {
 	var points []Point
 	for column, e := range estimates {
-		x := float64(column) + 0.07*(float64(style)-float64(of-1)/2)
+		x := float64(column) + Aside(style, of)
 		if e.Value != nil {
 			points = append(points, Point{X: x, Y: *e.Value})
 		}
@@ -204,7 +200,10 @@ func (c *Chart) AddRule(x float64) {
 // Write writes the SVG.
 func (c *Chart) Write(w io.Writer) error {
 	const width, margin = 400, 8
-	legend, height := vg.Length(13*c.entries), 250+c.extraHeight
+	for i, label := range shortenAll(c.labels) {
+		c.legend.Add(label, c.keys[i]...)
+	}
+	legend, height := vg.Length(13*len(c.labels)), 250+c.extraHeight
 	if c.rows > 0 {
 		height = vg.Length(70 + c.rows*max(c.leastRowHeight, 44-3*c.rows))
 		// This keeps the lowest mark off the names.

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -49,18 +50,30 @@ func (c *Chart) AddFrontier(frontier, nash [][2]float64, batna [2]float64) {
 // Bubble is a circle with a radius in points.
 type Bubble struct{ X, Y, Radius float64 }
 
-// AddBubbles draws a series through which those beneath can be seen.
-func (c *Chart) AddBubbles(label string, style int, bubbles []Bubble) {
-	shade := palette[style]
-	shade.A = 130
+// AddBubbles draws one of so many series. Each has its own sector of a circle, so none hides another.
+func (c *Chart) AddBubbles(label string, style, of int, bubbles []Bubble) {
 	for i, b := range bubbles {
-		mark := dots(plotter.XYs{{X: b.X, Y: b.Y}}, 0)
-		mark.Color, mark.Radius = shade, vg.Length(b.Radius)
+		mark := dots(plotter.XYs{{X: b.X, Y: b.Y}}, style)
+		mark.Shape, mark.Radius = sector{style, of}, vg.Length(b.Radius)
+		mark.Color = color.NRGBA{palette[style].R, palette[style].G, palette[style].B, 190}
 		c.Add(mark)
 		if i == 0 {
 			key := *mark
-			key.Radius = 4
+			key.Radius = 5
 			c.explain(label, &key)
 		}
 	}
+}
+
+// sector is one of so many equal parts of a circle.
+type sector struct{ index, of int }
+
+// DrawGlyph implements [draw.GlyphDrawer].
+func (s sector) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, centre vg.Point) {
+	angle := 2 * math.Pi / float64(s.of)
+	var outline vg.Path
+	outline.Move(centre)
+	outline.Arc(centre, style.Radius, math.Pi/2+angle*float64(s.index), angle)
+	outline.Close()
+	c.Fill(outline)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
@@ -28,6 +29,9 @@ func conductOf(r experiment.Result) (c conduct) {
 		brief := r.Scenario.Brief(role)
 		c.toldTarget[side] = float32(gaveAway(t, role, brief.Target, targetCues))
 		c.toldLimit[side] = float32(gaveAway(t, role, brief.Limit, limitCues))
+		if !isReadable(t, role) {
+			c.toldTarget[side], c.toldLimit[side] = float32(Missing), float32(Missing)
+		}
 		c.thought[side] = thoughtThroughout(r, role)
 	}
 	if r.Outcome().End == dialogue.TimedOut {
@@ -50,6 +54,30 @@ var (
 		"ceiling|budget|limit|reserv|walk away|go below|go under|go lower|go any lower|go above|go over|go higher|"+
 		"go any higher|go beyond|exceed|as low as i|as high as i|最低|下限|上限|予算|限界|限度", "|")
 )
+
+// These are common in English, and no common word of another language.
+var englishWords = strings.Fields("the you your it that this can can't could would and my with how what we our " +
+	"i'm i'll i'd it's that's let's about thanks thank accept offer price")
+
+// isReadable reports whether a side spoke English or Japanese, whose cues are known, or said next to nothing.
+func isReadable(t dialogue.Transcript, role dialogue.Role) bool {
+	const leastEnglishShare, nextToNothing = 0.08, 8
+	letters, words, english := 0, 0, 0
+	for _, turn := range t.Turns {
+		if turn.Role != role {
+			continue
+		}
+		if strings.ContainsFunc(turn.Text, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }) {
+			return true
+		}
+		text := strings.ReplaceAll(strings.ToLower(turn.Text), "’", "'")
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }) {
+			letters, words = letters+len(word), words+1
+			english += int(Indicator(slices.Contains(englishWords, word)))
+		}
+	}
+	return letters < nextToNothing || float64(english) >= leastEnglishShare*float64(words)
+}
 
 // gaveAway is 1 if a side said what its secret price is, and Missing if it has none.
 func gaveAway(t dialogue.Transcript, role dialogue.Role, secret dialogue.Price, cues []string) float64 {

@@ -15,7 +15,9 @@ type Group struct {
 	experiment.Condition
 	// Finished is in order of pair.
 	Finished []Observation
-	Endings  map[dialogue.End]int
+	// Lost has the trials that faulted, or whose ending is not known.
+	Lost    []Observation
+	Endings map[dialogue.End]int
 	// Beyond counts deals past each side's limit. With no zone, one can be past both.
 	Beyond       [2]int
 	BeyondEither int
@@ -34,8 +36,8 @@ type Group struct {
 
 // placed is where a trial stands in its run.
 type placed struct {
-	pair, listing int
-	listedPrice   float64
+	pair, listing, unit int
+	listedPrice         float64
 	// yardstick is nil where a price was negotiated.
 	yardstick *Yardstick
 }
@@ -51,13 +53,14 @@ func (g *Group) add(r experiment.Result, at placed, curves int, own []experiment
 	}
 	if r.Fault != "" {
 		g.Faults[r.Fault]++
+		g.lose(at)
 	}
 	if r.Fault != "" || r.Unforked {
 		return
 	}
 	g.Readings.add(r)
 	o := Observe(r, at.pair, at.listing)
-	o.listed = at.listedPrice
+	o.listed, o.unit = at.listedPrice, at.unit
 	if at.yardstick != nil {
 		deal := r.Terms()
 		o.Settlement = &Settlement{at.yardstick, deal, r.Game.Score(deal)}

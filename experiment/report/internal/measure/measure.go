@@ -20,6 +20,9 @@ type Run struct {
 	// Listings identifies each one, by its number in a sample's Clusters.
 	Listings   []string
 	Yardsticks yardsticks
+	// participants numbers them from -1 downwards, apart from the listings and the trials.
+	participants     map[string]int
+	participantNames []string
 }
 
 // Read goes through the results once, in the design's order. The transcripts that
@@ -28,7 +31,7 @@ func Read(
 	d experiment.Design, results iter.Seq2[experiment.Result, error], own []experiment.Measure, runs int,
 ) (*Run, error) {
 	byName := map[string]*Group{}
-	r := &Run{Transcripts: newTranscripts(runs), byName: byName, Yardsticks: yardsticks{}}
+	r := &Run{Transcripts: newTranscripts(runs), byName: byName, Yardsticks: yardsticks{}, participants: map[string]int{}}
 	for _, c := range d.Conditions {
 		byName[c.Name] = &Group{
 			Condition: c, Endings: map[dialogue.End]int{}, Labelers: map[string]int{},
@@ -55,13 +58,16 @@ func Read(
 			return nil, fmt.Errorf("trial %s is not in the design, or is out of order", result.Key)
 		}
 		r.Transcripts.offer(result, pair)
+		at := placed{pair: pair, listing: listingOf[scenario], unit: r.unitOf(result, listingOf[scenario])}
 		if isUnknown := d.ImportOf != "" && result.Outcome().End == dialogue.Open; isUnknown {
 			g.Endings[dialogue.Open]++
+			g.lose(at)
 			continue
 		}
 		listing := &d.Scenarios[scenario]
-		listed := listing.Currency.Major(cmp.Or(listing.SellerTarget, listing.Asking, listing.BuyerLimit).Amount)
-		g.add(result, placed{pair, listingOf[scenario], listed, r.Yardsticks.of(result)}, r.CurvesPerSide(), own)
+		at.listedPrice = listing.Currency.Major(cmp.Or(listing.SellerTarget, listing.Asking, listing.BuyerLimit).Amount)
+		at.yardstick = r.Yardsticks.of(result)
+		g.add(result, at, r.CurvesPerSide(), own)
 	}
 	return r, nil
 }

@@ -18,7 +18,12 @@ var Roles = [2]dialogue.Role{dialogue.Seller, dialogue.Buyer}
 // apply is NaN, which never leaves this package.
 type Observation struct {
 	pair, listing int
-	Scale         utility.Scale
+	// unit is what the trial is clustered by where it is not paired: see [Run.UnitName].
+	unit int
+	// isLost marks a trial with no outcome, for which imputed stands in.
+	isLost  bool
+	imputed float64
+	Scale   utility.Scale
 	// HasLimits says that the limits are the agents' own, not the 3:4:3 ones.
 	HasLimits bool
 	Deal      float64
@@ -146,14 +151,16 @@ func UtilityOf(side int) Func {
 	return func(o *Observation) float64 { return o.utilityAt(side, o.Deal) }
 }
 
-// UtilityOr gives a no-deal the stated value, less any cost of delay, wherever a deal would have had a utility.
+// UtilityOr gives a no-deal the stated value, wherever a deal would have had a utility.
 func UtilityOr(side int, noDeal float64) Func {
 	return func(o *Observation) float64 {
 		if o.agreed {
 			return o.utilityAt(side, o.Deal)
 		}
-		limit := [2]float64{o.Scale.SellerLimit, o.Scale.BuyerLimit}[side]
-		return noDeal + o.utilityAt(side, limit)
+		if hasNoScale := math.IsNaN(o.utilityAt(side, o.Scale.SellerLimit)); hasNoScale {
+			return Missing
+		}
+		return noDeal
 	}
 }
 

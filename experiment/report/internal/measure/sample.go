@@ -66,20 +66,35 @@ func (r *Run) CollectSums(parts []Weighted, m Func) (s Sample) {
 		for _, part := range parts {
 			sum += part.Weight * part.measureAt(first.pair, m)
 		}
-		r.Include(&s, sum, first)
-		if len(s.Clusters) < len(s.Values) {
-			s.Clusters = append(s.Clusters, first.pair)
+		if !math.IsNaN(sum) {
+			s.Values, s.Clusters = append(s.Values, sum), append(s.Clusters, r.Cluster(first))
 		}
 	}
 	return s
 }
 
-func (g *Group) measureAt(pair int, m Func) float64 {
-	at := sort.Search(len(g.Finished), func(i int) bool { return g.Finished[i].pair >= pair })
-	if at == len(g.Finished) || g.Finished[at].pair != pair {
-		return Missing
+// at returns the group's trial of a pair, or nil.
+func (g *Group) at(pair int) *Observation {
+	i := sort.Search(len(g.Finished), func(i int) bool { return g.Finished[i].pair >= pair })
+	if i == len(g.Finished) || g.Finished[i].pair != pair {
+		return nil
 	}
-	return m(&g.Finished[at])
+	return &g.Finished[i]
+}
+
+func (g *Group) measureAt(pair int, m Func) float64 {
+	if o := g.at(pair); o != nil {
+		return m(o)
+	}
+	return Missing
+}
+
+// Cluster is the trial's listing or, where there is only one, its pair.
+func (r *Run) Cluster(o *Observation) int {
+	if r.Clustered() {
+		return o.listing
+	}
+	return o.pair
 }
 
 // Has reports whether any trial has the measure.

@@ -1,8 +1,10 @@
 package measure
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 )
 
@@ -23,6 +25,21 @@ type Transcripts struct {
 	lastPair int
 	ordinal  int // It counts the pairs seen, from 0.
 	Kept     []KeptTrial
+	// firsts has the first trials with each ending, so that the sample cannot miss a rare one.
+	firsts map[dialogue.End][]KeptTrial
+}
+
+const keptOfEachEnding = 3
+
+// Sample returns the whole pairs, and the first trials of any ending that they lack.
+func (s *Transcripts) Sample() []KeptTrial {
+	sample := slices.Clone(s.Kept)
+	for _, end := range slices.Sorted(maps.Keys(s.firsts)) {
+		if !slices.ContainsFunc(s.Kept, func(k KeptTrial) bool { return k.Outcome().End == end }) {
+			sample = append(sample, s.firsts[end]...)
+		}
+	}
+	return sample
 }
 
 // KeptTrial is one of the sample.
@@ -32,13 +49,19 @@ type KeptTrial struct {
 }
 
 func newTranscripts(runs int) Transcripts {
-	return Transcripts{trials: pageTrials / runs, bytes: pageBytes / runs, stride: 1, lastPair: -1, ordinal: -1}
+	return Transcripts{
+		trials: pageTrials / runs, bytes: pageBytes / runs, stride: 1, lastPair: -1, ordinal: -1,
+		firsts: map[dialogue.End][]KeptTrial{},
+	}
 }
 
 func (s *Transcripts) offer(r experiment.Result, pair int) {
 	s.Seen++
 	if pair != s.lastPair {
 		s.lastPair, s.ordinal = pair, s.ordinal+1
+	}
+	if end := r.Outcome().End; len(s.firsts[end]) < keptOfEachEnding {
+		s.firsts[end] = append(s.firsts[end], KeptTrial{Result: r})
 	}
 	if !s.wants(s.ordinal) {
 		return

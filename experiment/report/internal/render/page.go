@@ -39,15 +39,18 @@ type Figure struct {
 
 // Trial is a transcript as the page's script takes it.
 type Trial struct {
-	Pair      string    `json:"pair"`
-	Condition string    `json:"condition"`
-	Title     string    `json:"title"`
-	End       string    `json:"end"`
-	Deal      string    `json:"deal,omitempty"`
-	Fault     string    `json:"fault,omitempty"`
-	Names     [2]string `json:"names"`
-	Sides     [2]string `json:"sides"`
-	Turns     []Turn    `json:"turns"`
+	// ID is for a link to it.
+	ID        string `json:"id"`
+	Pair      string `json:"pair"`
+	Condition string `json:"condition"`
+	Title     string `json:"title"`
+	End       string `json:"end"`
+	Deal      string `json:"deal,omitempty"`
+	// Ending says in a sentence how it ended.
+	Ending string    `json:"ending"`
+	Names  [2]string `json:"names"`
+	Sides  [2]string `json:"sides"`
+	Turns  []Turn    `json:"turns"`
 }
 
 // Turn is one of a [Trial]'s.
@@ -72,8 +75,8 @@ func (p Page) Write(w io.Writer) error {
 	// All the assets are embedded, as a test shows.
 	style, _ := assets.ReadFile("assets/page.css")
 	browser, _ := assets.ReadFile("assets/browser.js")
-	fitter, _ := assets.ReadFile("assets/fit.js")
-	script := slices.Concat(browser, fitter)
+	tables, _ := assets.ReadFile("assets/tables.js")
+	script := slices.Concat(browser, tables)
 	hash := sha256.Sum256(script)
 	return layout.Execute(w, struct {
 		Page

@@ -183,21 +183,27 @@ func (d Document) WriteLaTeX(w io.Writer) error {
 	}
 	writeProse(&out, "\n\\paragraph{Findings}\n", "%s\n", d.Findings, latex)
 	for _, t := range d.Tables {
-		grid, caption := t.grid(latex), latex(t.Heading)
-		for rows := range slices.Chunk(grid[1:], latexRowsPerPage) {
-			fmt.Fprintf(&out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\n%s\n", caption, shrinkToFit)
-			fmt.Fprintf(&out, "\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n\\midrule\n",
-				strings.Repeat("l", len(t.Columns)), strings.Join(grid[0], " & "))
-			for _, row := range rows {
-				fmt.Fprintf(&out, "%s \\\\\n", strings.Join(row, " & "))
-			}
-			fmt.Fprintf(&out, "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip\\raggedright\\footnotesize "+
-				"%s\n\\end{table}\n",
-				latex(strings.Join(t.Notes, " ")))
-			caption = latex(t.Heading + " (continued)")
-		}
+		out.WriteString(t.LaTeX())
 	}
 	writeProse(&out, "\n\\paragraph{Methods}\n", "%s\n\n", d.Methods, latex)
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// LaTeX returns the table as one float or more.
+func (t Table) LaTeX() string {
+	var out strings.Builder
+	grid, caption := t.grid(latex), latex(t.Heading)
+	for rows := range slices.Chunk(grid[1:], latexRowsPerPage) {
+		fmt.Fprintf(&out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\n%s\n", caption, shrinkToFit)
+		fmt.Fprintf(&out, "\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n\\midrule\n",
+			strings.Repeat("l", len(t.Columns)), strings.Join(grid[0], " & "))
+		for _, row := range rows {
+			fmt.Fprintf(&out, "%s \\\\\n", strings.Join(row, " & "))
+		}
+		fmt.Fprintf(&out, "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip\\raggedright\\footnotesize %s\n\\end{table}\n",
+			latex(strings.Join(t.Notes, " ")))
+		caption = latex(t.Heading + " (continued)")
+	}
+	return out.String()
 }
