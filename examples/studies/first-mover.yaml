@@ -10,5 +10,5 @@ conditions:
     sweep:
       talk:
         in words: {}
-        prices only: {prices_only: true}
+        prices only: {prices_only: true, both: {moves: prose}}  # a form of its own
       first: [seller, buyer]

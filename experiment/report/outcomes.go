@@ -163,7 +163,11 @@ func (a *analysis) concessions() Table {
 			"Rigidity is 0 for steady concession and near 1 for one abrupt move. " +
 				"A straight line has a tiny a and a huge b."},
 	}
-	for _, g := range a.Groups {
+	const mostConditions = 60 // Fitting is the one slow step of a report.
+	if len(a.Groups) > mostConditions {
+		t.Notes = append(t.Notes, fmt.Sprintf("These are the first %d of the %d conditions.", mostConditions, len(a.Groups)))
+	}
+	for _, g := range a.Groups[:min(mostConditions, len(a.Groups))] {
 		for side, role := range measure.Roles {
 			var rigidity sample
 			var parameters [4][]float64

@@ -33,10 +33,10 @@ func TestReport(t *testing.T) {
 func TestTournament(t *testing.T) {
 	s, server := newShell(t), fakeserver.Start(t, fakeserver.Haggling)
 	words := func(line string) string { return strings.Join(strings.Fields(s.run(line)), " ") }
-	s.contains(words("tournament conceder boulware --sample 5"), "Agents: scripted.", "violations 1 boulware 0.", "2 conceder 0.", "Head to head")
+	s.contains(words("tournament conceder boulware --sample 5"), "Agents: scripted.", "adjusted profit 1 boulware 0.", "2 conceder 0.", "Head to head")
 	// As a buyer the fake model accepts anything, and Boulware has hardly moved by then.
 	for range 2 {
-		s.contains(words("tournament conceder boulware --sample 5 --model compat:m --base-url "+server.URL+" --labeler rules"), "3 compat:m -0.", "n=20 5 Profit")
+		s.contains(words("tournament conceder boulware --sample 5 --model compat:m --base-url "+server.URL+" --labeler rules"), "3 compat:m -0.", "n=20 5 -0.")
 	}
 	s.fails("tournament linear linear --out x.db", "entered twice")
 	s.fails("tournament linear --out x.db", "at least two")
