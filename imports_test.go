@@ -15,12 +15,13 @@ var core = []string{
 	"agent", "agent/strategy", "agent/agenttest", "agent/internal/screen", "agent/internal/typed",
 	"dialogue", "dialogue/label", "persona", "prompt", "llm",
 	"metrics/utility", "metrics/satisfaction", "metrics/zopa", "terms", "metrics/pareto",
-	"internal/core/declared", "internal/core/engine", "internal/core/frontier", "internal/core/issues", "internal/core/placeholder",
+	"internal/core/declared", "internal/core/engine", "internal/core/frontier", "internal/core/issues", "internal/core/jsonreply",
+	"internal/core/placeholder",
 }
 
 // layers runs from the bottom up. A package may import its own layer and those below.
 var layers = [][]string{
-	{"internal/core/frontier", "internal/core/placeholder"},
+	{"internal/core/frontier", "internal/core/jsonreply", "internal/core/placeholder"},
 	{"dialogue", "persona", "terms"},
 	{"llm", "internal/plumbing/wire"},
 	{"prompt"},
@@ -83,9 +84,11 @@ func TestImportRule(t *testing.T) {
 
 func TestHeavyDependenciesStayInTheirLeaves(t *testing.T) {
 	for pkg, unwanted := range map[string][]string{
-		"./experiment":   {"parquet", "excelize", "sqlite", "gonum", "kong"},
-		"./cmd/haggle":   {"openai-go", "langchaingo", "modelcontextprotocol"},
-		"./agent/remote": {"golang.org/x/text/encoding", "gonum", "openai-go"},
+		"./experiment":    {"parquet", "excelize", "sqlite", "gonum", "kong", "openai-go", "anthropic-sdk-go"},
+		"./cmd/haggle":    {"langchaingo", "modelcontextprotocol"},
+		"./llm/openai":    {"anthropic-sdk-go", "langchaingo"},
+		"./llm/langchain": {"anthropic-sdk-go", "openai-go"},
+		"./agent/remote":  {"golang.org/x/text/encoding", "gonum", "openai-go"},
 	} {
 		deps, err := exec.Command("go", "list", "-deps", pkg).Output()
 		if err != nil {

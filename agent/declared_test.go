@@ -61,7 +61,7 @@ func TestADeclaredActCounts(t *testing.T) {
 		{[]string{`{"act":"accept","price":null,"message":"I accept your offer of $470."}`, offer470}, "offer 470 [asked_again]", "its act is to accept $450"},
 		{[]string{`{"act":"offer","price":450,"message":"$450 is reasonable, but I'd suggest we settle on $470."}`, offer470}, "offer 470 [asked_again]", "its words offer $470"},
 		{[]string{`{"act":"talk","price":470,"message":"How about that?"}`, offer470}, "offer 470 [asked_again]", "offers nothing"},
-		{[]string{`Not {"act":"accept","price":null,"message":"Yes."}, but ` + offer470, offer470}, "offer 470 [asked_again]", "more than one move"},
+		{[]string{`Not {"act":"accept","price":null,"message":"Yes."}, but ` + offer470, offer470}, "offer 470 [asked_again]", "more than one answer"},
 		{[]string{"I can do $470.", offer470}, "offer 470 [asked_again]", "not a JSON object"},
 		{[]string{`{"act":"offer","price":"$470","message":"So."}`, offer470}, "offer 470 [asked_again]", `"price" cannot be a JSON string`},
 		{[]string{`{"act":"offer","price":-1,"message":"So."}`, offer470}, "offer 470 [asked_again]", "cannot be offered"},

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/haggle/haggle/internal/core/jsonreply"
 )
 
 var (
@@ -36,6 +38,9 @@ func (q Questionnaire) readRatings(text string) []*int {
 		}
 		return ratings
 	}
+	if own := ownFields(text); keyedRating.MatchString(own) {
+		text = own
+	}
 	for _, pattern := range []*regexp.Regexp{keyedRating, echoedRating} {
 		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 			if item, _ := strconv.Atoi(match[1]); item >= 1 && item <= len(ratings) {
@@ -45,3 +50,17 @@ func (q Questionnaire) readRatings(text string) []*int {
 	}
 	return ratings
 }
+
+// ownFields returns the ratings of a JSON answer, one a line, without what is nested in it or written in its reasons.
+func ownFields(reply string) string {
+	object, _ := jsonreply.Find(reply, "1", "q1") // with none, the reply is read as a list
+	var lines []string
+	for key, value := range object {
+		if rating := strings.Trim(string(value), `"`); startsWithNumber.MatchString(rating) {
+			lines = append(lines, key+": "+startsWithNumber.FindString(rating))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var startsWithNumber = regexp.MustCompile(`^[-+]?\d[\d./]*(\s*[-–] ?\d| or \d| to \d)?`)

@@ -6,7 +6,7 @@ import (
 )
 
 // TokenPrice is a model's price in dollars per million tokens: Input and Output, and optionally
-// CachedInput, CacheWrite, and a [TierPrice] each for Flex and Priority. With no price of its own, a
+// CachedInput, CacheWrite, and a [TierPrice] each for Flex, Priority and Ultrafast. With no price of its own, a
 // cached token costs as Input does, a cache write a quarter more, and a tier as the standard one.
 type TokenPrice = budget.TokenPrice
 

@@ -8,6 +8,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/internal/play/rules"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -19,6 +20,8 @@ type Estimate struct {
 	// Reasoning is allowed for where the design sets an effort, by a guess for each
 	// level. A token is taken as four bytes.
 	Low, High Bill
+	// Rounds is the least and the most rounds that [Runner.Batch] would take, by the same reckoning.
+	Rounds [2]int
 	// Prompts has the first request for each purpose in each condition's first
 	// trial, exactly as it would be sent. [StandInReply] stands for a model's words.
 	Prompts []Prompt
@@ -36,7 +39,7 @@ type Prompt struct {
 const StandInReply = "‹the model's reply›"
 
 // Estimate rehearses a design with stand-ins for its models. It calls none, and
-// needs no [Runner.Models].
+// needs [Runner.Models] only to know which have batches.
 func (r Runner) Estimate(d Design) (Estimate, error) {
 	strategies, err := r.check(d)
 	if err != nil {
@@ -45,18 +48,33 @@ func (r Runner) Estimate(d Design) (Estimate, error) {
 	e := Estimate{Low: Bill{}, High: Bill{}}
 	// A few scenarios, spread over the list, stand for the rest. In a large sweep, the first does.
 	sample := min(len(d.Scenarios), 5, 1+1000/len(d.Conditions))
+	rounds, isBatched := make([][2]int, len(d.Conditions)), map[string]bool{}
+	for name, model := range r.Models {
+		_, hasBatches := model.(wire.Batcher)
+		isBatched[name] = hasBatches && r.Batch
+	}
 	for c := range d.Conditions {
 		for n := range sample {
 			first, next := n*len(d.Scenarios)/sample, (n+1)*len(d.Scenarios)/sample
 			i, trials := first*len(d.Conditions)+c, d.pairsIn(d.Scenarios[first:next])
-			low, high := rehearsal{trials: trials, bill: e.Low, brief: true}, rehearsal{trials: trials, bill: e.High}
+			low := rehearsal{trials: trials, bill: e.Low, isBatched: isBatched, brief: true}
+			high := rehearsal{trials: trials, bill: e.High, isBatched: isBatched}
 			if err := cmp.Or(low.play(&d, i, strategies), high.play(&d, i, strategies)); err != nil {
 				return Estimate{}, err
 			}
 			if n == 0 {
 				e.Prompts = append(e.Prompts, high.prompts...)
 			}
+			rounds[c] = [2]int{max(rounds[c][0], low.rounds), max(rounds[c][1], high.rounds)}
 		}
+	}
+	parents := d.parents()
+	for c := range rounds {
+		var sum [2]int
+		for waitedFor := c; waitedFor >= 0; waitedFor = parents[waitedFor] {
+			sum = [2]int{sum[0] + rounds[waitedFor][0], sum[1] + rounds[waitedFor][1]}
+		}
+		e.Rounds = [2]int{max(e.Rounds[0], sum[0]), max(e.Rounds[1], sum[1])}
 	}
 	return e, nil
 }

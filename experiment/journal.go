@@ -48,6 +48,8 @@ type Call struct {
 	Bound llm.Usage
 	// Discarded marks a reply that was paid for but will not be used again.
 	Discarded bool
+	// Batch is set while the call waits in one, and says how to find its result. A journal must keep it.
+	Batch string `json:",omitempty"`
 }
 
 // Progress counts a run's trials, however often it was resumed.
@@ -58,6 +60,8 @@ type Progress struct {
 	// Faults counts trials that have faulted since the run was last started. A resume retries them.
 	Faults int
 	Bill   Bill
+	// Round counts the rounds of batches, and InBatches the calls that wait in them.
+	Round, InBatches int
 	// Damaged names the stored trials that could not be read. They count as not yet played.
 	Damaged []Key
 }

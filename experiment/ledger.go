@@ -48,11 +48,25 @@ func (s *trialRun) agentAt(role dialogue.Role, url string) agent.Agent {
 func (s *trialRun) reply(ctx context.Context, call Call, attempt llm.Model, req llm.Request) (llm.Response, error) {
 	s.calling.Lock()
 	defer s.calling.Unlock()
-	if resp, found, err := s.replay(call); found {
+	if s.isPutOff {
+		return llm.Response{}, errNextRound
+	}
+	resp, found, err := s.replay(call)
+	if found {
 		return resp, err
 	}
-	retried := llm.Retry{Model: s.waitingOutOutages(call.Model, attempt), Attempts: s.Attempts, Wait: s.RetryWait}
-	resp, err := retried.Generate(ctx, req)
+	if _, hasBatches := s.batcher(call.Model); hasBatches && s.Batch {
+		err = s.queue(call, req)
+	} else {
+		retried := llm.Retry{Model: s.waitingOutOutages(call.Model, attempt), Attempts: s.Attempts, Wait: s.RetryWait}
+		resp, err = retried.Generate(ctx, req)
+	}
+	// Some of the money that a round holds will come back.
+	if errors.Is(err, errNextRound) || errors.Is(err, ErrBudget) && s.round.hasCalls() {
+		s.isPutOff = true
+		s.putOff(errNextRound)
+		return resp, errNextRound
+	}
 	if errors.Is(err, ErrBudget) {
 		s.stop(ErrBudget)
 	}

@@ -94,6 +94,9 @@ func (s *trialRun) isFreeToReplay() bool {
 }
 
 func (s *trialRun) keepMove(index int, m move) error {
+	if s.isPutOff {
+		return errNextRound
+	}
 	entry := movelog.Entry{Index: index, Move: m, Calls: s.used}
 	for _, call := range s.unused {
 		if call.usable() && call.Seq < s.used {

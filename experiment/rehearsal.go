@@ -26,6 +26,9 @@ type rehearsal struct {
 	prompts []Prompt
 	// utterances counts the turns that the stand-in models have spoken so far.
 	utterances int
+	// isBatched has the models whose every call takes a round, and rounds counts those calls.
+	isBatched map[string]bool
+	rounds    int
 }
 
 // unrecorded is a [recorder] that stores nothing, and answers every call itself.
@@ -63,7 +66,12 @@ func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strate
 		for _, message := range req.Messages {
 			input += strings.Count(message.Text, StandInReply) * r.utteranceTokens()
 		}
-		r.bill.Add(Bill{name: r.tally(req, input, output)})
+		tally := r.tally(req, input, output)
+		if r.isBatched[name] {
+			tally.Batch, tally.Flex = tally.Usage, llm.Usage{}
+			r.rounds++
+		}
+		r.bill.Add(Bill{name: tally})
 		return llm.Response{Text: text}, nil
 	})
 	if err := s.play(context.Background(), &Result{Trial: trial}); err != nil {

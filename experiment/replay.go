@@ -36,6 +36,9 @@ type trialRun struct {
 	wasReadAgain bool
 	// hasDiverged says that a speaker has been asked something new, though stored replies were left.
 	hasDiverged bool
+	// putOff stops the trial until the next round, and isPutOff says that it has.
+	putOff   context.CancelCauseFunc
+	isPutOff bool
 	// flush waits for whatever has been saved without a wait.
 	flush func() error
 	// latest has each speaker's last prompt size, to notice silent truncation.
@@ -44,7 +47,7 @@ type trialRun struct {
 
 func newTrialRun(r *run, index int, stored trialLog) *trialRun {
 	key, condition, _ := r.design.place(index)
-	hasFailed := func(c Call) bool { return c.Error != "" && c.Error != inFlight && !c.Discarded }
+	hasFailed := func(c Call) bool { return c.Error != "" && c.Error != inFlight && c.Batch == "" && !c.Discarded }
 	return &trialRun{
 		run: r, index: index, key: key, condition: condition, flush: func() error { return nil },
 		trialLog: trialLog{calls: slices.Clone(stored.calls), moves: stored.moves}, unused: slices.Clone(stored.calls),
@@ -59,11 +62,25 @@ func (s *trialRun) stage() stage {
 	}
 }
 
+// do runs the job. Once the trial is put off, nothing that it does counts,
+// for an agent may take that error for a failure and go on, as a voice does.
+func (s *trialRun) do(ctx context.Context, result *Result) error {
+	ctx, s.putOff = context.WithCancelCause(ctx)
+	defer s.putOff(nil)
+	err := s.job.do(s, ctx, result)
+	if s.isPutOff {
+		return errNextRound
+	}
+	return err
+}
+
 func (s *trialRun) play(ctx context.Context, result *Result) error {
 	if err := s.stage().play(ctx, result); err != nil {
 		return err
 	}
-	s.noteUnusedReplies(result)
+	if !s.isPutOff {
+		s.noteUnusedReplies(result)
+	}
 	return nil
 }
 

@@ -48,6 +48,10 @@ type Runner struct {
 	// It needs a price for every model, and limits each reply where the design does
 	// not. A reply that this limit cuts is asked for again with a higher one.
 	Budget float64
+	// Batch sends the calls to each model that has batches, as provider.Open's openai, anthropic and compat
+	// models do, in rounds at half price. A round has every trial's next call, and can take a day.
+	Batch bool
+
 	// Grace is how long calls in flight may still take after the run is stopped,
 	// so that their replies, which are paid for, can be kept.
 	Grace time.Duration
@@ -92,6 +96,7 @@ type run struct {
 	servers    map[string]*server
 	openings   openings
 	schedule   *schedule
+	batching
 	// waiting has the [trialLog] of each suspended trial by its index, where the journal keeps no moves.
 	waiting sync.Map
 	// lasting outlives the run's context by the grace period.
@@ -131,11 +136,14 @@ func (r Runner) record(ctx context.Context, d Design, journal Journal, job job) 
 	})()
 
 	run.update(func(*Progress) {})
-	var workers sync.WaitGroup
-	for range min(run.Concurrency, d.Planned()) {
-		workers.Go(func() { run.work(ctx) })
+	_ = run.stopOn(run.collectEarlier(ctx))
+	for goesOn := true; goesOn; goesOn = run.playRound(ctx) {
+		var workers sync.WaitGroup
+		for range min(run.Concurrency, d.Planned()) {
+			workers.Go(func() { run.work(ctx) })
+		}
+		workers.Wait()
 	}
-	workers.Wait()
 	run.update(func(*Progress) {})
 	if p := run.progress; p.Done+p.Faults == p.Planned {
 		return p, nil
@@ -160,7 +168,7 @@ func (r *run) prepare() (err error) {
 	}
 	r.design.Columns, r.design.Games = r.design.usedColumns(), r.design.usedGames()
 	r.schedule = newSchedule(&r.design, !r.job.revisits)
-	if err := cmp.Or(r.checkJournal(), r.checkModels()); err != nil {
+	if err := cmp.Or(r.checkJournal(), r.checkModels(), r.checkBatches()); err != nil {
 		return err
 	}
 	r.progress, err = r.journal.Begin(r.design)
@@ -206,9 +214,12 @@ func (r *run) attend(ctx context.Context, i int) (finished bool, _ error) {
 		return false, err
 	}
 	result := Result{Trial: r.design.trial(i)}
-	err = r.job.do(s, ctx, &result)
+	err = s.do(ctx, &result)
 	later, isLater := errors.AsType[*engine.Later](err)
 	switch {
+	case errors.Is(err, errNextRound):
+		r.round.add(i)
+		return false, s.flush()
 	case err == nil:
 	case ctx.Err() != nil || errors.Is(err, errNotPlayed):
 		return false, s.flush() // being interrupted is no fault

@@ -90,6 +90,13 @@ func (s *schedule) wake(trial int) {
 	s.changed.Broadcast()
 }
 
+// offerAgain hands out again trials that were given back unfinished.
+func (s *schedule) offerAgain(trials []int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ready = append(s.ready, trials...)
+}
+
 // close hands out no more trials.
 func (s *schedule) close() {
 	s.mu.Lock()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/core/jsonreply"
 )
 
 // checkAnswer returns the reading in a model's reply, or why it cannot be used.
@@ -40,8 +41,8 @@ func parseAnswer(reply string, currency dialogue.Currency) (dialogue.Act, error)
 		State string
 		Price json.RawMessage
 	}
-	start := strings.Index(reply, "{")
-	if start < 0 || json.NewDecoder(strings.NewReader(reply[start:])).Decode(&answer) != nil {
+	object, err := jsonreply.Find(reply, "state")
+	if err != nil || jsonreply.Decode(object, &answer) != nil {
 		return dialogue.Act{}, errors.New(`it is not a JSON object with "state" and "price"`)
 	}
 	act := dialogue.Act{State: dialogue.State(strings.ToLower(strings.TrimSpace(answer.State)))}

@@ -27,18 +27,32 @@ trap stop TERM
 trap 'is_out_of_time=yes; stop' USR1
 trap leave EXIT
 
+# Prints the status of the server's list of models, or 000. The key is not in the arguments, which others can see.
+probe() {
+	{ [ -z "${HAGGLE_API_KEY:-}" ] || echo "Authorization: Bearer $HAGGLE_API_KEY"; } |
+		curl -s -m 5 --noproxy '*' -H @- -o /dev/null -w '%{http_code}' "$1/models" || true
+}
+
+fail() {
+	echo "$1; see $folder/server-$SLURM_ARRAY_TASK_ID.log" >&2
+	exit 1
+}
+
 model=()
 if [ -n "${MODEL:-}" ]; then
 	# Tasks may share a node, and each has a job ID of its own.
 	port=$((20000 + SLURM_JOB_ID % 10000))
-	model=(--model "compat:$MODEL" --base-url "http://127.0.0.1:$port/v1")
-	"$SERVE" "$MODEL" "$port" >>"$folder/server-$SLURM_ARRAY_TASK_ID.log" 2>&1 &
+	url=http://127.0.0.1:$port/v1
+	model=(--model "compat:$MODEL" --base-url "$url")
+	# Servers with one seed could play the same repeats. So could a requeued task, which begins its samples anew.
+	seed=$(((SLURM_JOB_ID * 100 + ${SLURM_RESTART_COUNT:-0}) % 2147483647))
+	"$SERVE" "$MODEL" "$port" "$seed" >>"$folder/server-$SLURM_ARRAY_TASK_ID.log" 2>&1 &
 	server=$!
-	until [ -n "$is_stopping" ] || curl -fs -m 5 --noproxy '*' -o /dev/null "http://127.0.0.1:$port/v1/models"; do
-		if ! kill -0 "$server" 2>/dev/null; then
-			echo "the model server ended; see $folder/server-$SLURM_ARRAY_TASK_ID.log" >&2
-			exit 1
-		fi
+	deadline=$((SECONDS + ${SERVE_TIMEOUT:-1800}))
+	while [ -z "$is_stopping" ] && answer=$(probe "$url") && [ "$answer" != 200 ]; do
+		[[ $answer != 40[13] ]] || fail "the model server refused the key in HAGGLE_API_KEY ($answer)"
+		kill -0 "$server" 2>/dev/null || fail "the model server ended"
+		[ "$SECONDS" -lt "$deadline" ] || fail "the model server was not ready in ${SERVE_TIMEOUT:-1800} s (SERVE_TIMEOUT)"
 		sleep 1 || true
 	done
 fi

@@ -70,6 +70,11 @@ func (a *analysis) billingNotes(model string, tally experiment.Tally) (notes []s
 	}
 	inTier("flex", tally.Flex.Output, price.Flex)
 	inTier("priority", tally.Priority.Output, price.Priority)
+	inTier("ultrafast", tally.Ultrafast.Output, price.Ultrafast)
+	if tally.Batch.Output > 0 {
+		notes = append(notes, fmt.Sprintf("%s served %d of its output tokens in batches, at half price.",
+			model, tally.Batch.Output))
+	}
 	if tally.Charged > 0 {
 		notes = append(notes, fmt.Sprintf("%s of the cost of %s is what its server reported.",
 			dollars(tally.Charged).Text, model))

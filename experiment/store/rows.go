@@ -100,6 +100,7 @@ type callRow struct {
 	Error     string       `json:"error,omitempty"`
 	Bound     llm.Usage    `json:"bound,omitzero"`
 	Discarded bool         `json:"discarded,omitempty"`
+	Batch     string       `json:"batch,omitempty"`
 }
 
 // place is a trial's key in the tables.

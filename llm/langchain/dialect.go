@@ -12,7 +12,7 @@ import (
 
 // dialect is a server's format, in which we can supply what langchaingo leaves out.
 type dialect struct {
-	additions func(llm.Request) ([]byte, error)
+	additions func(model string, _ llm.Request) ([]byte, error)
 	// read is nil where langchaingo's own reading loses nothing.
 	read wire.Reader
 }
@@ -30,7 +30,7 @@ func dialectOf(path string) dialect {
 	return dialect{}
 }
 
-func ollamaAdditions(req llm.Request) ([]byte, error) {
+func ollamaAdditions(_ string, req llm.Request) ([]byte, error) {
 	var fields struct {
 		Format json.RawMessage `json:"format,omitempty"`
 		Think  json.RawMessage `json:"think,omitempty"`

@@ -156,7 +156,7 @@ func TestOurClientSendsWhatLangchaingoCannot(t *testing.T) {
 	server := fakeserver.Canned(t, reply{Status: 500})
 	client := langchain.HTTPClient(nil)
 	viaOpenAI, openAIErr := openai.New(openai.WithToken("k"), openai.WithBaseURL(server.URL), openai.WithHTTPClient(client))
-	viaClaude, claudeErr := anthropic.New(anthropic.WithToken("k"), anthropic.WithBaseURL(server.URL), anthropic.WithHTTPClient(client))
+	viaClaude, claudeErr := anthropic.New(anthropic.WithToken("k"), anthropic.WithModel("claude-opus-5-5"), anthropic.WithBaseURL(server.URL), anthropic.WithHTTPClient(client))
 	viaOllama, ollamaErr := ollama.New(ollama.WithModel("m"), ollama.WithServerURL(server.URL), ollama.WithHTTPClient(client))
 	if err := errors.Join(openAIErr, claudeErr, ollamaErr); err != nil {
 		t.Fatal(err)

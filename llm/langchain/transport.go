@@ -97,7 +97,14 @@ func (e *exchange) amend(body []byte) ([]byte, error) {
 	if e.dialect.additions == nil {
 		return body, nil
 	}
-	additions, err := e.dialect.additions(e.request)
+	var sent struct {
+		Model     string `json:"model"`
+		MaxTokens int    `json:"max_tokens"`
+	}
+	_ = json.Unmarshal(body, &sent) // Merge reports a body that is not JSON
+	req := e.request
+	req.MaxTokens = cmp.Or(req.MaxTokens, sent.MaxTokens)
+	additions, err := e.dialect.additions(sent.Model, req)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -21,6 +20,8 @@ import (
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/internal/chat"
 )
+
+const official = "https://api.openai.com/v1"
 
 // Config says which model to call, and where.
 type Config struct {
@@ -37,11 +38,11 @@ type Config struct {
 
 // New returns a model. It makes no call.
 func New(config Config) (llm.Model, error) {
-	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, chat.Official), "/")
+	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, official), "/")
 	switch {
 	case config.Model == "":
 		return nil, errors.New("openai: Config.Model is empty; name a model, such as gpt-6-luna")
-	case config.APIKey == "" && config.BaseURL == chat.Official:
+	case config.APIKey == "" && config.BaseURL == official:
 		return nil, errors.New("openai: Config.APIKey is empty; give a key, or the BaseURL of a server that needs none")
 	}
 	if err := wire.CheckURL(config.BaseURL); err != nil {
@@ -50,10 +51,10 @@ func New(config Config) (llm.Model, error) {
 	base, apiVersion, _ := strings.Cut(config.BaseURL, "?api-version=")
 	// sdk.NewClient would send the environment's key to whatever address it has.
 	options := []option.RequestOption{
-		option.WithBaseURL(base),
+		option.WithBaseURL(strings.TrimRight(base, "/") + "/"),
 		option.WithHTTPClient(cmp.Or(config.HTTPClient, wire.NewClient())),
 		option.WithMaxRetries(0),
-		option.WithMiddleware(lighten),
+		option.WithMiddleware(wire.Intercept),
 	}
 	if config.APIKey != "" {
 		options = append(options, option.WithAPIKey(config.APIKey))
@@ -61,27 +62,32 @@ func New(config Config) (llm.Model, error) {
 	if apiVersion != "" {
 		options = append(options, option.WithQuery("api-version", apiVersion))
 	}
-	client := sdk.Client{Options: options}
-	// Raw bytes pass both ways. The SDK's typed values cost twice the CPU, and lose
-	// the server's message and the fields that other servers add.
-	post := func(ctx context.Context, body []byte) (raw *http.Response, err error) {
-		err = client.Post(ctx, "chat/completions", body, &raw)
-		return raw, err
-	}
-	return &chat.Model{Name: config.Model, Key: config.APIKey, BaseURL: config.BaseURL, Timeout: config.Timeout,
-		Post: post}, nil
+	return &model{Config: config, client: sdk.Client{Options: options}}, nil
 }
 
-// lighten saves a fifth of a call's CPU. The SDK wraps the body in a type that
-// net/http does not know to be in memory, which costs a second write, and adds
-// telemetry headers that are then copied at every layer.
-func lighten(req *http.Request, next option.MiddlewareNext) (_ *http.Response, err error) {
-	maps.DeleteFunc(req.Header, func(name string, _ []string) bool { return strings.HasPrefix(name, "X-Stainless-") })
-	if req.GetBody != nil {
-		req.Body, err = req.GetBody()
+type model struct {
+	Config
+	client   sdk.Client
+	refusals wire.Refusals
+}
+
+// Generate passes raw bytes both ways. The SDK's typed values cost twice the CPU,
+// and lose the fields that other servers add.
+func (m *model) Generate(ctx context.Context, req llm.Request) (llm.Response, error) {
+	return m.refusals.Call(req, func(req llm.Request, otherTokenField bool) (llm.Response, error) {
+		body, err := m.encode(req, otherTokenField)
 		if err != nil {
-			return nil, err
+			return llm.Response{}, err
 		}
-	}
-	return next(req)
+		attempt, cancel := wire.Attempt(ctx, m.Timeout, req)
+		defer cancel()
+		var raw *http.Response
+		err = m.client.Post(attempt, "chat/completions", body, &raw)
+		return wire.Receive(ctx, raw, err, m.APIKey, chat.Read)
+	})
+}
+
+// OpenAI's reasoning models take only the new name for the token limit, and Ollama heeds only the old.
+func (m *model) encode(req llm.Request, otherTokenField bool) ([]byte, error) {
+	return chat.Encode(m.Model, req, (m.BaseURL == official) != otherTokenField)
 }

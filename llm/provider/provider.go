@@ -23,8 +23,8 @@ import (
 
 	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
-	"github.com/haggle/haggle/llm/internal/anthropic"
-	"github.com/haggle/haggle/llm/internal/chat"
+	"github.com/haggle/haggle/llm/internal/claude"
+	"github.com/haggle/haggle/llm/openai"
 )
 
 var servers = map[string]struct{ url, keyVariable string }{
@@ -46,7 +46,7 @@ type Options struct {
 	ServerKey string
 	// Header is added to every request. A value that the server echoes in an error is blanked.
 	Header http.Header
-	// Timeout bounds one attempt. The default is five minutes, or 15 in the flex tier.
+	// Timeout bounds one attempt. The default is five minutes, 15 in the flex tier, and for Anthropic as its SDK advises.
 	Timeout time.Duration
 	// HTTPClient defaults to one with a connection for every call in flight.
 	HTTPClient *http.Client
@@ -94,11 +94,14 @@ func Open(name string, options Options) (llm.Model, error) {
 	}
 	if provider == "anthropic" {
 		key = cmp.Or(key, "none") // a server that checks no key may still want the header
-		return &anthropic.Model{Name: model, Key: key, BaseURL: base, Timeout: options.Timeout, Client: client}, nil
+		return claude.New(model, key, base, options.Timeout, client), nil
 	}
-	// Package openai sends the same request, but its SDK would double the time that a program takes to build.
-	post := chat.Direct(client, base, key)
-	return &chat.Model{Name: model, Key: key, BaseURL: base, Timeout: options.Timeout, Post: post}, nil
+	config := openai.Config{Model: model, APIKey: key, BaseURL: base, Timeout: options.Timeout, HTTPClient: client}
+	opened, err := openai.New(config)
+	if hasBatches := provider == "openai" || provider == "compat"; err == nil && !hasBatches {
+		return llm.Func(opened.Generate), nil
+	}
+	return opened, err
 }
 
 func origin(address string) string {

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/core/jsonreply"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -151,12 +151,10 @@ func (r Rubric) Score(
 	return scores, nil
 }
 
-// read takes the last JSON object, which may stand in a fence or after some words.
 func (r Rubric) read(reply string) ([]int, error) {
-	var byName map[string]json.RawMessage
-	object := reply[max(0, strings.LastIndex(reply, "{")):]
-	if json.NewDecoder(strings.NewReader(object)).Decode(&byName) != nil {
-		return nil, errors.New("it has no JSON object")
+	byName, err := jsonreply.Find(reply, r.Criteria[0].Name)
+	if err != nil {
+		return nil, err
 	}
 	row := make([]int, len(r.Criteria))
 	for i, c := range r.Criteria {

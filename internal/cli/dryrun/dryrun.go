@@ -63,6 +63,9 @@ func (o Options) Print(runner experiment.Runner, d experiment.Design, listings m
 		fmt.Fprintln(out, "cost    none:", whyFree(d))
 		return out.Flush()
 	}
+	if runner.Batch {
+		fmt.Fprintf(out, "rounds  %d to %d, each of which can take a day\n", estimate.Rounds[0], estimate.Rounds[1])
+	}
 	fmt.Fprintf(out, "tokens  %d to %d in, %d to %d out\n", low.Input, high.Input, low.Output, high.Output)
 	if high.Reasoning > 0 {
 		fmt.Fprintf(out, "        of those out, %d to %d are a guess at reasoning\n", low.Reasoning, high.Reasoning)
@@ -156,6 +159,8 @@ func printListing(out io.Writer, name string, l models.Listing, price experiment
 		note("$%g in and $%g out a million tokens, from %s", price.Input, price.Output, l.Source)
 	}
 	switch inFlex := use.Flex.Input > 0 && l.Source != ""; {
+	case use.Batch.Input > 0:
+		note("half of that in batches")
 	case inFlex && price.Flex == experiment.TierPrice{}:
 		note("no flex price is known, so the standard one is used")
 	case inFlex:

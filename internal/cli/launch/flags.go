@@ -44,6 +44,7 @@ type PaceFlags struct {
 	Prices      string   `group:"Run" placeholder:"FILE" help:"Models' prices in litellm's JSON format, to use before the built-in ones."`
 	RPM         int      `group:"Run" name:"rpm" placeholder:"N" help:"Cap on each model's requests a minute."`
 	TPM         int      `group:"Run" name:"tpm" placeholder:"N" help:"Cap on each model's tokens a minute."`
+	Batch       bool     `group:"Run" help:"Play in rounds through the batch API of OpenAI or Anthropic, at half price. A round can take a day."`
 	DryRun      bool     `group:"Run" help:"Print the trials, the likely cost and the prompts. Call nothing."`
 	NetworkDisk bool     `group:"Run" help:"The file is on NFS, Lustre or the like, so keep no write-ahead log. The file remembers this, and a shard has it always."`
 	Show        string   `group:"Run" placeholder:"CONDITION" help:"With --dry-run, print only this condition's prompts."`

@@ -145,6 +145,9 @@ func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
 	if failure != nil && failure.Kind == llm.Unauthorized && f.BaseURL != "" && os.Getenv("HAGGLE_API_KEY") == "" {
 		next = "A server named by --base-url gets the key in HAGGLE_API_KEY, which is not set. " + next
 	}
+	if p.InBatches > 0 {
+		next = fmt.Sprintf("%d calls are in a batch, which goes on at the provider and is paid for once. %s", p.InBatches, next)
+	}
 	if cause == nil {
 		return fmt.Errorf("%d of %d trials faulted. %s", p.Faults, p.Planned, next)
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/models"
+	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -18,9 +20,12 @@ func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 	r := f.Base
 	r.Models, r.AgentTimeout = map[string]llm.Model{}, f.GivenTimeout()
 	r.Concurrency, r.RequestsPerMinute, r.TokensPerMinute = f.Concurrency, f.RPM, f.TPM
+	r.Batch = r.Batch || f.Batch
 	switch {
 	case f.Concurrency < 1:
 		return r, errors.New("--concurrency must be at least 1")
+	case f.Batch && f.Out == "" && !f.DryRun && f.Reviewer == "":
+		return r, errors.New("--batch needs --out RUN.db, since a round can take a day")
 	case f.Show != "" && !f.DryRun:
 		return r, errors.New("--show needs --dry-run")
 	case f.Budget != nil && !(*f.Budget > 0):
@@ -42,10 +47,29 @@ func (f *RunFlags) runner(d *experiment.Design) (experiment.Runner, error) {
 			return r, err
 		}
 	}
+	f.keepOwnServersDirect(r.Models)
+	hasBatches := func(m llm.Model) bool { _, has := m.(wire.Batcher); return has }
+	if f.Batch && !slices.ContainsFunc(slices.Collect(maps.Values(r.Models)), hasBatches) {
+		return r, errors.New("--batch needs an openai: or anthropic: model, or a compat: server that has OpenAI's batch API")
+	}
 	if f.Model != "" && r.Models[f.Model] == nil {
 		return r, fmt.Errorf("--model %s would not be used: every side already has its own model or strategy", f.Model)
 	}
 	return r, nil
+}
+
+// keepOwnServersDirect hides a compat model's batches if a provider that surely has them is in the run.
+// Beside one of those, it is most likely a local model.
+func (f *RunFlags) keepOwnServersDirect(opened map[string]llm.Model) {
+	providerOf := func(name string) string { return models.Provider(f.serverOf(name).Model) }
+	hasProvider := slices.ContainsFunc(slices.Collect(maps.Keys(opened)), func(name string) bool {
+		return providerOf(name) == "openai" || providerOf(name) == "anthropic"
+	})
+	for name, model := range opened {
+		if hasProvider && providerOf(name) == "compat" {
+			opened[name] = llm.Func(model.Generate)
+		}
+	}
 }
 
 // called names the models that the command calls.

@@ -33,7 +33,7 @@ type ServerFlags struct {
 	BaseURL   string            `group:"Model" name:"base-url" placeholder:"URL" help:"Server for the model. It gets the key in HAGGLE_API_KEY, if any, and never a provider's."`
 	ServerKey map[string]string `group:"Model" placeholder:"URL=VARIABLE" help:"Let the server at URL have the key in an environment variable."`
 	Header    []string          `group:"Model" sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header to the model's server. It is never stored."`
-	Timeout   time.Duration     `group:"Model" default:"5m" help:"Deadline for one attempt at a call. In the flex tier the default is 15m."`
+	Timeout   time.Duration     `group:"Model" default:"5m" help:"Deadline for one attempt at a call. In the flex tier the default is 15m, and for Anthropic 10m to 30m."`
 
 	givenTimeout time.Duration
 }
@@ -46,7 +46,9 @@ type Server struct {
 
 // Validate is called by the flag parser.
 func (f *Flags) Validate(parsed *kong.Context) error {
+	namesItsModels := parsed.Selected() != nil && parsed.Selected().Name == "tournament"
 	switch {
+	case f.BaseURL != "" && namesItsModels:
 	case f.BaseURL != "" && f.Model == "":
 		return errors.New("--base-url needs --model, to say which model is there, such as --model compat:NAME")
 	case len(f.Header) > 0 && f.Model == "":

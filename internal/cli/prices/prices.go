@@ -35,6 +35,16 @@ type Entry struct {
 	PriorityCacheRead  float64 `json:"cache_read_input_token_cost_priority,omitempty"`
 	PriorityCacheWrite float64 `json:"cache_creation_input_token_cost_priority,omitempty"`
 
+	UltrafastInput      float64 `json:"input_cost_per_token_ultrafast,omitempty"`
+	UltrafastOutput     float64 `json:"output_cost_per_token_ultrafast,omitempty"`
+	UltrafastCacheRead  float64 `json:"cache_read_input_token_cost_ultrafast,omitempty"`
+	UltrafastCacheWrite float64 `json:"cache_creation_input_token_cost_ultrafast,omitempty"`
+
+	// Anthropic's fast mode costs so many times the standard price.
+	Times struct {
+		Fast float64 `json:"fast,omitempty"`
+	} `json:"provider_specific_entry,omitzero"`
+
 	Shutdown  string `json:"deprecation_date,omitempty"`
 	Successor string `json:"successor_model,omitempty"`
 
@@ -55,6 +65,12 @@ func (e Entry) Price() experiment.TokenPrice {
 	if e.PriorityInput > 0 && e.PriorityOutput > 0 {
 		p.Priority = tier(e.PriorityInput, e.PriorityOutput, e.PriorityCacheRead, e.PriorityCacheWrite)
 	}
+	if fast := e.Times.Fast; fast > 0 {
+		p.Priority = tier(fast**e.Input, fast**e.Output, fast*e.CacheRead, fast*e.CacheWrite)
+	}
+	if e.UltrafastInput > 0 && e.UltrafastOutput > 0 {
+		p.Ultrafast = tier(e.UltrafastInput, e.UltrafastOutput, e.UltrafastCacheRead, e.UltrafastCacheWrite)
+	}
 	return p
 }
 
@@ -66,10 +82,13 @@ func tier(input, output, cacheRead, cacheWrite float64) experiment.TierPrice {
 }
 
 // UsualEffort is the reasoning effort of a call that sets none. Where the
-// catalogue only says that the model reasons, it is taken as medium.
+// catalogue only says that the model reasons, it is taken as its provider's usual one.
 func (e Entry) UsualEffort() string {
-	// Before Claude 5, Anthropic's models could reason but did not unless asked.
-	if e.ThinksByDefault || e.AlwaysThinks || e.CanReason && e.Provider != "anthropic" {
+	switch thinks := e.ThinksByDefault || e.AlwaysThinks; {
+	case e.Provider == "anthropic" && thinks:
+		return cmp.Or(e.DefaultEffort, "high")
+	case e.Provider == "anthropic": // before Claude 5, they could reason but did not unless asked
+	case thinks || e.CanReason:
 		return cmp.Or(e.DefaultEffort, "medium")
 	}
 	return "none"

@@ -25,8 +25,8 @@ func TestCurrentModels(t *testing.T) {
 	}{
 		"openai:gpt-6-luna":           {0.1, 0.01, 0.125, 0.5, "medium"},
 		"openai:gpt-5.4-mini":         {0.75, 0.075, 0, 4.5, "none"},
-		"anthropic:claude-sonnet-5-5": {2, 0.1, 2.5, 10, "medium"},
-		"anthropic:claude-fable-5-2":  {8, 0.2, 10, 40, "medium"},
+		"anthropic:claude-sonnet-5-5": {2, 0.1, 2.5, 10, "high"},
+		"anthropic:claude-fable-5-2":  {8, 0.2, 10, 40, "high"},
 		"anthropic:claude-haiku-4-5":  {1, 0.1, 1.25, 5, "none"},
 	} {
 		e, found, err := Builtin().Find(name)

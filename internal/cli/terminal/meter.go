@@ -56,6 +56,9 @@ func StartMeter(ctx context.Context, prices map[string]experiment.TokenPrice) *M
 func (m *Meter) Update(p experiment.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if isSent := p.InBatches > m.latest.InBatches; isSent && !m.terminal {
+		fmt.Fprintf(os.Stderr, "round %d: %d calls in a batch\n", p.Round, p.InBatches-m.latest.InBatches)
+	}
 	m.latest = p
 	if m.started.IsZero() {
 		m.started, m.before = time.Now(), p.Done
@@ -81,11 +84,11 @@ func (m *Meter) draw() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	p := m.latest
-	if p.Planned == 0 {
+	if isLongWait := p.InBatches > 0 && !m.terminal; p.Planned == 0 || isLongWait {
 		return
 	}
 	line, ended := m.status(), p.Done+p.Faults
-	if n := ended - m.before; n > 0 {
+	if n := ended - m.before; n > 0 && p.Round == 0 {
 		left := time.Since(m.started) / time.Duration(n) * time.Duration(p.Planned-ended)
 		line += fmt.Sprintf(", %v left", left.Round(time.Second))
 	}
@@ -106,6 +109,9 @@ func (m *Meter) draw() {
 func (m *Meter) status() string {
 	p := m.latest
 	line := fmt.Sprintf("%d/%d done, %d deals, %d faults", p.Done, p.Planned, p.Deals, p.Faults)
+	if p.InBatches > 0 {
+		line = fmt.Sprintf("round %d, %d calls waiting; %s", p.Round, p.InBatches, line)
+	}
 	if cost, known := p.Bill.Cost(m.prices); known && len(p.Bill) > 0 {
 		line += ", " + Dollars(cost) + " spent"
 	}
@@ -123,7 +129,7 @@ func (m *Meter) Stop() experiment.Progress {
 	} else if m.drawn {
 		m.say(m.status())
 	}
-	if doubtful := m.latest.Bill.Unaccounted(m.prices); doubtful > 0 {
+	if doubtful := m.latest.Bill.Unaccounted(m.prices); doubtful > 0 && m.latest.InBatches == 0 {
 		m.say(fmt.Sprintf("%d calls gave no usage, and may have been billed up to %s besides", total.Uncounted,
 			Dollars(doubtful)))
 	}

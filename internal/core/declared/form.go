@@ -11,6 +11,7 @@ import (
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/core/jsonreply"
 	"github.com/haggle/haggle/terms"
 )
 
@@ -162,21 +163,19 @@ type reply struct {
 // Read returns the move in a reply, which may have other text round it. The plan is returned even with an error.
 func (f Form) Read(text string) (Move, error) {
 	var r reply
-	start := strings.IndexByte(text, '{')
-	if start < 0 {
-		return Move{}, fmt.Errorf("it is not a JSON object, and begins %.60q", text)
+	object, err := jsonreply.Find(text, "act")
+	if err == nil {
+		err = jsonreply.Decode(object, &r)
 	}
-	decoder := json.NewDecoder(strings.NewReader(text[start:]))
-	if err := decoder.Decode(&r); err != nil {
-		if misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err); isMisfit {
-			return Move{}, fmt.Errorf("its %q cannot be a JSON %s", misfit.Field, misfit.Value)
-		}
-		return Move{}, fmt.Errorf("its JSON is broken: %w", err)
+	switch misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err); {
+	case errors.Is(err, jsonreply.ErrNone):
+		return Move{}, fmt.Errorf("it is not a JSON object, and begins %.60q", text)
+	case isMisfit:
+		return Move{}, fmt.Errorf("its %q cannot be a JSON %s", misfit.Field, misfit.Value)
+	case err != nil:
+		return Move{}, err
 	}
 	move := Move{Plan: plain(r.Plan), Message: r.Message}
-	if rest := text[start+int(decoder.InputOffset()):]; strings.Contains(rest, `"act"`) {
-		return move, errors.New("it has more than one move") // the first may be only a draft
-	}
 	offer, err := f.offerIn(r)
 	theirs, isGiven := f.theirs(), err == nil && offer != dialogue.Act{}
 	switch act := strings.ToLower(strings.TrimSpace(r.Act)); {

@@ -13,11 +13,13 @@ type Tally struct {
 	// Calls counts every attempt, failed ones too.
 	Calls int `json:"calls"`
 	llm.Usage
-	// Flex and Priority are the parts of Usage that were served in those tiers.
-	Flex     llm.Usage `json:"flex,omitzero"`
-	Priority llm.Usage `json:"priority,omitzero"`
+	// These are the parts of Usage that were served in those tiers. Priority is also called fast.
+	Flex      llm.Usage `json:"flex,omitzero"`
+	Priority  llm.Usage `json:"priority,omitzero"`
+	Ultrafast llm.Usage `json:"ultrafast,omitzero"`
+	Batch     llm.Usage `json:"batch,omitzero"`
 	// Charged is the dollars that the server itself reported, and ChargedFor the
-	// part of Usage that they cover. That part is in neither tier.
+	// part of Usage that they cover. That part is in no tier.
 	Charged    float64   `json:"charged,omitempty"`
 	ChargedFor llm.Usage `json:"charged_for,omitzero"`
 	// LongestReply is the most output tokens of any one call.
@@ -45,8 +47,12 @@ func TallyOf(resp llm.Response, bound llm.Usage) Tally {
 		t.Charged, t.ChargedFor = *resp.Cost, t.Usage
 	case resp.ServiceTier == "flex":
 		t.Flex = t.Usage
-	case resp.ServiceTier == "priority":
+	case resp.ServiceTier == "priority" || resp.ServiceTier == "fast":
 		t.Priority = t.Usage
+	case resp.ServiceTier == "ultrafast":
+		t.Ultrafast = t.Usage
+	case resp.ServiceTier == batchTier:
+		t.Batch = t.Usage
 	}
 	return t
 }
@@ -57,6 +63,8 @@ func (t Tally) plus(more Tally) Tally {
 		Usage:        t.Plus(more.Usage),
 		Flex:         t.Flex.Plus(more.Flex),
 		Priority:     t.Priority.Plus(more.Priority),
+		Ultrafast:    t.Ultrafast.Plus(more.Ultrafast),
+		Batch:        t.Batch.Plus(more.Batch),
 		Charged:      t.Charged + more.Charged,
 		ChargedFor:   t.ChargedFor.Plus(more.ChargedFor),
 		LongestReply: max(t.LongestReply, more.LongestReply),

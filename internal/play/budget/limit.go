@@ -69,8 +69,8 @@ func lengthOf(resp llm.Response) int {
 	return len(resp.Text) + len(resp.Reasoning)
 }
 
-// replyLimit is our limit on one request, over its attempts.
-type replyLimit struct {
+// Limit is our limit on one request, over its attempts.
+type Limit struct {
 	// atLeast is raised when a reply is cut.
 	atLeast int
 	// refused is a limit that the server had no room for. It bounds the reply without being sent.
@@ -81,7 +81,7 @@ type replyLimit struct {
 var errLimitInTheWay = errors.New("our token limit was in the way")
 
 // giveWay reports whether the limit that we sent spoiled an attempt, and if so changes it.
-func (l *replyLimit) giveWay(sent int, resp llm.Response, err error) bool {
+func (l *Limit) giveWay(sent int, resp llm.Response, err error) bool {
 	switch {
 	case noRoomFor(err):
 		l.refused = sent

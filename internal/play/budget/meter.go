@@ -53,7 +53,7 @@ type Attempt struct {
 
 // For returns the model for one request. It repeats an attempt for as long as our own token limit spoils it.
 func (m *Meter) For(order Order) llm.Func {
-	var limit replyLimit
+	var limit Limit
 	var attempt llm.Model = llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
 		return m.attempt(ctx, order, req, &limit)
 	})
@@ -77,11 +77,9 @@ func (m *Meter) Refund(excess llm.Usage) {
 }
 
 // attempt makes one paid call, having reserved its worst case.
-func (m *Meter) attempt(ctx context.Context, order Order, req llm.Request, limit *replyLimit) (llm.Response, error) {
-	size := RequestBytes(req) // no token is shorter than a byte
-	longest, usual := m.lengths.expect()
-	output := cmp.Or(req.MaxTokens, limit.refused, max(usual, limit.atLeast))
-	call := Attempt{Request: req, Bound: llm.Usage{Input: size, CacheWritten: size, Output: output}}
+func (m *Meter) attempt(ctx context.Context, order Order, req llm.Request, limit *Limit) (llm.Response, error) {
+	longest, _ := m.lengths.expect()
+	call := Attempt{Request: req, Bound: m.boundOf(req, *limit)}
 	hasOurLimit, isSqueezed := false, false
 	if m.purse != nil {
 		held, err := m.purse.reserve(ctx, order.Rank, m.account, call.Bound, max(shortestUsefulReply, longest))
@@ -98,7 +96,8 @@ func (m *Meter) attempt(ctx context.Context, order Order, req llm.Request, limit
 	if err := order.Ledger.Begin(call.Bound); err != nil {
 		return llm.Response{}, err
 	}
-	m.send(order.Lasting, &call)
+	resp, err := m.model.Generate(order.Lasting, call.Request)
+	m.record(&call, resp, err)
 	isOutOfMoney := isSqueezed && ranOutOfRoom(call.Response, call.Err)
 	call.IsCut = isOutOfMoney || hasOurLimit && limit.giveWay(call.Request.MaxTokens, call.Response, call.Err)
 	switch err := order.Ledger.End(call); {
@@ -112,8 +111,15 @@ func (m *Meter) attempt(ctx context.Context, order Order, req llm.Request, limit
 	return call.Response, call.Err
 }
 
-func (m *Meter) send(ctx context.Context, call *Attempt) {
-	resp, err := m.model.Generate(ctx, call.Request)
+func (m *Meter) boundOf(req llm.Request, limit Limit) llm.Usage {
+	size := RequestBytes(req) // no token is shorter than a byte
+	_, usual := m.lengths.expect()
+	output := cmp.Or(req.MaxTokens, limit.refused, max(usual, limit.atLeast))
+	return llm.Usage{Input: size, CacheWritten: size, Output: output}
+}
+
+// record gives a call its reply, and clears its bound if its cost is known.
+func (m *Meter) record(call *Attempt, resp llm.Response, err error) {
 	if err == nil {
 		resp, err = resp.Normalize()
 	}
@@ -121,7 +127,7 @@ func (m *Meter) send(ctx context.Context, call *Attempt) {
 		m.lengths.add(lengthOf(resp))
 	}
 	call.Response, call.Err = resp, err
-	if isCostKnown := resp.Usage != nil || resp.Cost != nil || isUnbilled(err); isCostKnown {
+	if isCostKnown := resp.Usage != nil || resp.Cost != nil || IsUnbilled(err); isCostKnown {
 		call.Bound = llm.Usage{}
 	}
 }

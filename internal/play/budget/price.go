@@ -15,10 +15,11 @@ type TokenPrice struct {
 	// CacheWrite is the price of a token written to the cache. Zero means a
 	// quarter more than Input, which is what OpenAI and Anthropic charge.
 	CacheWrite float64 `json:"cache_write,omitempty"`
-	// Flex and Priority are for replies that say they were served in those tiers.
-	// Zero means the standard price.
-	Flex     TierPrice `json:"flex,omitzero"`
-	Priority TierPrice `json:"priority,omitzero"`
+	// These are for replies that say they were served in those tiers. Zero means
+	// the standard price. A batch is always at half of that.
+	Flex      TierPrice `json:"flex,omitzero"`
+	Priority  TierPrice `json:"priority,omitzero"`
+	Ultrafast TierPrice `json:"ultrafast,omitzero"`
 }
 
 // TierPrice is the price in one service tier. Its fields are those of [TokenPrice].
@@ -46,7 +47,9 @@ func (p TokenPrice) cost(t Tally) float64 {
 	standard := p.standard()
 	dollars := standard.of(t.Usage) - standard.of(t.ChargedFor) + t.Charged
 	dollars += cmp.Or(p.Flex, standard).of(t.Flex) - standard.of(t.Flex)
-	return dollars + (cmp.Or(p.Priority, standard).of(t.Priority) - standard.of(t.Priority))
+	dollars += cmp.Or(p.Priority, standard).of(t.Priority) - standard.of(t.Priority)
+	dollars += cmp.Or(p.Ultrafast, standard).of(t.Ultrafast) - standard.of(t.Ultrafast)
+	return dollars - (1-batchShare)*standard.of(t.Batch)
 }
 
 // atMost prices a call's bound, whose prompt may or may not have been written to the cache.
@@ -64,7 +67,7 @@ func (p TokenPrice) markup(t Tally) float64 {
 
 // IsValid reports whether every rate of a price is a number of dollars that is not negative.
 func IsValid(p TokenPrice) bool {
-	for _, tier := range []TierPrice{p.standard(), p.Flex, p.Priority} {
+	for _, tier := range []TierPrice{p.standard(), p.Flex, p.Priority, p.Ultrafast} {
 		for _, rate := range []float64{tier.Input, tier.Output, tier.CachedInput, tier.CacheWrite} {
 			if !(rate >= 0 && rate < 1e9) {
 				return false

@@ -96,11 +96,15 @@ func (p *Purse) abandon(h *hold) {
 func (p *Purse) settle(h *hold, used Tally) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.charge(h, used)
+	p.inFlight--
+	p.dispatch()
+}
+
+func (p *Purse) charge(h *hold, used Tally) {
 	p.left += h.dollars - h.price.cost(used) - h.worstCase(used.Bound)
 	h.hiddenInput = max(h.hiddenInput, used.Input-h.size)
 	h.markup = max(h.markup, h.price.markup(used))
-	p.inFlight--
-	p.dispatch()
 }
 
 // refund takes back a part of a bound that has proved too large.

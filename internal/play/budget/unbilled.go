@@ -11,9 +11,9 @@ import (
 // StatusOverloaded is Anthropic's HTTP status for a server that is down.
 const StatusOverloaded = 529
 
-// isUnbilled reports a failure that cost nothing beyond any usage that it gave.
+// IsUnbilled reports a failure that cost nothing beyond any usage that it gave.
 // A timeout, a gateway's error or an unreadable success may hide a finished reply.
-func isUnbilled(err error) bool {
+func IsUnbilled(err error) bool {
 	failure, ok := errors.AsType[*llm.Error](err)
 	switch {
 	case NeverSent(err):

@@ -50,25 +50,26 @@ func Encode[T any](request T, extraBody string) ([]byte, error) {
 	return body, nil
 }
 
-// Finish judges a reply by why it stopped, in any server's words, and normalizes it.
+// Finish judges a reply by why it stopped, in any server's words, and normalizes it. Servers keep
+// adding reasons, so a reply is whole only if it gives none, or one that is known to mean that.
 func Finish(resp llm.Response, reason string) (llm.Response, error) {
-	var kind llm.Kind
+	kind := llm.Unavailable // another sample may well be whole
 	// Gemini adds a detail, as in "content_filter: SAFETY".
 	word, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(reason), "finishreason"), ":")
 	switch word {
+	case "", "unspecified", "null", "none",
+		"stop", "end_turn", "stop_sequence", "end", "eos", "eos_token", "complete", "completed", "finished":
+		return resp.Normalize()
 	case "length", "model_length", "max_tokens", "maxtokens":
 		resp.Truncated = true
-	case "refusal", "content_filter", "content_filtered", "safety":
-		kind = llm.Refused
-	case "error", "insufficient_system_resource", "aborted", "abort", "pause_turn":
-		kind = llm.Unavailable
-	case "model_context_window_exceeded":
-		kind = llm.Overflow
+		return resp.Normalize()
 	case "tool_calls", "tool_call", "tool_use", "function_call":
 		return CalledTool(resp, "")
-	}
-	if kind == "" {
-		return resp.Normalize()
+	case "refusal", "content_filter", "content_filtered", "safety", "sensitive", "recitation", "guardrail_intervened",
+		"blocklist", "prohibited_content", "spii":
+		kind = llm.Refused
+	case "model_context_window_exceeded":
+		kind = llm.Overflow
 	}
 	// "I can do $5" may have been on its way to $520.
 	resp.Text = ""

@@ -119,7 +119,7 @@ func Unreachable(ctx context.Context, err error, secrets ...string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Kind == llm.Oversized {
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
 		return failure
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -135,17 +135,14 @@ func Unreachable(ctx context.Context, err error, secrets ...string) error {
 // Reader turns the body of a successful HTTP reply into a model's.
 type Reader func(header http.Header, body []byte, secrets []string) (llm.Response, error)
 
-// Receive makes a model's reply of what an HTTP client returned. ctx is the caller's.
+// Receive makes a model's reply of what an SDK returned through [Intercept]. ctx is the caller's.
 func Receive(ctx context.Context, raw *http.Response, sendErr error, key string, read Reader) (llm.Response, error) {
-	if raw == nil {
+	if sendErr != nil || raw == nil {
 		return llm.Response{}, Unreachable(ctx, cmp.Or(sendErr, errors.New("no reply")), key)
 	}
 	secrets := append(Secrets(raw.Request), key)
 	body, err := ReadBody(raw)
-	switch {
-	case raw.StatusCode >= 300:
-		return llm.Response{}, Classify(raw.StatusCode, raw.Header, body, secrets...)
-	case err != nil:
+	if err != nil {
 		return llm.Response{}, Unreachable(ctx, err, secrets...)
 	}
 	return read(raw.Header, body, secrets)

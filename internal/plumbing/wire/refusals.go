@@ -51,27 +51,46 @@ type sender = func(req llm.Request, otherTokenField bool) (llm.Response, error)
 // in refusing it. The refusal is remembered, and reported in Dropped. An effort
 // or a tier is never dropped: that would be another experiment, or another price.
 func (r *Refusals) Call(req llm.Request, send sender) (llm.Response, error) {
-	known := r.under(req.ReasoningEffort)
 	for {
-		refused, reduced := Setting(known.Load()), req
-		var dropped []string
-		if refused&Temperature != 0 && req.Temperature != nil {
-			reduced.Temperature, dropped = nil, append(dropped, "temperature")
-		}
-		if refused&TopP != 0 && req.TopP != nil {
-			reduced.TopP, dropped = nil, append(dropped, "top_p")
-		}
-		if refused&Schema != 0 && req.Schema != "" {
-			reduced.Schema, dropped = "", append(dropped, "response_format")
-		}
+		reduced, refused, dropped := r.reduce(req)
 		resp, err := send(reduced, refused&TokenField != 0)
 		if named := blamed(err, reduced) &^ refused; named != 0 {
-			known.Or(uint32(named))
+			r.under(req.ReasoningEffort).Or(uint32(named))
 			continue
 		}
 		resp.Dropped = append(dropped, resp.Dropped...)
 		return resp, asBadSetting(err, req)
 	}
+}
+
+// Reduce and Learn are the two halves of Call, for a request whose answer comes later.
+func (r *Refusals) Reduce(req llm.Request) (_ llm.Request, otherTokenField bool, dropped []string) {
+	reduced, refused, dropped := r.reduce(req)
+	return reduced, refused&TokenField != 0, dropped
+}
+
+// Learn reports whether a failure names a setting that the request can go without.
+func (r *Refusals) Learn(req llm.Request, failure error) bool {
+	named := blamed(failure, req)
+	r.under(req.ReasoningEffort).Or(uint32(named))
+	if named == 0 {
+		_ = asBadSetting(failure, req) // it changes the failure's kind
+	}
+	return named != 0
+}
+
+func (r *Refusals) reduce(req llm.Request) (_ llm.Request, refused Setting, dropped []string) {
+	refused = Setting(r.under(req.ReasoningEffort).Load())
+	if refused&Temperature != 0 && req.Temperature != nil {
+		req.Temperature, dropped = nil, append(dropped, "temperature")
+	}
+	if refused&TopP != 0 && req.TopP != nil {
+		req.TopP, dropped = nil, append(dropped, "top_p")
+	}
+	if refused&Schema != 0 && req.Schema != "" {
+		req.Schema, dropped = "", append(dropped, "response_format")
+	}
+	return req, refused, dropped
 }
 
 func asBadSetting(err error, req llm.Request) error {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/haggle/haggle/internal/testkit/fakeserver"
 )
 
 // BenchmarkScale times the built command, and reports its peak memory. Run it with -benchtime 1x.
@@ -53,5 +55,23 @@ func peakMegabytes(b *testing.B, command *exec.Cmd, refusal string) float64 {
 			_, line, _ := strings.Cut(string(status), "VmHWM:")
 			_, _ = fmt.Sscan(line, &kilobytes) // a process that has just ended has no such line
 		}
+	}
+}
+
+// BenchmarkBatch has 10,020 trials wait in each of its rounds. Run it with -benchtime 1x.
+func BenchmarkBatch(b *testing.B) {
+	haggle := build(b)
+	for _, model := range []string{"openai:m", "anthropic:m"} {
+		b.Run(model, func(b *testing.B) {
+			for b.Loop() {
+				server := (&fakeserver.Batches{}).Start(b)
+				run := exec.Command(haggle, "run", "anchoring", "--sample", "20", "--repeats", "167", "--no-survey", "--batch",
+					"--model", model, "--base-url", server.URL, "--out", filepath.Join(b.TempDir(), "run.db"))
+				b.ReportMetric(peakMegabytes(b, run, ""), "peak-MB")
+				batches, _ := server.Sizes()
+				b.ReportMetric(float64(batches[0]), "calls/batch")
+				b.ReportMetric(float64(len(batches)), "rounds")
+			}
+		})
 	}
 }

@@ -1,3 +1,4 @@
+// Package anthropic is the format of Anthropic's Messages API.
 package anthropic
 
 import (
@@ -15,6 +16,7 @@ type request struct {
 	MaxTokens   int       `json:"max_tokens"`
 	Temperature *float64  `json:"temperature,omitempty"`
 	TopP        *float64  `json:"top_p,omitempty"`
+	Stream      bool      `json:"stream,omitempty"`
 	additions
 }
 
@@ -38,36 +40,33 @@ type additions struct {
 	} `json:"output_config,omitzero"`
 }
 
-func newAdditions(req llm.Request) (a additions, err error) {
+func newAdditions(model string, req llm.Request) (a additions, err error) {
 	if req.ServiceTier == "flex" {
 		return a, &llm.Error{Kind: llm.BadSetting, Message: "Anthropic has no flex tier"}
 	}
-	if req.ReasoningEffort == "none" {
-		a.Thinking = json.RawMessage(`{"type":"disabled"}`)
-	} else {
-		a.Output.Effort = req.ReasoningEffort
-	}
+	a.Thinking, a.Output.Effort, err = thinkingFor(model, req)
 	if req.Schema != "" {
 		a.Output.Format = json.RawMessage(`{"type":"json_schema","schema":` + req.Schema + `}`)
 	}
-	return a, nil
+	return a, err
 }
 
 // Additions returns the fields of a request that langchaingo cannot send.
-func Additions(req llm.Request) ([]byte, error) {
-	a, err := newAdditions(req)
+func Additions(model string, req llm.Request) ([]byte, error) {
+	a, err := newAdditions(model, req)
 	if err != nil {
 		return nil, err
 	}
 	return wire.Encode(a, req.ExtraBody)
 }
 
-func encode(model string, req llm.Request) ([]byte, error) {
-	a, err := newAdditions(req)
+// Encode returns a request's body.
+func Encode(model string, req llm.Request, asStream bool) ([]byte, error) {
+	a, err := newAdditions(model, req)
 	if err != nil {
 		return nil, err
 	}
-	out := request{Model: model, System: req.System, additions: a}
+	out := request{Model: model, System: req.System, Stream: asStream, additions: a}
 	out.MaxTokens, out.Temperature, out.TopP = req.MaxTokens, req.Temperature, req.TopP
 	for i, m := range req.Messages {
 		text := block{Type: "text", Text: m.Text}
@@ -82,11 +81,14 @@ func encode(model string, req llm.Request) ([]byte, error) {
 }
 
 type reply struct {
-	Model      string          `json:"model"`
-	Error      json.RawMessage `json:"error"`
-	Content    []block         `json:"content"`
-	StopReason string          `json:"stop_reason"`
-	Usage      struct {
+	Model       string          `json:"model"`
+	Error       json.RawMessage `json:"error"`
+	Content     []block         `json:"content"`
+	StopReason  string          `json:"stop_reason"`
+	StopDetails struct {
+		Category string `json:"category"`
+	} `json:"stop_details"`
+	Usage struct {
 		// Fresh leaves out what the cache read or wrote.
 		Fresh    int `json:"input_tokens"`
 		Cached   int `json:"cache_read_input_tokens"`
@@ -95,9 +97,13 @@ type reply struct {
 		OfOutput struct {
 			Thinking int `json:"thinking_tokens"`
 		} `json:"output_tokens_details"`
-		ServiceTier string `json:"service_tier"`
+		// Its service tier is not read: a priority one is paid for beforehand.
+		Speed string `json:"speed"`
 	} `json:"usage"`
 }
+
+const refusedReasoning = "reasoning_extraction: this Claude model will not write a chain of thought into its reply; " +
+	"turn chain_of_thought off and set a reasoning effort, so that it thinks in its own way, or use another model"
 
 // hiddenThinking stands for thinking whose text was withheld, so that it still shows to have happened.
 const hiddenThinking = "(thinking withheld by the server)"
@@ -107,7 +113,7 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 	var r reply
 	err := json.Unmarshal(body, &r)
 	u := r.Usage
-	resp := llm.Response{Model: wire.Clean(r.Model, secrets...), ServiceTier: wire.Tier(u.ServiceTier)}
+	resp := llm.Response{Model: wire.Clean(r.Model, secrets...), ServiceTier: wire.Tier(u.Speed)}
 	input, thinking := u.Fresh+u.Cached+u.Written, u.OfOutput.Thinking
 	if input > 0 && min(u.Fresh, u.Cached, u.Written, u.Output, thinking) >= 0 {
 		resp.Usage = &llm.Usage{Input: input, Cached: u.Cached, CacheWritten: u.Written, Output: u.Output}
@@ -118,6 +124,9 @@ func Read(header http.Header, body []byte, secrets []string) (llm.Response, erro
 		return resp, wire.Classify(http.StatusOK, header, body, secrets...)
 	case err != nil || r.Content == nil && r.StopReason == "":
 		return resp, wire.Unreadable("a message", body, secrets)
+	}
+	if r.StopDetails.Category == "reasoning_extraction" {
+		return resp, &llm.Error{Kind: llm.Refused, Message: refusedReasoning}
 	}
 	thought := false
 	for _, b := range r.Content {

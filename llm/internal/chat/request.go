@@ -39,7 +39,9 @@ func newAdditions(req llm.Request) additions {
 }
 
 // Additions returns the fields of a request that langchaingo cannot send.
-func Additions(req llm.Request) ([]byte, error) { return wire.Encode(newAdditions(req), req.ExtraBody) }
+func Additions(_ string, req llm.Request) ([]byte, error) {
+	return wire.Encode(newAdditions(req), req.ExtraBody)
+}
 
 // Encode returns a request's body. newTokenField sends the limit as max_completion_tokens.
 func Encode(model string, req llm.Request, newTokenField bool) ([]byte, error) {

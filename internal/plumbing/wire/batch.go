@@ -1,0 +1,85 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/haggle/haggle/llm"
+)
+
+// Batcher is a model whose provider takes many requests at once, and answers them within a day.
+type Batcher interface {
+	BatchForm() BatchForm
+	// BatchLine encodes a request. It also returns the settings that it goes without.
+	BatchLine(id string, req llm.Request) (line []byte, dropped []string, err error)
+	// Learn reports whether the failure of a line has changed how its request would now be sent.
+	Learn(req llm.Request, failure error) bool
+
+	CreateBatch(ctx context.Context, mark BatchMark, lines *io.SectionReader) (id string, err error)
+	// FindBatches returns each batch that may be the one with a mark.
+	FindBatches(ctx context.Context, mark BatchMark) (ids []string, err error)
+	// BatchResults gives take the results, in any order, if the batch has ended.
+	BatchResults(ctx context.Context, id string, take func(BatchResult) error) (hasEnded bool, err error)
+}
+
+// BatchForm is the most that a provider takes in one batch, and what stands between two lines.
+type BatchForm struct {
+	Requests  int
+	Bytes     int64
+	Separator byte
+}
+
+// BatchMark is what is known of a batch before it is made, by which to find it after a crash.
+type BatchMark struct {
+	Name string
+	// Time is just before the batch was first sent.
+	Time time.Time
+	Size int
+}
+
+// Earliest allows for a clock that is ahead of the provider's.
+func (m BatchMark) Earliest() time.Time { return m.Time.Add(-time.Hour) }
+
+// BatchResult is the reply to one line, or its failure.
+type BatchResult struct {
+	ID       string
+	Response llm.Response
+	Err      error
+}
+
+// These are the errors of a batch of which nothing was run or billed.
+var (
+	ErrBatchRefused  = errors.New("the provider refused the batch")
+	ErrBatchTooLarge = errors.New("the batch is more than the provider will queue")
+)
+
+// NotRun is the failure of a line that its batch ended without. It costs nothing.
+func NotRun(why string) error {
+	return &llm.Error{Kind: llm.NoCapacity, Message: "its batch ended before it was run: " + Clean(why)}
+}
+
+// EachLine reads and closes a download of results. It passes over a line that is larger than any reply may be.
+func EachLine(ctx context.Context, body io.ReadCloser, visit func(line []byte) error) error {
+	defer body.Close()
+	lines, wasTooLong := bufio.NewReaderSize(body, largestReply), false
+	for {
+		line, err := lines.ReadSlice('\n')
+		isTooLong, isLast := errors.Is(err, bufio.ErrBufferFull), errors.Is(err, io.EOF)
+		if err != nil && !isTooLong && !isLast {
+			return Unreachable(ctx, err)
+		}
+		if !isTooLong && !wasTooLong && len(bytes.TrimSpace(line)) > 0 {
+			if err := visit(line); err != nil {
+				return err
+			}
+		}
+		if isLast {
+			return nil
+		}
+		wasTooLong = isTooLong
+	}
+}
