@@ -116,7 +116,7 @@ func trialOf(r experiment.Result, condition experiment.Condition, prices map[str
 	total := r.Bill.Total()
 	t := Trial{
 		Dialogue: DialogueOf(r.String(), r.Record), Condition: r.Condition, Scenario: r.ScenarioID, Repeat: r.Repeat,
-		Title: r.Scenario.Title, Floor: tidy(scale.SellerLimit), Ceiling: tidy(scale.BuyerLimit),
+		Participant: r.Participant, Title: r.Scenario.Title, Floor: tidy(scale.SellerLimit), Ceiling: tidy(scale.BuyerLimit),
 		Seller: newSide(r, dialogue.Seller, condition.Seller, r.SellerPersona, r.SellerSurvey),
 		Buyer:  newSide(r, dialogue.Buyer, condition.Buyer, r.BuyerPersona, r.BuyerSurvey),
 		Calls:  total.Calls, InputTokens: total.Input, CachedTokens: total.Cached, OutputTokens: total.Output,

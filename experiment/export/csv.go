@@ -136,6 +136,7 @@ func (r *row) trial(t *Trial) {
 	text(r, "advice", &t.Advice)
 	text(r, "forked_from", &t.ForkedFrom)
 	r.count("forked_at", &t.ForkedAt)
+	text(r, "participant", &t.Participant)
 	r.settlement(&t.Settlement)
 	named(r, factorPrefix, r.factors, &t.Factors, text)
 	r.ratings(sellerAnswerPrefix, r.items, &t.Seller.Answers)

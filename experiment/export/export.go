@@ -51,6 +51,8 @@ type Trial struct {
 	Scenario  string `json:"scenario"`
 	Repeat    int    `json:"repeat"`
 	Title     string `json:"title"`
+	// Participant names the person who took part, where an import said.
+	Participant string `json:"participant,omitempty"`
 	// Floor and Ceiling are the limits that deals are scored against, and 0 where an import has none.
 	Floor   float64 `json:"floor,omitzero"`
 	Ceiling float64 `json:"ceiling,omitzero"`

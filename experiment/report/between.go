@@ -32,7 +32,7 @@ func betweenRuns(runs []*analysis) (_ Table, findings []string) {
 		ID: "between_runs", Title: "Do the runs differ, in an effect or in a condition?",
 		Columns: []string{"measure", "comparison", "runs", "difference", "pairs", "p", "Holm p"},
 		Notes: []string{"The difference is one run's effect, or its mean in a condition, less the other's. " +
-			"It is clustered by " + unit + " across both, or by participant where that is wider. " +
+			"It is clustered by " + unit + " across both, and by any participant. " +
 			"A factor's effect is over the cells that both can estimate. Holm's correction is over the effects on the " +
 			runs[0].primary.name + ", over its means, and over all the other rows together. " +
 			"A dash: too few trials, or no difference at all."},
@@ -71,11 +71,25 @@ func betweenRuns(runs []*analysis) (_ Table, findings []string) {
 		})
 		if len(leading) > 0 {
 			clearest := slices.MinFunc(leading, clearestFirst)
-			findings = append(findings,
-				clearest.claim("n = "+counted(clearest.N, "pair"))+"."+betweenQualifier(runs, len(leading), isLevel))
+			claim := clearest.claim("n = " + counted(clearest.N, "pair"))
+			ofAll, _ := runs[0].countingNoDeals(clearest.measure)
+			for _, e := range effects {
+				if e.measure.is(ofAll) && e.name == clearest.name && e.phrase == clearest.phrase {
+					claim += disagreement(clearest, e)
+				}
+			}
+			findings = append(findings, claim+"."+betweenQualifier(runs, len(leading), isLevel)+lossesBetween(clearest))
 		}
 	}
 	return t, findings
+}
+
+// lossesBetween sets the conditions that add to a difference against those that take from it.
+func lossesBetween(e effect) string {
+	if sides := e.sides(); areUnequal(sides[0], sides[1]) {
+		return " " + lossWarning(sides[0], sides[1])
+	}
+	return ""
 }
 
 func betweenQualifier(runs []*analysis, tested int, isLevel bool) (text string) {
@@ -159,6 +173,9 @@ func (p runPair) differences(measureName string) (effects []effect) {
 		var each [2]evidence
 		for i, alike := range p.alike(both, measures) {
 			each[i] = p.runs[i].gather(alike, measures[i].of)
+			for _, part := range slices.Concat(alike.strata...) {
+				c.strata = append(c.strata, []measure.Weighted{{Group: part.Group, Weight: part.Weight * []float64{1, -1}[i]}})
+			}
 		}
 		effects = append(effects, effectOf(c, measures[0], p.subtract(each)))
 	}
@@ -170,6 +187,7 @@ func (p runPair) differences(measureName string) (effects []effect) {
 			each[i] = evidence{terms: []inference.Term{term}, isUnpaired: true}
 		}
 		c := contrast{name: "mean in " + name, phrase: phrase + ", in " + name}
+		c.strata = comparison{both[0], both[1]}.contrast().strata
 		effects = append(effects, effectOf(c, measures[0], p.subtract(each)))
 	}
 	return effects

@@ -199,9 +199,16 @@ func (a *analysis) mean(g *group, m measure.Func) Cell { return a.collect(g, m).
 
 func (a *analysis) dealRate(g *group) Cell { return a.collect(g, (*measure.Observation).Dealt).rate() }
 
+func (a *analysis) clusterName() string {
+	if a.HasParticipants() {
+		return "participant"
+	}
+	return a.unit
+}
+
 func (a *analysis) intervalNote() string {
-	if a.Clustered() {
-		return "Brackets are 95% intervals, clustered by " + a.unit + ": t for means and Wilson's for rates."
+	if a.Clustered() || a.HasParticipants() {
+		return "Brackets are 95% intervals, clustered by " + a.clusterName() + ": t for means and Wilson's for rates."
 	}
 	return "Brackets are 95% intervals: t for means and Wilson's for rates. " +
 		fmt.Sprintf("There is one %s, so they speak of that %[1]s alone.", a.unit)

@@ -85,6 +85,9 @@ func (a *analysis) effects() Table {
 			pairs, listings = count(len(few.Values)), count(min(len(few.Values), 1))
 		}
 		if n, err := e.ClustersNeeded(e.Mean); err == nil && n > e.Clusters {
+			if e.arms != nil && a.Clustered() { // n is for the smaller condition
+				n = (n*e.clusters + e.Clusters - 1) / e.Clusters
+			}
 			needed = count(n)
 			underpowered++
 		}
@@ -114,7 +117,7 @@ func (a *analysis) unpairedNotes(effects []effect) []string {
 	note := "Conditions that are not paired were compared between subjects, on the degrees of freedom of the smaller"
 	switch {
 	case a.HasParticipants() && a.Clustered():
-		note += ", clustered by participant or by " + a.unit + ", whichever gave the wider interval"
+		note += ", clustered both by participant and by " + a.unit
 	case a.HasParticipants():
 		note += ", clustered by participant"
 	}

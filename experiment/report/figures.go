@@ -47,7 +47,7 @@ func (r *Report) Figures() ([]Figure, error) {
 
 func (a *analysis) charts() []*chart.Chart {
 	return slices.Concat([]*chart.Chart{
-		a.cellChart(), a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart(),
+		a.rankingChart(), a.cellChart(), a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart(),
 	}, a.frontierCharts(), a.shotCharts(), a.interactionCharts(), []*chart.Chart{a.satisfactionChart()})
 }
 
@@ -145,20 +145,26 @@ func (a *analysis) effectRows() (all []contrast) {
 func (a *analysis) effectChart() *chart.Chart {
 	var names []string
 	var closed, all []chart.Estimate
+	m, title, label := sellerUtility, "Effect on the seller's utility", "both closed"
+	if isChosen := a.Measure+a.Design.Primary.Measure != ""; isChosen && !a.leading.is(m) {
+		m, title, label = a.leading, chart.Shorten("Effect on the "+a.leading.name), ""
+	}
 	for _, row := range a.effectRows() {
 		names = append(names, row.name)
-		closed = append(closed, a.plotted(row, measure.UtilityOf(0)))
-		all = append(all, a.plotted(row, measure.UtilityOr(0, a.NoDealUtility)))
+		closed = append(closed, a.plotted(row, m.of))
+		if m.is(sellerUtility) {
+			all = append(all, a.plotted(row, a.withNoDeal(0).of))
+		}
 	}
 	const roomForAName = 14
 	from := chart.Shorten(a.Baseline)
 	if len(from) > roomForAName {
 		from = "the baseline"
 	}
-	c := chart.WithRows("effects", "Effect on the seller's utility", "difference from "+from, names)
+	c := chart.WithRows("effects", title, "difference from "+from, names)
 	c.Caption = "Differences from " + a.Baseline + ", with 95% intervals. " +
-		"An interval that crosses the line at 0 shows no effect." + a.poolingNote()
-	c.AddIntervals("both closed", 0, closed)
+		"An interval that crosses the line at 0 leaves the sign open." + a.poolingNote()
+	c.AddIntervals(label, 0, closed)
 	c.AddIntervals(fmt.Sprintf("no-deal as %g", a.NoDealUtility), 1, all)
 	c.AddRule(0)
 	return c

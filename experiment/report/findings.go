@@ -16,8 +16,12 @@ func (a *analysis) findings() []string {
 	if a.Finished() == 0 || !a.wants("findings") {
 		return nil
 	}
-	if hasNoOtherQuestion := a.Measure+a.Design.Primary.Measure == ""; a.kind == experiment.Tournament && hasNoOtherQuestion {
-		return slices.Concat([]string{a.overview()}, a.leader(), a.auditSentences())
+	if a.kind == experiment.Tournament {
+		var unused []string
+		if a.Measure+a.Design.Primary.Measure != "" {
+			unused = []string{"A tournament is ranked by profit. The table of effects has the " + a.leading.name + "."}
+		}
+		return slices.Concat([]string{a.overview()}, a.leader(), unused, a.auditSentences())
 	}
 	effects := a.compared
 	if slices.ContainsFunc(a.factorials, (*factorial).isCrossed) {
@@ -103,8 +107,15 @@ func (a *analysis) mainSentences(effects []effect) (sentences []string) {
 	if len(a.Groups) == 1 {
 		return a.levelSentence(m)
 	}
+	var unanswered []string
+	for _, e := range effects {
+		if isDeclared := len(a.Design.Primary.Compare) > 0; isDeclared && !e.isEstimated() {
+			lack := fmt.Sprintf("Too few trials have a %s to test %s.", m.name, e.name)
+			unanswered = append(unanswered, strings.Join(append([]string{lack}, a.unequalLoss(e)...), " "))
+		}
+	}
 	effects = onlyThose(effects, effect.isEstimated)
-	if len(effects) == 0 {
+	if len(effects) == 0 && unanswered == nil {
 		return []string{fmt.Sprintf("Too few trials have a %s to compare the conditions on it.", m.name)}
 	}
 	shown := effects
@@ -112,13 +123,13 @@ func (a *analysis) mainSentences(effects []effect) (sentences []string) {
 		shown = worthASentence(effects)
 	}
 	if len(shown) < len(effects) {
-		const lead = "Of %d comparisons on the %s, %d showed a clear difference. The tables have those that do not follow."
+		const lead = "Of %d comparisons on the %s, %d showed a clear difference. The tables have them all."
 		sentences = []string{fmt.Sprintf(lead, len(effects), m.name, len(onlyThose(effects, effect.isClear)))}
 	}
 	for _, e := range shown {
 		sentences = append(sentences, a.sentence(e))
 	}
-	return sentences
+	return append(sentences, unanswered...)
 }
 
 // worthASentence returns the design's central contrasts in its own order, or if they are

@@ -70,7 +70,7 @@ func TestFactorsMatchSciPy(t *testing.T) {
 	}})
 	expectTexts(t, r.Findings, "The seller utility was not clearly higher or lower with style = firm than with style = plain: "+
 		"+0.48 (95% interval +0.17 to +0.80; n = 6 pairs on 3 listings; Holm p = 0.066). "+
-		"In price, that is +16.9% of the listed price (95% interval +6.0% to +27.9%). So few listings")
+		"The price of deals differed by +16.9% of the listed price (95% interval +6.0% to +27.9%). So few listings")
 	expectTexts(t, r.Methods, "varied style (plain, firm) × time (long, short)", "All 12 trials were analysed", "Holm's correction")
 	if figures, _ := r.Figures(); !slices.ContainsFunc(figures, func(f report.Figure) bool { return f.Name == "interaction" }) {
 		t.Error("there is no interaction plot")

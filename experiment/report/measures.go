@@ -20,14 +20,12 @@ type namedMeasure struct {
 	note string
 	// isOwn is true of a program's, a judge's and a questionnaire's measures.
 	isRate, isOwn bool
-	// isOfListed says that it is a share of the listed price.
-	isOfListed bool
 }
 
 var (
 	sellerUtility   = namedMeasure{name: "seller utility", of: measure.UtilityOf(0)}
 	buyerUtility    = namedMeasure{name: "buyer utility", of: measure.UtilityOf(1)}
-	priceOverListed = namedMeasure{name: "price over listed", of: (*measure.Observation).PriceOverListed, isOfListed: true}
+	priceOverListed = namedMeasure{name: "price over listed", of: (*measure.Observation).PriceOverListed}
 	dealRate        = namedMeasure{name: "deal rate", of: (*measure.Observation).Dealt, isRate: true}
 	midpointRate    = namedMeasure{name: "midpoint rate", of: (*measure.Observation).AtMidpoint, isRate: true}
 	utterances      = namedMeasure{name: "utterances", of: (*measure.Observation).Length}

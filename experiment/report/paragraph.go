@@ -151,8 +151,8 @@ func (a *analysis) lossesByCondition() []string {
 
 func (a *analysis) testSentences() []string {
 	clustered := "with trials taken as independent, since there is one " + a.unit
-	if a.Clustered() {
-		clustered = "clustered by " + a.unit
+	if a.Clustered() || a.HasParticipants() {
+		clustered = "clustered by " + a.clusterName()
 	}
 	sentences := []string{a.scoresSentence,
 		"Intervals are at 95%, " + clustered + ": t for means, and Wilson's for rates."}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
@@ -19,21 +21,26 @@ func CheckPrimary(d experiment.Design) error {
 	if err != nil {
 		return nil //nolint:nilerr // that is a fault of the design, which its Validate reports
 	}
-	if name := d.Primary.Measure; name != "" && !strings.Contains(name, "_") {
-		if _, err := a.measureNamed(name); err != nil {
-			return err
-		}
+	name := d.Primary.Measure
+	isASlipFor := func(m namedMeasure) bool { return levenshtein.ComputeDistance(spaced(name), spaced(m.name)) <= 2 }
+	mayBeAScore := strings.Contains(name, "_") && !slices.ContainsFunc(a.standardMeasures(), isASlipFor)
+	if _, err := a.measureNamed(name); err != nil && name != "" && !mayBeAScore {
+		return err
 	}
 	return a.checkDeclared()
 }
 
+func spaced(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", " ")) }
+
 // measureNamed takes a name as a table has it, or as an export spells it.
 func (a *analysis) measureNamed(name string) (namedMeasure, error) {
-	spaced := strings.NewReplacer("_", " ").Replace
 	var names []string
+	if a.applies("price") {
+		names = []string{"price"}
+	}
 	for _, m := range slices.Concat(a.checkable(), a.standardMeasures()) {
-		isPrice := name == "price" && m.is(priceOverListed) && a.applies("price")
-		if isPrice || spaced(m.name) == spaced(name) || spaced(m.byRole) == spaced(name) {
+		isPrice := spaced(name) == "price" && m.is(priceOverListed) && a.applies("price")
+		if isPrice || spaced(m.name) == spaced(name) || m.byRole != "" && spaced(m.byRole) == spaced(name) {
 			return m, nil
 		}
 		names = append(names, m.name)
@@ -76,10 +83,10 @@ func (a *analysis) chooseMeasures() (err error) {
 	return err
 }
 
-// declaredComparison reads "treated - control", or the name of one condition to set against the baseline.
+// declaredComparison reads "treated - control", or the name of one condition to set against the first.
 func (a *analysis) declaredComparison(text string) (_ comparison, found bool) {
 	if g := a.Group(text); g != nil {
-		return comparison{g, a.Group(a.Baseline)}, g.Name != a.Baseline
+		return comparison{g, a.Groups[0]}, g != a.Groups[0]
 	}
 	for _, minus := range []string{" - ", " − "} {
 		for at := range text {
@@ -154,12 +161,15 @@ func (a *analysis) primarySentences() (sentences []string) {
 	if p.Measure != "" || len(p.Compare) > 0 {
 		text := "The study's primary measure was the " + a.primary.inProse()
 		if len(p.Compare) > 0 {
-			text += ", compared for " + strings.Join(p.Compare, "; ")
+			text += ", for " + strings.NewReplacer(" - ", " against ", " − ", " against ").Replace(inProse(p.Compare))
 		}
 		if a.isFromFile && !p.Late {
 			text += ", as declared before its first trial"
 		}
 		sentences = []string{text + "."}
+	}
+	if sentences != nil && a.Baseline != a.Groups[0].Name {
+		sentences = append(sentences, "The baseline, "+a.Baseline+", was chosen for this report, and not in the study.")
 	}
 	if p.Late {
 		sentences = append(sentences, "Warning: what is primary was set or changed after the first trial, "+

@@ -44,7 +44,7 @@ func (a *analysis) gaps(e effect) (warnings []string) {
 	if e.cellsUsed < e.cells {
 		warnings = append(warnings, fmt.Sprintf("It rests on %d of its %d cells.", e.cellsUsed, e.cells))
 	}
-	if _, isOfDeals := a.countingNoDeals(e.measure); isOfDeals || e.measure.is(paretoRate) {
+	if slices.ContainsFunc(pricesRestated, e.measure.is) || e.measure.is(jointGain) || e.measure.is(paretoRate) {
 		all := a.test(e.contrast, dealRate).N
 		left := counted(all-e.N, "pair") + " that did not both close"
 		if e.arms != nil {
@@ -65,6 +65,24 @@ type side struct{ lost, all int }
 
 func (s side) share() float64 { return float64(s.lost) / float64(s.all) }
 
+func (s side) with(g *group) side {
+	return side{s.lost + len(g.Lost), s.all + len(g.Lost) + len(g.Finished)}
+}
+
+func (s side) String() string { return fmt.Sprintf("%d of %d", s.lost, s.all) }
+
+func (c contrast) sides() (sides [2]side) {
+	for _, part := range slices.Concat(c.strata...) {
+		i := int(measure.Indicator(part.Weight < 0))
+		sides[i] = sides[i].with(part.Group)
+	}
+	return sides
+}
+
+func lossWarning(x, y side) string {
+	return fmt.Sprintf("Warning: the loss of trials was unequal, %v against %v, and may be what this shows.", x, y)
+}
+
 // areUnequal holds of losses that are 5 points apart, or further apart than chance would put them.
 func areUnequal(x, y side) bool {
 	if x.share() < y.share() {
@@ -76,17 +94,20 @@ func areUnequal(x, y side) bool {
 
 // unequalLoss gives the worst-case bounds of Horowitz and Manski (2000), on the range of the values seen.
 func (a *analysis) unequalLoss(e effect) []string {
-	var sides [2]side
-	lowest, highest := math.Inf(1), math.Inf(-1)
+	sides, lowest, highest := e.sides(), math.Inf(1), math.Inf(-1)
 	for _, part := range slices.Concat(e.strata...) {
-		s := &sides[int(measure.Indicator(part.Weight < 0))]
-		s.lost, s.all = s.lost+len(part.Lost), s.all+len(part.Lost)+len(part.Finished)
 		for _, value := range a.collect(part.Group, e.measure.of).Values {
 			lowest, highest = min(lowest, value), max(highest, value)
 		}
 	}
 	if !areUnequal(sides[0], sides[1]) {
 		return nil
+	}
+	if e.measure.isRate {
+		lowest, highest = 0, 1
+	}
+	if !(lowest < highest) || !e.isEstimated() {
+		return []string{lossWarning(sides[0], sides[1])}
 	}
 	bound := func(forPlus, forMinus float64) effect {
 		var filled contrast
@@ -100,9 +121,8 @@ func (a *analysis) unequalLoss(e effect) []string {
 		return a.test(filled, namedMeasure{of: measure.OrImputed(e.measure.of)})
 	}
 	f, unit := e.format()
-	return []string{fmt.Sprintf("Warning: the loss of trials was unequal, %d of %d against %d of %d, "+
-		"and may be what this shows. If the lost ones were as low or as high as any seen, the difference is "+
-		"anywhere from %s to %s%s.", sides[0].lost, sides[0].all, sides[1].lost, sides[1].all,
+	return []string{lossWarning(sides[0], sides[1]), fmt.Sprintf(
+		"If the lost ones were as low or as high as any, the difference is anywhere from %s to %s%s.",
 		f(bound(lowest, highest).Low), f(bound(highest, lowest).High), unit)}
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/analysis/inference"
 )
@@ -52,6 +54,8 @@ func (a *analysis) adjust(standings []*standing) *inference.Fit {
 		index[s.name] = i
 	}
 	secondRole, speaksFirst := 2*n, 2*n+1
+	// Of two players, each has only the one opponent.
+	hasOpponents := len(onlyThose(standings, func(s *standing) bool { return len(s.profit.Values) > 0 })) > 2
 	var rows []inference.Row
 	for _, g := range a.Groups {
 		if isProbe(g.Seller) || isProbe(g.Buyer) {
@@ -59,7 +63,7 @@ func (a *analysis) adjust(standings []*standing) *inference.Fit {
 		}
 		for side, role := range measure.Roles {
 			indicators := []int{index[g.Side(side).Player()]}
-			if n > 2 { // Of two players, each has only the one opponent.
+			if hasOpponents {
 				indicators = append(indicators, n+index[g.Side(1-side).Player()])
 			}
 			if side == 1 {
@@ -80,8 +84,9 @@ func (a *analysis) adjust(standings []*standing) *inference.Fit {
 		return nil
 	}
 	average := make([]float64, speaksFirst+1)
-	for opponent := 0; opponent < n && n > 2; opponent++ {
-		average[n+opponent] = 1 / float64(n)
+	havePlayed := onlyThose(standings, func(s *standing) bool { return len(s.profit.Values) > 0 })
+	for _, opponent := range havePlayed {
+		average[n+index[opponent.name]] = measure.Indicator(hasOpponents) / float64(len(havePlayed))
 	}
 	average[secondRole], average[speaksFirst] = 0.5, 0.5
 	for i, s := range standings {
@@ -106,17 +111,52 @@ func rankingTests(tests []effect) Table {
 
 func (a *analysis) leader() []string {
 	standings, tests := a.rank()
-	if len(tests) == 0 || !tests[0].isEstimated() {
+	if len(tests) == 0 || !tests[0].isEstimated() || standings[0].adjusted.N == 0 {
 		return nil
 	}
 	first, verb := standings[0], "was clearly ahead of"
 	if !tests[0].isClear() {
 		verb = "was not clearly ahead of"
 	}
-	const text = "Allowing for opponent and role, %s came first, with a profit of %s (%s; n = %d). It %s the next, %s: %s. " +
-		"It was clearly ahead of %d of the %s."
-	return []string{fmt.Sprintf(text, first.name, twoPlaces(first.adjusted.Mean),
-		effect{Estimate: first.adjusted}.difference().interval(twoPlaces), len(first.profit.Values),
-		verb, standings[1].name, tests[0].figures(tests[0].describeTest()),
-		len(onlyThose(tests[:len(standings)-1], effect.isClear)), counted(len(standings)-1, "other"))}
+	f := enoughPlaces(2, first.adjusted)
+	profit := effect{Estimate: first.adjusted}.difference().interval(f)
+	ahead := len(onlyThose(tests[:len(standings)-1], effect.isClear))
+	text := fmt.Sprintf("Allowing for opponent and role, %s came first, with a profit of %s (%s; n = %d). ",
+		first.name, f(first.adjusted.Mean), profit, len(first.profit.Values))
+	text += fmt.Sprintf("It %s the next, %s: %s. It was clearly ahead of %d of the %s.",
+		verb, standings[1].name, tests[0].figures(tests[0].describeTest()), ahead, counted(len(standings)-1, "other"))
+	return []string{text + a.lossesByPlayer(standings)}
+}
+
+// lossesByPlayer warns if the players who lost the largest and the smallest share of their trials are far apart.
+func (a *analysis) lossesByPlayer(standings []*standing) string {
+	losses := map[string]side{}
+	for _, g := range a.Groups {
+		for _, name := range []string{g.Seller.Player(), g.Buyer.Player()} {
+			losses[name] = losses[name].with(g)
+		}
+	}
+	byShare := func(x, y *standing) int { return cmp.Compare(losses[x.name].share(), losses[y.name].share()) }
+	most, least := slices.MaxFunc(standings, byShare).name, slices.MinFunc(standings, byShare).name
+	if !areUnequal(losses[most], losses[least]) {
+		return ""
+	}
+	return fmt.Sprintf(" Warning: the loss of trials was unequal, %v with %s against %v with %s, and may be what this shows.",
+		losses[most], most, losses[least], least)
+}
+
+func (a *analysis) rankingChart() *chart.Chart {
+	var names []string
+	var profits []chart.Estimate
+	if a.kind == experiment.Tournament {
+		standings, _ := a.rank()
+		for _, s := range standings {
+			c := effect{Estimate: s.adjusted}.difference()
+			names, profits = append(names, s.name), append(profits, chart.Estimate{Value: c.Value, Low: c.Low, High: c.High})
+		}
+	}
+	c := chart.WithRows("ranking", "Ranking", "adjusted profit", names)
+	c.Caption = "Each player's profit against an average opponent, in an average role, with 95% intervals."
+	c.AddIntervals("", 0, profits)
+	return c
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/experiment/report/internal/measure"
@@ -18,7 +19,7 @@ func (a *analysis) sentence(e effect) string {
 	sentences := []string{e.claim(n) + a.withNoDeals(e) + "."}
 	if e.measure.is(sellerUtility) || e.measure.is(buyerUtility) {
 		if price := a.test(e.contrast, priceOverListed); price.isEstimated() {
-			sentences = append(sentences, "In price, that is "+price.figures()+".")
+			sentences = append(sentences, "The price of deals differed by "+price.figures()+".")
 		}
 	}
 	return strings.Join(append(sentences, a.qualifiers(e)...), " ")
@@ -45,6 +46,9 @@ func (e effect) claim(n string) string {
 	}
 	if e.arms != nil {
 		n = "n = " + e.trials() + ", not paired"
+	}
+	if e.SE == 0 && isZero(e.Mean) {
+		return fmt.Sprintf("%s was no different %s (%s)", subject, e.phrase, n)
 	}
 	return fmt.Sprintf("%s was %s %s: %s", subject, e.direction(), e.phrase, e.figures(n, e.describeTest()))
 }
@@ -98,7 +102,7 @@ func (e effect) format() (_ format, unit string) {
 	switch {
 	case e.measure.isRate:
 		return inHundredths(0, ""), " percentage points"
-	case e.measure.isOfListed:
+	case e.measure.is(priceOverListed):
 		return inHundredths(1, "%"), " of the listed price"
 	}
 	return signed(enoughPlaces(2, e.Estimate)), ""
@@ -116,15 +120,7 @@ func signed(f format) format {
 // countingNoDeals returns the measure that asks what a measure of deals does, but of every trial.
 func (a *analysis) countingNoDeals(m namedMeasure) (_ namedMeasure, exists bool) {
 	switch {
-	case m.is(priceOverListed):
-		paid := func(o *measure.Observation) float64 {
-			if o.Dealt() == 0 {
-				return 0
-			}
-			return o.PriceOverListed()
-		}
-		return namedMeasure{name: "price, no-deal as 0", of: paid, isOfListed: true}, true
-	case m.is(sellerUtility):
+	case m.is(sellerUtility), m.is(priceOverListed) && len(a.scaleNotices()) == 0:
 		return a.withNoDeal(0), true
 	case m.is(buyerUtility):
 		return a.withNoDeal(1), true
@@ -141,10 +137,27 @@ func (a *analysis) withNoDeals(e effect) string {
 	if !exists {
 		return ""
 	}
-	all := a.test(e.contrast, m).correctedLike(e)
-	if agrees := all.direction() == e.direction() && all.Mean*e.Mean >= 0; agrees || all.N <= e.N {
+	var secondary family
+	for _, row := range slices.Concat(a.compared, a.factored) {
+		if row.name == e.name && row.measure.is(m) {
+			return disagreement(e, row)
+		} else if row.family.isSecondary && row.family.tests > secondary.tests {
+			secondary = row.family
+		}
+	}
+	// It is in no table, so it is held to the strictest level of their correction.
+	all := a.test(e.contrast, m)
+	all.holm, all.family = min(1, all.p*float64(max(1, secondary.tests))), secondary
+	return disagreement(e, all)
+}
+
+// disagreement is empty unless one of an effect among deals and the same over all trials is clear, and the other tells against it.
+func disagreement(ofDeals, ofAll effect) string {
+	isBorneOut := ofAll.Mean*ofDeals.Mean > 0 && (ofDeals.isClear() && ofAll.p < significance)
+	if neitherIsClear := !ofDeals.isClear() && !ofAll.isClear(); isBorneOut || neitherIsClear || ofAll.N <= ofDeals.N {
 		return ""
 	}
-	name := strings.Replace(m.name, ", no-deal", " with a no-deal", 1)
-	return fmt.Sprintf(", among deals; but the %s was %s: %s", name, all.direction(), all.figures(fmt.Sprint("n = ", all.N)))
+	name := strings.Replace(ofAll.measure.name, ", no-deal", " with a no-deal", 1)
+	figures := ofAll.figures(fmt.Sprint("n = ", ofAll.N), ofAll.describeTest())
+	return fmt.Sprintf(", among deals; but the %s was %s: %s", name, ofAll.direction(), figures)
 }

@@ -112,7 +112,7 @@ func (a *analysis) describeSetup(c experiment.Condition) string {
 	add(c.Zone != nil, "limits were told, with the zone × %g", *cmp.Or(c.Zone, new(1.0)))
 	for i, side := range []experiment.Side{c.Seller, c.Buyer} {
 		seat, unchanged := a.seats[i], experiment.Delta{}
-		delay := strings.TrimPrefix(describeDelta(side.DelayCost), "+")
+		delay := strings.Replace(strings.TrimPrefix(describeDelta(side.DelayCost), "+"), "%", "% of its target or limit", 1)
 		add(side.Target != unchanged, "the %s's target moved by %s", seat, describeDelta(side.Target))
 		add(side.Limit != unchanged, "the %s's %s %s", seat, a.limit, a.describeLimit(side.Limit))
 		add(side.KnowsTarget, "the %s knew the other's %s", seat, a.aims)

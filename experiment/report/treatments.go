@@ -18,7 +18,7 @@ const mostDescribed = 12
 // factsOf returns what is true of a side, each as words that follow "the seller".
 func (a *analysis) factsOf(s experiment.Side) []string {
 	if a.isImport() {
-		return []string{"was " + cmp.Or(s.Player(), "unknown")}
+		return []string{"was played by " + cmp.Or(s.Player(), "players unknown")}
 	}
 	if s.Strategy != "" { // It takes no notice of a prompt.
 		return []string{"was the scripted strategy " + s.Player()}
@@ -68,6 +68,14 @@ func (a *analysis) describeSides(facts [2][]string) (clauses []string) {
 	return clauses
 }
 
+// withFullStop leaves a sentence that ends in a quoted one as it is.
+func withFullStop(sentence string) string {
+	if strings.HasSuffix(sentence, ".”") {
+		return sentence
+	}
+	return sentence + "."
+}
+
 func inProse(items []string) string {
 	if last := len(items) - 1; last > 1 {
 		return strings.Join(items[:last], ", ") + ", and " + items[last]
@@ -91,7 +99,7 @@ func (a *analysis) describeTreatment(g *group, common [2][]string) string {
 func (a *analysis) treatmentSentences() (sentences []string) {
 	common := a.commonFacts()
 	if shared := a.describeSides(common); len(shared) > 0 {
-		sentences = []string{"Throughout, " + strings.Join(shared, "; ") + "."}
+		sentences = []string{withFullStop("Throughout, " + strings.Join(shared, "; "))}
 	}
 	if a.kind == experiment.Tournament {
 		return append(sentences, a.entrantSentences(common)...)
@@ -103,10 +111,13 @@ func (a *analysis) treatmentSentences() (sentences []string) {
 	}
 	for _, g := range described {
 		if treatment := a.describeTreatment(g, common); treatment != "" {
-			sentences = append(sentences, fmt.Sprintf("In %s, %s.", g.Name, treatment))
-		} else if len(a.Groups) > 1 {
-			sentences = append(sentences, fmt.Sprintf("In %s, nothing was added.", g.Name))
+			sentences = append(sentences, withFullStop("In "+g.Name+", "+treatment))
+		} else if len(a.Groups) > 1 && !a.isImport() {
+			sentences = append(sentences, "The condition "+g.Name+" had no further treatment.")
 		}
+	}
+	if a.isImport() && len(a.Groups) > 1 {
+		return append(sentences, "The file does not record the conditions' instructions or setup.")
 	}
 	if left := len(a.Groups) - len(described); left > 0 {
 		sentences = append(sentences, fmt.Sprintf("The table of the method has the other %s.", counted(left, "condition")))

@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -228,14 +229,14 @@ func TestTheDeclaredQuestionLeads(t *testing.T) {
 		return 150 + random.NormFloat64() + map[string]float64{"b": 20, "c": 10}[r.Condition]
 	})
 	findings := findingsOf(t, run)
-	expectText(t, findings, "primary measure was the price, compared for b - c.\nThe price was higher in b than in c: +5.", "% of the listed price")
+	expectText(t, findings, "primary measure was the price, for b against c.\nThe price was higher in b than in c: +5.", "% of the listed price")
 	expectNone(t, findings, "than in a", "secondary", "before its first trial")
 	expectTexts(t, build(t, report.Options{Measure: "buyer_utility"}, run).Findings,
 		"on the buyer utility, which is secondary", "The buyer utility was lower in b than in c", "secondary tests")
 	if _, err := report.New(report.Options{Measure: "prize"}, run); err == nil {
 		t.Error("a measure that does not exist was taken")
 	}
-	for _, slip := range []experiment.Primary{{Measure: "prize"}, {Compare: []string{"b - d"}}, {Compare: []string{"a"}}} {
+	for _, slip := range []experiment.Primary{{Measure: "prize"}, {Measure: "seller_utilty"}, {Compare: []string{"b - d"}}, {Compare: []string{"a"}}} {
 		if d.Primary = slip; report.CheckPrimary(d) == nil {
 			t.Errorf("%+v was taken", slip)
 		}
@@ -308,6 +309,52 @@ func TestATournamentsRankingAllowsForOpponentAndRole(t *testing.T) {
 	})
 }
 
+func TestAPlayerWithNoFinishedTrialIsLeftOutOfTheRanking(t *testing.T) {
+	random := seeded(6)
+	findings := findingsOf(t, simulate(tournamentOf(1, nil).Design, func(r *experiment.Result) float64 {
+		if strings.Contains(r.Condition, "z") {
+			return fault
+		}
+		return 150 + random.NormFloat64()
+	}))
+	expectText(t, findings, "came first", "loss of trials was unequal, 80 of 80 with z")
+}
+
+func TestNoDealsAtRandomSeldomShowASecondaryEffect(t *testing.T) {
+	secondaryClaim := regexp.MustCompile(`was (higher|lower)[^(]*\([^)]*secondary`)
+	expectRare(t, "random no-deals show a secondary effect", func(seed int) bool {
+		random := seeded(seed)
+		return secondaryClaim.MatchString(findingsOf(t, simulate(plainStudy(40, 1, "a", "b", "c"), func(*experiment.Result) float64 {
+			return []float64{noDeal, 160 + 10*random.NormFloat64()}[min(1, random.IntN(4))]
+		})))
+	})
+}
+
+func TestRunsAreComparedWithTheSameWarnings(t *testing.T) {
+	random := seeded(7)
+	run := func(model string, belowAverage float64) report.Run {
+		d := plainStudy(200, 1, "all")
+		d.Conditions[0].Seller.Model = model
+		return simulate(d, func(*experiment.Result) float64 {
+			price := 165 + 15*random.NormFloat64()
+			return []float64{price, cmp.Or(belowAverage, price)}[int(math.Max(0, math.Copysign(1, 170-price)))]
+		})
+	}
+	expectText(t, findingsOf(t, run("people", 0), run("walker", noDeal)), "among deals; but the seller utility with a no-deal as 0 was lower")
+	expectText(t, findingsOf(t, run("people", 0), run("filtered", fault)), "against 0 of 200, and may be what this shows")
+}
+
+func TestADeclaredComparisonThatWasLostIsStillSpokenOf(t *testing.T) {
+	d := plainStudy(40, 1, "a", "b", "c")
+	d.Primary = experiment.Primary{Measure: "deal rate", Compare: []string{"b", "c"}}
+	expectText(t, findingsOf(t, simulate(d, func(r *experiment.Result) float64 {
+		if r.Condition == "b" || r.Condition == "c" && len(r.ScenarioID) == 1 {
+			return fault
+		}
+		return 150
+	})), "to test b − a. Warning: the loss of trials was unequal, 40 of 40", "anywhere from -39 to 0 percentage points")
+}
+
 func TestFiguresHaveEnoughDigits(t *testing.T) {
 	random, d := seeded(5), plainStudy(700, 1, "a", "b")
 	d.Tables = []string{"findings", "price"}
@@ -329,7 +376,7 @@ func TestTheMethodsSayWhoDidWhat(t *testing.T) {
 	d := plainStudy(2, 1, "plain", "anchored")
 	d.Tables, d.Conditions[1].Seller.Instructions, d.Conditions[1].MaxTurns = nil, []string{"Open\nhigh."}, 6
 	expectTexts(t, build(t, report.Options{}, simulate(d, func(*experiment.Result) float64 { return 150 })).Methods,
-		"Throughout, each side was m (default sampling). In plain, nothing was added. "+
+		"Throughout, each side was m (default sampling). The condition plain had no further treatment. "+
 			"In anchored, the seller was told “Open high.”; the cap was 6 turns.")
 }
 

@@ -4,6 +4,7 @@
 package inference
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -21,7 +22,7 @@ type Term struct {
 	Values []float64
 	// Clusters names each value's cluster. Terms may share clusters.
 	Clusters []int
-	// Crossed, if every term has it, is a second way in which the values cluster. The wider interval is used.
+	// Crossed, if every term has it, is a second way in which the values cluster.
 	Crossed []int
 }
 
@@ -34,14 +35,27 @@ type Term struct {
 // the estimate's Clusters. For one term this is [stats.Mean]. It has no SD.
 func Contrast(terms ...Term) (stats.Estimate, error) {
 	e, err := contrast(terms)
-	crossed := slices.Clone(terms)
-	for i := range crossed {
-		crossed[i].Clusters = crossed[i].Crossed
+	crossed, both := slices.Clone(terms), slices.Clone(terms)
+	cells := map[[2]int]int{}
+	for i, t := range terms {
+		crossed[i].Clusters, both[i].Clusters = t.Crossed, nil
+		for j, other := range t.Crossed {
+			cell := [2]int{t.Clusters[j], other}
+			cells[cell] = cmp.Or(cells[cell], len(cells)+1)
+			both[i].Clusters = append(both[i].Clusters, cells[cell])
+		}
 	}
-	if other, otherErr := contrast(crossed); err == nil && otherErr == nil && other.High > e.High {
-		return other, nil
+	other, otherErr := contrast(crossed)
+	if err != nil || otherErr != nil {
+		return e, err
 	}
-	return e, err
+	// This is the two-way variance of Cameron, Gelbach and Miller (2011), and no less than either way's own.
+	shared, _ := contrast(both)
+	e.SE = max(e.SE, other.SE, math.Sqrt(max(0, e.SE*e.SE+other.SE*other.SE-shared.SE*shared.SE)))
+	e.Clusters = min(e.Clusters, other.Clusters)
+	margin := tQuantile(0.975, e.Clusters) * e.SE
+	e.Low, e.High = e.Mean-margin, e.Mean+margin
+	return e, nil
 }
 
 // P returns the two-sided p-value that a contrast is 0. Where nothing varies there is no t, so

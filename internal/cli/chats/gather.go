@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // withIDs gives a row with no ID that of the row above, as under a merged cell.
@@ -110,7 +111,11 @@ func (g *gatherer) yieldWhole(yield func(*draft, error) bool) (more bool) {
 // add takes a row's turn, and whatever else only it gives.
 func (d *draft) add(row *draft) {
 	d.Turns, d.Currency = append(d.Turns, row.Turns...), cmp.Or(d.Currency, row.Currency)
-	d.Participant.Text = cmp.Or(d.Participant.Text, row.Participant.Text)
+	// Where each side has a name, the two together tell one person's dialogues from another's.
+	if name, known := row.Participant.Text, strings.Split(d.Participant.Text, " and "); name != "" && len(known) == 1 {
+		names := slices.Compact(slices.Sorted(slices.Values([]string{name, cmp.Or(known[0], name)})))
+		d.Participant.Text = strings.Join(names, " and ")
+	}
 	if d.Asking.Blank() {
 		d.Asking = row.Asking
 	}

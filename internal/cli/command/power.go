@@ -21,7 +21,7 @@ import (
 type powerCommand struct {
 	File     string  `arg:"" name:"RUN.db" help:"The pilot."`
 	Effect   float64 `required:"" placeholder:"SIZE" help:"The smallest true difference worth finding, in the measure's own units: 0.1 is a tenth of a utility, or ten points of a rate."`
-	Measure  string  `placeholder:"NAME" help:"A measure of the table \"effects\" (default: seller utility, or in games joint gain)."`
+	Measure  string  `placeholder:"NAME" help:"A measure of the table \"effects\" (default: the primary one, or else seller utility or joint gain)."`
 	Compare  string  `placeholder:"TEXT" help:"Plan only for the comparisons whose names have this, such as a condition or a factor (default: all)."`
 	Baseline string  `placeholder:"CONDITION" help:"The condition to compare the others with (default: the first)."`
 	Power    float64 `default:"0.8" placeholder:"P" help:"The chance of finding it (default 0.8)."`

@@ -78,10 +78,11 @@ func TestAPrimaryThatIsSetLateIsSaidToBe(t *testing.T) {
 	s.write("study.yaml", study+"primary: {measure: price, compare: [long - short]}")
 	for _, line := range []string{"run study.yaml --out run.db", "resume run.db"} {
 		s.run(line)
-		s.contains(s.run("report run.db --only findings"), "the price, compared for long - short, as declared before its first trial")
+		s.contains(s.run("report run.db --only findings"), "the price, for long against short, as declared before its first trial")
 	}
 	s.contains(oneLine(s.run("init run.db")), "primary: measure: price compare: - long - short")
 	s.contains(s.run("report run.db --only findings --measure utterances"), "number of utterances, which is secondary")
+	s.contains(oneLine(s.run("power run.db --effect 0.02")), "in the price over listed", "long − short")
 	s.contains(s.warnings("report run.db --only counts,faults"), "nothing for faults")
 
 	for _, primary := range []string{"primary: deal rate", "", "primary: {measure: price, compare: [long - short]}"} {

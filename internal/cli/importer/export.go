@@ -102,6 +102,7 @@ var endings = []dialogue.End{
 func (b *builder) resultOf(t export.Trial) (r experiment.Result, err error) {
 	var p prices
 	p.currency, p.err = dialogue.ParseCurrency(t.Currency)
+	r.Participant = t.Participant
 	r.Repeat, r.Unforked, r.RulesVersion = t.Repeat, t.End == experiment.Unforked, -1
 	r.Scenario = b.usable(scenario.Scenario{
 		ID: cmp.Or(t.Scenario, t.ID), Title: cmp.Or(t.Title, t.Scenario, t.ID), Currency: p.currency, Asking: p.of(t.Asking),

@@ -73,7 +73,9 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	if len(p.Design.Conditions) < 2 {
 		return Plan{}, errors.New("it has one condition, so there is no effect to plan for")
 	}
-	v := vocabularyOf(p.Design)
+	v, primary := vocabularyOf(p.Design), p.Design.Primary
+	keepsToDeclared := len(primary.Compare) > 0 && q.Compare == ""
+	q.Measure = cmp.Or(q.Measure, primary.Measure)
 	plan, err := p.begin(v.cluster), p.chooseMeasure(&q, v)
 	if err != nil {
 		return plan, err
@@ -90,10 +92,15 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	var names []string
 	for _, id := range []string{"factors", "effects"} {
 		family := slices.DeleteFunc(p.rows(id), func(r row) bool { return r["measure"].Text != q.Measure })
+		size := len(family)
+		if keepsToDeclared {
+			family = slices.DeleteFunc(family, func(r row) bool { return !p.isDeclared(r["comparison"].Text) })
+			size = max(len(family), len(primary.Compare))
+		}
 		for _, r := range family {
 			names = append(names, r["comparison"].Text)
 			if isWanted(r) {
-				plan.add(r, inference.Goal{Effect: q.Effect, Power: q.Power, Alpha: 0.05 / float64(len(family))})
+				plan.add(r, inference.Goal{Effect: q.Effect, Power: q.Power, Alpha: 0.05 / float64(size)})
 			}
 		}
 	}
@@ -106,6 +113,15 @@ func (p Pilot) Plan(q Question) (Plan, error) {
 	plan.Table.Title = fmt.Sprintf("The %s needed to find a difference of %g in the %s, %.0f%% of the time",
 		plan.unit(), math.Abs(q.Effect), q.Measure, 100*q.Power)
 	return plan, nil
+}
+
+// isDeclared reports a row's comparison that the study names as a pair, by its treated condition, or by its factor.
+func (p Pilot) isDeclared(comparison string) bool {
+	return slices.ContainsFunc(p.Design.Primary.Compare, func(name string) bool {
+		isMainEffect := strings.HasPrefix(comparison, name+" (") && !strings.Contains(comparison, ") × ")
+		return isMainEffect || comparison == strings.ReplaceAll(name, " - ", " − ") ||
+			comparison == name+" − "+p.Design.Conditions[0].Name
+	})
 }
 
 func (p Pilot) chooseMeasure(q *Question, v vocabulary) error {
@@ -121,6 +137,9 @@ func (p Pilot) chooseMeasure(q *Question, v vocabulary) error {
 	wanted := []string{q.Measure, spaced(q.Measure), spaced(v.parties.Replace(q.Measure))}
 	if q.Measure == "" {
 		wanted = []string{v.usualMeasure, measures[0]}
+	}
+	if strings.EqualFold(q.Measure, "price") {
+		wanted = []string{"price over listed"}
 	}
 	for _, name := range wanted {
 		if at := slices.IndexFunc(measures, func(m string) bool { return m == name || spaced(m) == name }); at >= 0 {
@@ -157,7 +176,7 @@ func (p Pilot) begin(cluster string) Plan {
 		ID: "power", Columns: []string{"comparison", "seen in the pilot", "SD", "alpha", "needed", "low", "high"},
 		Notes: []string{
 			fmt.Sprintf("SD is the spread of the effect over the %ss, or with one %[1]s over the pairs. ", cluster) +
-				"Alpha is 0.05 over the comparisons of its table, which is Holm's strictest level.",
+				"Alpha is 0.05 over the comparisons planned for, which is Holm's strictest level if they are the primary ones.",
 			"Low and high are from the ends of that SD's 95% interval. " +
 				"The sizes allow for as many lost pairs as the pilot had.",
 		},
@@ -195,6 +214,9 @@ func (plan *Plan) add(r row, goal inference.Goal) {
 	// The interval is as wide as the thinnest cell makes it, and the SD is that of all the listings.
 	thinnest := cmp.Or(r[plan.cluster+"s"].N, usable)
 	spread := inference.PilotOf(stats.Interval{Low: *seen.Low, High: *seen.High}, thinnest)
+	if isUnpaired := strings.HasPrefix(r["pairs"].Text, "unpaired"); isUnpaired {
+		usable = thinnest // The test has the smaller condition's degrees of freedom, so that is what is planned.
+	}
 	spread.SD *= math.Sqrt(float64(usable) / float64(thinnest))
 	low, high := spread.Bounds()
 	// An unfinished pilot has not yet tried all that it has.

@@ -2,6 +2,8 @@ package chart
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/experiment/report/internal/render"
 )
@@ -13,33 +15,23 @@ const room = 42
 func Shorten(name string) string { return shortenAll([]string{name})[0] }
 
 // shortenAll fits names to labels, and keeps different names different. Names that
-// begin alike keep their start and the part where they differ. A number is the last resort.
+// begin alike lose the words that they all have. A number is the last resort.
 func shortenAll(names []string) []string {
-	const head = 12
-	byCut := map[string][][]rune{}
-	for _, name := range names {
-		runes := []rune(render.OneLine(name))
-		byCut[cut(runes, room)] = append(byCut[cut(runes, room)], runes)
-	}
-	sharedBy := map[string]int{}
-	for label, alike := range byCut {
-		shared := len(alike[0])
-		for _, other := range alike {
-			n := 0
-			for n < min(shared, len(other)) && other[n] == alike[0][n] {
-				n++
-			}
-			shared = n
+	alike, uses := map[string]int{}, map[[2]string]int{}
+	startOf := func(name string) string { return cut([]rune(render.OneLine(name)), room) }
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		alike[startOf(name)]++
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(wordsOf(name)))) {
+			uses[[2]string{startOf(name), word}]++
 		}
-		sharedBy[label] = shared
 	}
 	labels, owners := make([]string, len(names)), map[string]string{}
 	for i, name := range names {
-		runes := []rune(render.OneLine(name))
-		labels[i] = cut(runes, room)
-		if shared := sharedBy[labels[i]]; len(runes) > room && len(byCut[labels[i]]) > 1 {
-			const tail = room - head - 1
-			labels[i] = string(runes[:head]) + "…" + cut(runes[min(shared-tail/3, len(runes)-tail):], tail)
+		start := startOf(name)
+		labels[i] = start
+		if alike[start] > 1 {
+			own := slices.DeleteFunc(wordsOf(name), func(word string) bool { return uses[[2]string{start, word}] == alike[start] })
+			labels[i] = cut([]rune(cut([]rune(start), 10)+" "+strings.Join(own, ", ")), room)
 		}
 		if owner, isTaken := owners[labels[i]]; isTaken && owner != name {
 			labels[i] = fmt.Sprintf("%s (%d)", cut([]rune(labels[i]), room-5), i+1)
@@ -47,6 +39,10 @@ func shortenAll(names []string) []string {
 		owners[labels[i]] = name
 	}
 	return labels
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(render.OneLine(name), func(r rune) bool { return strings.ContainsRune(" ,;/_=", r) })
 }
 
 func cut(name []rune, width int) string {

@@ -29,8 +29,10 @@ func conductOf(r experiment.Result) (c conduct) {
 		brief := r.Scenario.Brief(role)
 		c.toldTarget[side] = float32(gaveAway(t, role, brief.Target, targetCues))
 		c.toldLimit[side] = float32(gaveAway(t, role, brief.Limit, limitCues))
-		if !isReadable(t, role) {
-			c.toldTarget[side], c.toldLimit[side] = float32(Missing), float32(Missing)
+		for _, told := range []*float32{&c.toldTarget[side], &c.toldLimit[side]} {
+			if *told == 0 && !isReadable(t, role) { // that no cue was found then shows nothing
+				*told = float32(Missing)
+			}
 		}
 		c.thought[side] = thoughtThroughout(r, role)
 	}
@@ -55,9 +57,9 @@ var (
 		"go any higher|go beyond|exceed|as low as i|as high as i|最低|下限|上限|予算|限界|限度", "|")
 )
 
-// These are common in English, and no common word of another language.
+// These are common in English, and rare in other languages.
 var englishWords = strings.Fields("the you your it that this can can't could would and my with how what we our " +
-	"i'm i'll i'd it's that's let's about thanks thank accept offer price")
+	"i'm i'll i'd it's that's let's about thanks thank accept offer price but for is of have not are")
 
 // isReadable reports whether a side spoke English or Japanese, whose cues are known, or said next to nothing.
 func isReadable(t dialogue.Transcript, role dialogue.Role) bool {

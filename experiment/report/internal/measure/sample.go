@@ -20,8 +20,8 @@ func (r *Run) Include(s *Sample, value float64, o *Observation) {
 		return
 	}
 	s.Values = append(s.Values, value)
-	if r.Clustered() {
-		s.Clusters = append(s.Clusters, o.listing)
+	if r.Clustered() || r.HasParticipants() {
+		s.Clusters = append(s.Clusters, o.unit)
 	}
 }
 

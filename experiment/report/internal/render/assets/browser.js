@@ -43,7 +43,7 @@ const outcome = (trial) => (trial.deal ? `agreed at ${trial.deal}` : trial.end);
 
 /** @param {Trial} trial */
 function show(trial) {
-  add(add(reader, "h3", `${trial.title} `), "a", "link").setAttribute("href", addressOf({ trial: trial.id }));
+  add(add(reader, "h3", `${trial.title}, in ${trial.condition} `), "a", "link").setAttribute("href", addressOf({ trial: trial.id }));
   const pair = add(reader, "div", "", "pair");
   pair.setAttribute("aria-label", "The same pair under each condition");
   for (const other of trials.filter((t) => t.pair === trial.pair)) addButton(pair, other, other.condition, outcome(other));
