@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,8 +26,9 @@ type round struct {
 	batches []*sending
 	trials  []int
 	// filling has each model's latest batch, and sizes its calls in all of them.
-	filling map[string]*sending
-	sizes   map[string]int
+	filling        map[string]*sending
+	sizes          map[string]int
+	isShortOfMoney bool
 }
 
 // sending is a batch, with its calls that have no result yet by the ID of their line.
@@ -52,8 +54,9 @@ type requestKey struct {
 
 // attempts is what has been learnt of a request that has had no usable reply.
 type attempts struct {
-	limit    budget.Limit
-	failures int
+	limit budget.Limit
+	// lessons counts the failures that changed how it is sent, and failures the others.
+	lessons, failures int
 	// final is the failure that the trial is to be given.
 	final error
 }
@@ -94,11 +97,15 @@ func (s *trialRun) book(call Call, req llm.Request) error {
 	if earlier.final != nil {
 		return earlier.final
 	}
+	if s.hasUnusedReplies(call.Purpose) {
+		return errors.New("its request changes each time that it is made, so no reply from a batch ever fits it")
+	}
 	if most := s.mostARound[call.Model]; most > 0 && next.sizes[call.Model] >= most {
 		return errNextRound
 	}
 	booking, isCovered := meter.Book(req, earlier.limit)
 	if !isCovered {
+		next.isShortOfMoney = true
 		return errNextRound
 	}
 	limited := req
@@ -120,6 +127,14 @@ func (s *trialRun) book(call Call, req llm.Request) error {
 	b.waiting[b.LineID(b.Size-1)] = &waitingCall{call, s.index, b.Size - 1, booking, settings}
 	next.sizes[call.Model]++
 	return errNextRound
+}
+
+// hasUnusedReplies reports that a trial keeps asking something new, and leaves what it has been sent.
+// A few such replies may be from before a resume, or to calls that are made in any order.
+func (s *trialRun) hasUnusedReplies(purpose string) bool {
+	const few = 8
+	isUnused := func(c Call) bool { return c.usable() && c.Purpose == purpose && c.Response.ServiceTier == "batch" }
+	return len(slices.DeleteFunc(slices.Clone(s.unused), func(c Call) bool { return !isUnused(c) })) > few
 }
 
 // inBatch is the error stored for a call until its result comes.

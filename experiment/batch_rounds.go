@@ -56,6 +56,10 @@ func (r *run) playRound(ctx context.Context) bool {
 		r.stop(ErrBudget)
 		return false
 	}
+	if r.round.isShortOfMoney {
+		r.warnOnce("short", "the budget cannot hold a whole round at its worst case, so some trials wait, "+
+			"and there will be more rounds; a larger budget would not make the run cost more")
+	}
 	r.update(func(p *Progress) { p.Round++ })
 	for _, b := range batches {
 		if ctx.Err() == nil {
@@ -135,10 +139,15 @@ func (r *run) collectEarlier(ctx context.Context) error {
 			r.progress.Round, r.progress.InBatches = max(r.progress.Round, b.Round), r.progress.InBatches+1
 		}
 	}
-	if len(byName) > 0 {
-		r.update(func(*Progress) {})
-		r.collect(ctx, slices.Collect(maps.Values(byName)))
+	wasInBatches := len(byName) > 0 || r.progress.Bill.Total().Batch.Input > 0
+	if wasInBatches && !r.Batch && r.progress.Done < r.progress.Planned {
+		r.warnOnce("full price", "this run was played in batches, and now goes on directly, at the full price")
 	}
+	for _, b := range byName {
+		r.warnOnce("earlier "+b.Name, fmt.Sprintf("picking up the batch %s, of %d calls, which is not paid for again",
+			cmp.Or(b.ID, b.Name), b.Size))
+	}
+	r.collect(ctx, slices.Collect(maps.Values(byName)))
 	return nil
 }
 
@@ -155,10 +164,15 @@ func (r *run) collect(ctx context.Context, batches []*sending) {
 // stop the run. After any other than those that it knows, the calls go on waiting for a resume.
 func (r *run) giveUp(b *sending, ending error) error {
 	failure, isFatal := wire.NotRun(fmt.Sprint(ending)), false
+	noResult := &llm.Error{Kind: llm.Unavailable, Message: "its batch has no result for it"}
 	switch {
-	case ending == nil, errors.Is(ending, batch.ErrGone):
-		failure = &llm.Error{Kind: llm.Unavailable, Message: "its batch has no result for it"}
+	case ending == nil:
+		failure = noResult
+	case errors.Is(ending, wire.ErrResultsGone):
+		failure = noResult
+		fallthrough
 	case errors.Is(ending, batch.ErrNotMade):
+		r.warnOnce(b.Name, fmt.Sprintf("the calls of a batch of %d go again: %v", b.Size, ending))
 	case errors.Is(ending, wire.ErrBatchTooLarge) && b.Size > 1:
 		r.mostARound[b.model] = b.Size / 2
 		r.warnOnce(b.model+" large", fmt.Sprintf("%s: %v; the rounds will be smaller", b.model, ending))
@@ -201,8 +215,7 @@ func (r *run) deliver(call *waitingCall, resp llm.Response, failure error) error
 		call.Error = attempt.Err.Error()
 	}
 	if attempt.Err != nil && !attempt.IsCut && call.settings != nil {
-		tried.failures++
-		tried.final = r.finalFailure(call, attempt.Err, tried.failures)
+		r.judgeFailure(call, attempt.Err, &tried)
 	}
 	r.attempts[key] = tried
 	if call.usable() {
@@ -212,17 +225,22 @@ func (r *run) deliver(call *waitingCall, resp llm.Response, failure error) error
 	return r.saveSoon(call)
 }
 
-// finalFailure returns nil if the request is worth another round.
-func (r *run) finalFailure(call *waitingCall, err error, failures int) error {
+// judgeFailure makes a failure final, unless the request is worth another round.
+func (r *run) judgeFailure(call *waitingCall, err error, tried *attempts) {
 	server, _ := r.batcher(call.Model)
 	failure, _ := errors.AsType[*llm.Error](err)
-	switch mayPass := server.Learn(*call.settings, err) || failure != nil && failure.Retryable(); {
-	case !mayPass:
-		return err
-	case failures >= cmp.Or(r.Attempts, triesInBatches):
-		return fmt.Errorf("after %d attempts: %w", failures, err)
+	switch {
+	case server.Learn(*call.settings, err) && tried.lessons < triesInBatches:
+		tried.lessons++
+	case failure == nil || !failure.Retryable():
+		tried.final = err
+	case tried.failures+1 >= cmp.Or(r.Attempts, triesInBatches):
+		tried.final = fmt.Errorf("it failed in %d batches, the last time with: %s", tried.failures+1, failure.Message)
+	default:
+		tried.failures++
+		topic := fmt.Sprint("again ", r.progress.Round)
+		r.warnOnce(topic, fmt.Sprintf("some calls of round %d go again: %s", r.progress.Round, failure.Message))
 	}
-	return nil
 }
 
 func negated(u llm.Usage) llm.Usage {

@@ -50,6 +50,7 @@ type Runner struct {
 	Budget float64
 	// Batch sends the calls to each model that has batches, as provider.Open's openai, anthropic and compat
 	// models do, in rounds at half price. A round has every trial's next call, and can take a day.
+	// An agent of your own is asked again for its turn once the reply has come, and must make the same request.
 	Batch bool
 
 	// Grace is how long calls in flight may still take after the run is stopped,

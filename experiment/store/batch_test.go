@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/store"
@@ -279,6 +281,36 @@ func TestABatchThatIsRefusedStopsTheRunAndCostsNothing(t *testing.T) {
 		}})
 		if progress, err := r.play(r.Context(), true); !strings.Contains(fmt.Sprint(err), "refused the batch") || r.cost(progress) != 0 {
 			r.Errorf("%+v, %v", progress, err)
+		}
+	})
+}
+
+func TestAnAgentWhoseRequestKeepsChangingFaults(t *testing.T) {
+	inEachFormat(t, func(newRun func(*fakeserver.Batches) *batchRun) {
+		r, asked := newRun(&fakeserver.Batches{}), atomic.Int64{}
+		r.design.Conditions = r.design.Conditions[:1]
+		r.design.Conditions[0].Seller = experiment.Side{Agent: "fickle", Model: r.model}
+		runner := r.runner(true)
+		runner.Agents = map[string]func(experiment.Kit) (agent.Agent, error){"fickle": func(kit experiment.Kit) (agent.Agent, error) {
+			return agent.LLM{Model: llm.Func(func(ctx context.Context, req llm.Request) (llm.Response, error) {
+				req.System += fmt.Sprint(asked.Add(1))
+				return kit.Model.Generate(ctx, req)
+			})}, nil
+		}}
+		w, _ := store.OpenWriter(r.path)
+		defer w.Close()
+		if progress, err := runner.Record(r.Context(), r.design, w); err != nil || progress.Faults != 2 || progress.Round > 10 {
+			r.Errorf("%+v, %v", progress, err)
+		}
+	})
+}
+
+func TestAServerWithNoBatchesStopsTheRun(t *testing.T) {
+	inEachFormat(t, func(newRun func(*fakeserver.Batches) *batchRun) {
+		r := newRun(&fakeserver.Batches{})
+		r.server.URL = fakeserver.Canned(r.T, fakeserver.Reply{Body: `{"error":{"message":"Unexpected endpoint"}}`}).URL
+		if _, err := r.play(r.Context(), true); !strings.Contains(fmt.Sprint(err), "no batch API") {
+			r.Error(err)
 		}
 	})
 }

@@ -50,6 +50,9 @@ func (m *model) CreateBatch(ctx context.Context, mark wire.BatchMark, lines *io.
 	if err != nil {
 		return "", wire.Unreachable(ctx, err, m.APIKey)
 	}
+	if file.ID == "" {
+		return "", nil // as with a batch that has no ID
+	}
 	batch, err := m.batches().New(ctx, sdk.BatchNewParams{
 		InputFileID: file.ID, Endpoint: sdk.BatchNewParamsEndpointV1ChatCompletions,
 		CompletionWindow: sdk.BatchNewParamsCompletionWindow24h, Metadata: sdk.Metadata{markKey: mark.Name},
@@ -94,13 +97,14 @@ func (m *model) FindBatches(ctx context.Context, mark wire.BatchMark) (ids []str
 }
 
 func (m *model) BatchResults(ctx context.Context, id string, take func(wire.BatchResult) error) (bool, error) {
-	batch, err := m.batches().Get(ctx, id)
+	var look *http.Response
+	batch, err := m.batches().Get(ctx, id, option.WithResponseInto(&look))
 	if err != nil || batch == nil {
 		return false, wire.Unreachable(ctx, cmp.Or(err, errEmpty), m.APIKey)
 	}
 	switch batch.Status {
 	case sdk.BatchStatusFailed:
-		return true, m.refusalOf(batch.Errors.Data)
+		return true, refusalOf(batch.Errors.Data, append(wire.Secrets(look.Request), m.APIKey))
 	case sdk.BatchStatusCompleted, sdk.BatchStatusExpired, sdk.BatchStatusCancelled:
 	default:
 		return false, nil
@@ -110,19 +114,18 @@ func (m *model) BatchResults(ctx context.Context, id string, take func(wire.Batc
 		if file == "" {
 			continue
 		}
-		raw, err := files.Content(ctx, file) //nolint:bodyclose // EachLine closes it
+		raw, err := files.Content(ctx, file) //nolint:bodyclose // EachResult closes it
 		if err != nil {
-			return false, wire.Unreachable(ctx, err, m.APIKey)
+			return false, wire.DownloadError(ctx, err, m.APIKey)
 		}
-		secrets := append(wire.Secrets(raw.Request), m.APIKey)
-		if err := wire.EachLine(ctx, raw.Body, func(line []byte) error { return take(readLine(line, secrets)) }); err != nil {
+		if err := wire.EachResult(ctx, raw, m.APIKey, readLine, take); err != nil {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-func (m *model) refusalOf(faults []sdk.BatchError) error {
+func refusalOf(faults []sdk.BatchError, secrets []string) error {
 	if len(faults) == 0 {
 		return wire.ErrBatchRefused
 	}
@@ -130,7 +133,7 @@ func (m *model) refusalOf(faults []sdk.BatchError) error {
 	if faults[0].Code == "token_limit_exceeded" || faults[0].Code == "request_limit_exceeded" {
 		kind = wire.ErrBatchTooLarge
 	}
-	return fmt.Errorf("%w: %s", kind, wire.Clean(faults[0].Code+": "+faults[0].Message, m.APIKey))
+	return fmt.Errorf("%w: %s", kind, wire.Clean(faults[0].Code+": "+faults[0].Message, secrets...))
 }
 
 func readLine(line []byte, secrets []string) wire.BatchResult {

@@ -17,7 +17,7 @@ func TestBatch(t *testing.T) {
 	s.fails(line+" --batch", "--out")
 	s.fails("run anchoring --batch --out none.db --model ollama:m --base-url "+server.URL, "--batch needs an openai:")
 	s.contains(s.run(line+" --batch --dry-run"), "rounds  2 to 4", "half of that in batches")
-	s.contains(s.warnings(line+" --batch --out batch.db"), "round 1: 6 calls in a batch", "round 2: 6 calls")
+	s.contains(s.warnings(line+" --batch --out batch.db"), "round 1: a batch of 6", "round 2: a batch of 6")
 	s.run(line + " --out direct.db")
 	cost := regexp.MustCompile(`"cost\w*":[^,]*`)
 	if batch, direct := s.run("export batch.db"), s.run("export direct.db"); batch == direct || cost.ReplaceAllString(batch, "") != cost.ReplaceAllString(direct, "") {

@@ -146,7 +146,7 @@ func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
 		next = "A server named by --base-url gets the key in HAGGLE_API_KEY, which is not set. " + next
 	}
 	if p.InBatches > 0 {
-		next = fmt.Sprintf("%d calls are in a batch, which goes on at the provider and is paid for once. %s", p.InBatches, next)
+		next = fmt.Sprintf("A batch of %d is out, and will not be paid for twice. %s", p.InBatches, next)
 	}
 	if cause == nil {
 		return fmt.Errorf("%d of %d trials faulted. %s", p.Faults, p.Planned, next)

@@ -57,7 +57,7 @@ func (m *Meter) Update(p experiment.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if isSent := p.InBatches > m.latest.InBatches; isSent && !m.terminal {
-		fmt.Fprintf(os.Stderr, "round %d: %d calls in a batch\n", p.Round, p.InBatches-m.latest.InBatches)
+		fmt.Fprintf(os.Stderr, "round %d: a batch of %d\n", p.Round, p.InBatches-m.latest.InBatches)
 	}
 	m.latest = p
 	if m.started.IsZero() {
@@ -110,7 +110,7 @@ func (m *Meter) status() string {
 	p := m.latest
 	line := fmt.Sprintf("%d/%d done, %d deals, %d faults", p.Done, p.Planned, p.Deals, p.Faults)
 	if p.InBatches > 0 {
-		line = fmt.Sprintf("round %d, %d calls waiting; %s", p.Round, p.InBatches, line)
+		line = fmt.Sprintf("round %d, %d waiting; %s", p.Round, p.InBatches, line)
 	}
 	if cost, known := p.Bill.Cost(m.prices); known && len(p.Bill) > 0 {
 		line += ", " + Dollars(cost) + " spent"

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -18,11 +20,22 @@ var ErrNone = errors.New("it has no JSON object")
 // Find returns the outermost object that has any of the keys. With two
 // that differ it fails, since either may be only a draft. If none has a key, it returns the first.
 func Find(reply string, keys ...string) (Object, error) {
-	objects, err := outermost(reply)
-	var found Object
-	for _, object := range objects {
+	var first, found Object
+	noAnswer := ErrNone
+	for text := range outermost(reply) {
+		var object Object
+		err := json.Unmarshal([]byte(text), &object)
+		namesAKey := slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, `"`+key+`"`) })
 		switch {
+		case err != nil && namesAKey && found != nil:
+			return nil, fmt.Errorf("its JSON is broken: %w", err)
+		case err != nil && strings.Contains(text, `"`):
+			noAnswer = fmt.Errorf("its JSON is broken: %w", err)
+		case err != nil || len(object) == 0:
 		case !object.hasAny(keys):
+			if first == nil {
+				first = object
+			}
 		case found == nil:
 			found = object
 		case !reflect.DeepEqual(found, object):
@@ -30,34 +43,40 @@ func Find(reply string, keys ...string) (Object, error) {
 		}
 	}
 	switch {
-	case err != nil:
-		return nil, err
 	case found != nil:
 		return found, nil
-	case len(objects) > 0:
-		return objects[0], nil
+	case first != nil && errors.Is(noAnswer, ErrNone):
+		return first, nil
 	}
-	return nil, ErrNone
+	return nil, noAnswer
 }
 
-// outermost passes over a brace in prose. It stops at an object that begins as JSON and breaks,
-// since what is nested in that must not pass for an answer.
-func outermost(reply string) (objects []Object, _ error) {
-	for {
-		start := strings.IndexByte(reply, '{')
-		if start < 0 {
-			return objects, nil
+// outermost yields each text from a brace to the one that closes it, or else to the end.
+// So what is nested in a broken object never passes for an answer.
+func outermost(reply string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, depth, isQuoted := 0, 0, false
+		for i := 0; i < len(reply); i++ {
+			switch c := reply[i]; {
+			case depth == 0 && c == '{':
+				start, depth = i, 1
+			case depth == 0:
+			case c == '"':
+				isQuoted = !isQuoted
+			case isQuoted && c == '\\':
+				i++
+			case !isQuoted && c == '{':
+				depth++
+			case !isQuoted && c == '}':
+				depth--
+				if depth == 0 && !yield(reply[start:i+1]) {
+					return
+				}
+			}
 		}
-		if inside := strings.TrimSpace(reply[start+1:]); !strings.HasPrefix(inside, `"`) {
-			reply = inside
-			continue
+		if depth > 0 {
+			yield(reply[start:])
 		}
-		var object Object
-		decoder := json.NewDecoder(strings.NewReader(reply[start:]))
-		if err := decoder.Decode(&object); err != nil {
-			return objects, fmt.Errorf("its JSON is broken: %w", err)
-		}
-		objects, reply = append(objects, object), reply[start+int(decoder.InputOffset()):]
 	}
 }
 

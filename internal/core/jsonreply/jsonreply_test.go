@@ -16,7 +16,9 @@ var replies = map[string]string{
 	`{"warmth":2} or rather {"warmth":`:                         "broken",
 	`{"warmth":4,"confidence":{"warmth":2}`:                     "broken",
 	`{"scores":{"warmth":2}}`:                                   "",
-	`four {}`:                                                   "no JSON object",
+	`{warmth:4,confidence:{"warmth":2}}`:                        "broken",
+	`In the form {"warmth": N}: {"warmth":4}`:                   "4",
+	`four {}`: "no JSON object",
 }
 
 func TestFind(t *testing.T) {

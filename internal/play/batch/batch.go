@@ -71,16 +71,15 @@ func (b *Batch) Discard() {
 	}
 }
 
-// These are errors of a batch that has no results.
-var (
-	ErrNotMade = errors.New("its batch was never made")
-	ErrGone    = errors.New("the provider no longer has its batch")
-)
+// ErrNotMade is the error of a batch that its provider knows nothing of.
+var ErrNotMade = errors.New("it is not at the provider, so it was never made")
 
 const (
 	mostTries = 8
 	// An upload or a download of 256 MB may take this long.
 	longestTransfer = 30 * time.Minute
+	// A batch that has just been sent may be missing from the list for this many pauses.
+	listLag = 60
 	// Providers keep results for this long.
 	resultsKept = 29 * 24 * time.Hour
 )
@@ -94,6 +93,8 @@ func (b *Batch) Create(ctx context.Context) error {
 		cancel()
 		failure, _ := errors.AsType[*llm.Error](err)
 		switch {
+		case err == nil && id == "":
+			return fmt.Errorf("%w: its answer has no ID, so it may have no batch API", wire.ErrBatchRefused)
 		case err == nil:
 			b.ID = id
 			return nil
@@ -109,7 +110,11 @@ func (b *Batch) Create(ctx context.Context) error {
 		if err := b.wait(ctx, try); err != nil {
 			return err
 		}
-		if err := b.find(ctx); !errors.Is(err, ErrNotMade) {
+		sent := time.Now()
+		if budget.IsUnbilled(err) { // it was most likely refused, so one look is enough
+			sent = time.Time{}
+		}
+		if err := b.find(ctx, sent); !errors.Is(err, ErrNotMade) {
 			return err
 		}
 	}
@@ -118,35 +123,40 @@ func (b *Batch) Create(ctx context.Context) error {
 // Collect waits for the batch to end, and gives Take its results.
 func (b *Batch) Collect(ctx context.Context) error {
 	if b.ID == "" {
-		return b.find(ctx)
+		return b.find(ctx, b.Time)
 	}
 	_, err := b.collect(ctx, b.ID)
 	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Status == http.StatusNotFound {
 		if time.Since(b.Time) > resultsKept {
-			return ErrGone
+			return wire.ErrResultsGone
 		}
 		return fmt.Errorf("the batch %s is not there; use the server and the key that made it: %w", b.ID, err)
 	}
 	return err
 }
 
-// find collects a batch whose ID was lost. Only its results can show that a batch is this one.
-func (b *Batch) find(ctx context.Context) error {
-	var ids []string
-	err := b.persist(ctx, func(ctx context.Context) (_ bool, err error) {
-		ids, err = b.Server.FindBatches(ctx, b.BatchMark)
-		return true, err
-	})
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		if isOurs, err := b.collect(ctx, id); isOurs || err != nil {
-			b.ID = id
-			return err
+// find collects a batch whose ID was lost, and that was last sent at the given time.
+// Only its results can show that a batch is this one.
+func (b *Batch) find(ctx context.Context, sent time.Time) error {
+	isAnother := map[string]bool{}
+	return b.persist(ctx, func(step context.Context) (bool, error) {
+		isLastLook := time.Since(sent) > listLag*b.Pause
+		ids, err := b.Server.FindBatches(step, b.BatchMark)
+		for _, id := range ids {
+			if isAnother[id] {
+				continue
+			}
+			if isOurs, err := b.collect(ctx, id); isOurs || err != nil {
+				b.ID = id
+				return true, err
+			}
+			isAnother[id] = true
 		}
-	}
-	return ErrNotMade
+		if err == nil && isLastLook {
+			err = ErrNotMade
+		}
+		return false, err
+	})
 }
 
 func (b *Batch) collect(ctx context.Context, id string) (isOurs bool, _ error) {

@@ -2,10 +2,11 @@ package wire
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
+	"net/http"
+	"regexp"
 	"time"
 
 	"github.com/haggle/haggle/llm"
@@ -59,26 +60,43 @@ var (
 
 // NotRun is the failure of a line that its batch ended without. It costs nothing.
 func NotRun(why string) error {
-	return &llm.Error{Kind: llm.NoCapacity, Message: "its batch ended before it was run: " + Clean(why)}
+	return &llm.Error{Kind: llm.NoCapacity, Message: "its batch ended without running it: " + Clean(why)}
 }
 
-// EachLine reads and closes a download of results. It passes over a line that is larger than any reply may be.
-func EachLine(ctx context.Context, body io.ReadCloser, visit func(line []byte) error) error {
-	defer body.Close()
-	lines, wasTooLong := bufio.NewReaderSize(body, largestReply), false
-	for {
+// ErrResultsGone is the error of a batch that has ended, and whose results the provider no longer has.
+var ErrResultsGone = errors.New("the provider no longer has the batch's results")
+
+// DownloadError describes a failure to begin downloading results.
+func DownloadError(ctx context.Context, err error, key string) error {
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Status == http.StatusNotFound {
+		return ErrResultsGone
+	}
+	return Unreachable(ctx, err, key)
+}
+
+var lineID = regexp.MustCompile(`"custom_id":\s*"([^"]*)"`)
+
+// EachResult reads and closes a download of results, which has one on each line.
+func EachResult(
+	ctx context.Context, raw *http.Response, key string,
+	read func(line []byte, secrets []string) BatchResult, take func(BatchResult) error,
+) error {
+	defer raw.Body.Close()
+	lines, secrets := bufio.NewReaderSize(raw.Body, largestReply), append(Secrets(raw.Request), key)
+	for wasTooLong := false; ; {
 		line, err := lines.ReadSlice('\n')
 		isTooLong, isLast := errors.Is(err, bufio.ErrBufferFull), errors.Is(err, io.EOF)
-		if err != nil && !isTooLong && !isLast {
-			return Unreachable(ctx, err)
+		var result BatchResult
+		switch {
+		case err != nil && !isTooLong && !isLast:
+			return Unreachable(ctx, err, secrets...)
+		case !isTooLong && !wasTooLong:
+			result = read(line, secrets)
+		case lineID.Match(line):
+			result = BatchResult{ID: string(lineID.FindSubmatch(line)[1]), Err: tooLarge()}
 		}
-		if !isTooLong && !wasTooLong && len(bytes.TrimSpace(line)) > 0 {
-			if err := visit(line); err != nil {
-				return err
-			}
-		}
-		if isLast {
-			return nil
+		if err := take(result); err != nil || isLast {
+			return err
 		}
 		wasTooLong = isTooLong
 	}

@@ -98,14 +98,17 @@ func Secrets(sent *http.Request) (secrets []string) {
 // The longest reasoning that a model is allowed takes under half of this.
 const largestReply = 4 << 20
 
+func tooLarge() error {
+	return &llm.Error{Kind: llm.Oversized, Message: fmt.Sprintf("its body is over the limit of %d MiB", largestReply>>20)}
+}
+
 // ReadBody reads and closes a reply's body.
 func ReadBody(resp *http.Response) ([]byte, error) {
 	defer resp.Body.Close()
 	body := bytes.NewBuffer(make([]byte, 0, bytes.MinRead+min(max(resp.ContentLength, 0), 1<<20)))
 	_, err := body.ReadFrom(io.LimitReader(resp.Body, largestReply+1))
 	if body.Len() > largestReply {
-		why := fmt.Sprintf("its body is over the limit of %d MiB", largestReply>>20)
-		return nil, &llm.Error{Kind: llm.Oversized, Message: why}
+		return nil, tooLarge()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the reply was cut off: %w", err)

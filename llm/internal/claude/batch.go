@@ -85,11 +85,11 @@ func (m *model) BatchResults(ctx context.Context, id string, take func(wire.Batc
 		return false, nil
 	}
 	var raw *http.Response
-	if err := m.client.Get(ctx, path+"/results", nil, &raw, option.WithHeader("Accept", "application/x-jsonl")); err != nil {
-		return false, wire.Unreachable(ctx, err, m.key)
+	asLines := option.WithHeader("Accept", "application/x-jsonl")
+	if err := m.client.Get(ctx, path+"/results", nil, &raw, asLines); err != nil {
+		return false, wire.DownloadError(ctx, err, m.key)
 	}
-	secrets := append(wire.Secrets(raw.Request), m.key)
-	return true, wire.EachLine(ctx, raw.Body, func(line []byte) error { return take(readLine(line, secrets)) })
+	return true, wire.EachResult(ctx, raw, m.key, readLine, take)
 }
 
 // A failed line has only the type of its error, which stands for one of these statuses.
