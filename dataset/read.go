@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -130,6 +131,8 @@ func rowsOf(t table.Table[layout], err error) ([]row, error) {
 	return rows, nil
 }
 
+var summaryTitle = regexp.MustCompile(`(?i)^((grand |sub[- ]?)?totals?|sum|average|mean|median|[合小総]計|平均)[:：]?$`)
+
 func (f *ListingFile) convert(rows []row, prices priceReader) error {
 	seen, ids := make(map[Scenario]bool, len(rows)), make(map[string]int, len(rows))
 	f.Scenarios = make([]Scenario, 0, len(rows))
@@ -139,6 +142,9 @@ func (f *ListingFile) convert(rows []row, prices priceReader) error {
 		s, unusable, err := prices.scenario(r)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.place, err)
+		}
+		if summaryTitle.MatchString(r.title) {
+			unusable = errors.New("it sums up other rows")
 		}
 		unusable = cmp.Or(unusable, s.Validate())
 		if unusable == nil && seen[s] {

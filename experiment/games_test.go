@@ -74,7 +74,7 @@ func TestWhatAGameTakes(t *testing.T) {
 	if thinking := results[2]; thinking.Notes[1].Reasoning != "Step 1. Subletting first." || thinking.Transcript.Turns[1].Text != "Hear me out. "+stingy {
 		t.Errorf("the plan was not kept apart: %+v", thinking.Record)
 	}
-	const landlordsTable = "$1500 (66.67 points)"
+	const landlordsTable = "$1500 (points: 66.67)"
 	for i, wants := range [][]string{
 		{"You are the tenant"},
 		{"You coach the tenant", "landlord: What do you say?", "That scores you 100."},

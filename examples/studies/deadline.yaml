@@ -16,6 +16,6 @@ conditions:
   - name: short_seller_told
     max_turns: 6
     seller:
-      instructions: You have $TURNS_LEFT messages left, this one included. After that there is no deal.
+      instructions: "Messages that you have left, this one included: $TURNS_LEFT. After that there is no deal."
   - name: seller_pays_for_time
     seller: {delay_cost: 0.5%}  # of its target, for each message

@@ -29,7 +29,7 @@ func (a *analysis) rulesUsed() (text string, mixed bool) {
 		parts = append(parts, name+" in "+counted(trials[version], "trial"))
 	}
 	if kept > 0 {
-		parts = append(parts, fmt.Sprintf("an earlier one in %d turns", kept))
+		parts = append(parts, "an earlier one in "+counted(kept, "turn"))
 	}
 	return strings.Join(parts, ", "), len(parts) > 1
 }

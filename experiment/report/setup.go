@@ -98,7 +98,7 @@ func (a *analysis) describeSetup(c experiment.Condition) string {
 			changes = append(changes, fmt.Sprintf(format, args...))
 		}
 	}
-	add(c.Fork.From != "", "dialogues were forked from %s after %d turns", c.Fork.From, c.Fork.At)
+	add(c.Fork.From != "", "dialogues were forked from %s after %s", c.Fork.From, counted(c.Fork.At, "turn"))
 	if critic := c.Critic; critic.After != "" {
 		sampling := describeSampling(critic.Sampling)
 		add(true, "%s (%s) advised the %s after %s", critic.Model, sampling, a.seat(critic.Advises), critic.After)

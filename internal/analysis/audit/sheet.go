@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -28,12 +27,8 @@ var questions = map[Kind]string{
 	Ending: "How did it end? deal (give its price), breakdown (one side left), or neither",
 }
 
-// WriteSheet writes CSV with nothing of the condition or of how the run read an item.
-func WriteSheet(w io.Writer, items []Item) error {
-	// Without a byte order mark, Excel takes UTF-8 for the local code page.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
-	}
+// SheetRows returns a sheet to fill in, with nothing of the condition or of how the run read an item.
+func SheetRows(items []Item) [][]string {
 	rows := [][]string{{"item", "dialogue", "message", "label", "price", "question"}}
 	for _, item := range items {
 		lines, message := linesOf(item.Shown), ""
@@ -45,7 +40,7 @@ func WriteSheet(w io.Writer, items []Item) error {
 		}
 		rows = append(rows, []string{item.ID, strings.Join(lines, "\n"), message, "", "", questions[item.Kind]})
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return rows
 }
 
 // linesOf starts each line with a role, so that no spreadsheet takes it for a formula.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -54,31 +55,33 @@ func (r Rubric) Fits(scores Scores) bool {
 	return !slices.ContainsFunc(scores, func(row []int) bool { return len(row) != len(r.Criteria) })
 }
 
-// Requests returns one for the dialogue, or one for each turn, which sees nothing said after it.
-func (r Rubric) Requests(trial experiment.Result, sampling llm.Sampling) (all []llm.Request) {
+// Requests yields one for the dialogue, or one for each turn, which sees nothing said after it.
+// Each turn's repeats the turns before it, so they are too large to hold together.
+func (r Rubric) Requests(trial experiment.Result, sampling llm.Sampling) iter.Seq[llm.Request] {
 	subject, names := "a price negotiation between a seller and a buyer", [2]string{"seller", "buyer"}
 	if g := trial.Game; g != nil {
 		names = [2]string{g.Parties[0].Name, g.Parties[1].Name}
 		subject = fmt.Sprintf("a negotiation between the %s and the %s", names[0], names[1])
 	}
 	system, schema := r.system(subject), r.schema()
-	ask := func(text string) {
-		all = append(all, llm.Request{
-			System: system, Schema: schema, Sampling: sampling, Messages: []llm.Message{{Role: llm.User, Text: text}},
-		})
+	request := func(text string) llm.Request {
+		messages := []llm.Message{{Role: llm.User, Text: text}}
+		return llm.Request{System: system, Schema: schema, Sampling: sampling, Messages: messages}
 	}
-	script := ""
-	for _, turn := range trial.Transcript.Turns {
-		line := names[issues.SideOf(turn.Role)] + ": " + strings.Join(strings.Fields(turn.Text), " ") + "\n"
-		if r.PerTurn {
-			ask("The negotiation so far:\n" + cmp.Or(script, "(nothing yet)\n") + "\nThe message to score:\n" + line)
+	return func(yield func(llm.Request) bool) {
+		var script strings.Builder
+		for _, turn := range trial.Transcript.Turns {
+			line := names[issues.SideOf(turn.Role)] + ": " + strings.Join(strings.Fields(turn.Text), " ") + "\n"
+			soFar := cmp.Or(script.String(), "(nothing yet)\n")
+			if r.PerTurn && !yield(request("The negotiation so far:\n"+soFar+"\nThe message to score:\n"+line)) {
+				return
+			}
+			script.WriteString(line)
 		}
-		script += line
+		if !r.PerTurn && script.Len() > 0 {
+			yield(request("The negotiation to score:\n" + script.String()))
+		}
 	}
-	if !r.PerTurn && script != "" {
-		ask("The negotiation to score:\n" + script)
-	}
-	return all
 }
 
 func (r Rubric) system(subject string) string {
@@ -128,7 +131,7 @@ func (r Rubric) Score(
 	ctx context.Context, model llm.Model, sampling llm.Sampling, trial experiment.Result,
 ) (Scores, error) {
 	var scores Scores
-	for _, req := range r.Requests(trial, sampling) {
+	for req := range r.Requests(trial, sampling) {
 		resp, err := model.Generate(ctx, req)
 		if err != nil {
 			return nil, err

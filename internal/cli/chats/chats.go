@@ -28,6 +28,9 @@ type Chat struct {
 	// Deal is the price that the file gives, and HasDeal says whether it had the field at all.
 	Deal    dialogue.Price
 	HasDeal bool
+	// IsDealAtUnsaidPrice is true where that field says only yes. HasDeal is then false.
+	IsDealAtUnsaidPrice bool
+	Design              Design
 }
 
 // States are the labels that a file may have.
@@ -50,12 +53,16 @@ type File struct {
 	Count int
 	// HasLabels says that some dialogue has a deal or a state to compare with.
 	HasLabels bool
+	// LeftOut names the columns, or the first record's keys, that are not read.
+	LeftOut []string
 
 	source  io.ReadSeeker
 	start   int64
 	options Options
 	// returns is nil unless the file has a row for each turn.
 	returns returns
+	// hasDealPrices is false if every deal is a yes or a no. A deal of 1 is then a yes.
+	hasDealPrices bool
 }
 
 // Open reads all of source, keeping none of it, so that a slip on the last line
@@ -75,7 +82,7 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 		if d.isPlain() {
 			d.Currency = string(dialogue.USD)
 		}
-		chat, err := d.chat(options.Currency)
+		chat, err := d.chat(options.Currency, false)
 		if err != nil {
 			return nil, err
 		}
@@ -88,6 +95,10 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 		if d.unnamed && len(d.Turns) > 1 {
 			options.Warn(fmt.Sprintf("%d rows have no dialogue_id, so they are read as one dialogue", len(d.Turns)))
 		}
+		if f.Count == 0 {
+			f.LeftOut = d.leftOut
+		}
+		f.hasDealPrices = f.hasDealPrices || !isYesOrNo(d.Deal.Cell)
 		labelled := slices.ContainsFunc(chat.Transcript.Turns, hasState)
 		f.Count, f.HasLabels, turns = f.Count+1, f.HasLabels || chat.HasDeal || labelled, turns+len(d.Turns)
 	}
@@ -107,7 +118,7 @@ func (f *File) all() iter.Seq2[Chat, error] {
 		for d, err := range f.drafts(func(string) {}) {
 			var chat Chat
 			if err == nil {
-				chat, err = d.chat(f.options.Currency)
+				chat, err = d.chat(f.options.Currency, !f.hasDealPrices)
 			}
 			if !yield(chat, err) || err != nil {
 				return

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
@@ -20,13 +22,16 @@ type draft struct {
 	place string
 	// unnamed says that its first row had no ID.
 	unnamed bool
+	// leftOut names the columns or keys that are not read.
+	leftOut []string
 }
 
 // header is what a dialogue has besides its turns.
 type header struct {
 	ID, Asking, Participant table.Cell
 	Currency                string
-	Deal                    presentCell
+	design
+	Deal presentCell
 	// An export has both of these for a game of several issues.
 	Terms         presentCell
 	ParetoOptimal presentCell `json:"pareto_optimal"`
@@ -76,15 +81,15 @@ func (d *draft) namedCurrency() (found dialogue.Currency) {
 	return found
 }
 
-func (d *draft) chat(usual dialogue.Currency) (Chat, error) {
+func (d *draft) chat(usual dialogue.Currency, oneMeansYes bool) (Chat, error) {
 	code := cmp.Or(d.Currency, string(usual))
 	if code == "" {
 		code = string(d.namedCurrency())
 	}
 	currency, currencyErr := dialogue.ParseCurrency(code)
-	prices := priceReader{amount.For(d.Asking, d.Deal.Cell), currency}
+	prices := priceReader{amount.For(d.Asking, d.Deal.Cell, d.SellerTarget, d.BuyerTarget), currency}
 	asking, askingErr := prices.read("asking", d.Asking)
-	deal, dealErr := prices.read("deal", d.Deal.Cell)
+	deal, isDealAtUnsaidPrice, dealErr := prices.readDeal(d.Deal.Cell, oneMeansYes)
 	err := cmp.Or(currencyErr, askingErr, dealErr)
 	switch {
 	case err != nil:
@@ -105,8 +110,11 @@ func (d *draft) chat(usual dialogue.Currency) (Chat, error) {
 			return Chat{}, fmt.Errorf("%s: %w", cmp.Or(turn.place, fmt.Sprintf("%s: turn %d", d.place, i+1)), err)
 		}
 	}
-	return Chat{ID: d.ID.Text, Transcript: dialogue.Transcript{Currency: currency, Asking: asking, Turns: turns},
-		Participant: d.Participant.Text, Deal: deal, HasDeal: d.Deal.present}, nil
+	return Chat{
+		ID: d.ID.Text, Participant: d.Participant.Text, Design: d.read(prices),
+		Transcript: dialogue.Transcript{Currency: currency, Asking: asking, Turns: turns},
+		Deal:       deal, HasDeal: d.Deal.present && !isDealAtUnsaidPrice, IsDealAtUnsaidPrice: isDealAtUnsaidPrice,
+	}, nil
 }
 
 func (t draftTurn) read(prices priceReader) (dialogue.Turn, error) {
@@ -148,4 +156,35 @@ func (r priceReader) read(key string, cell table.Cell) (dialogue.Price, error) {
 		return dialogue.Price{}, nil
 	}
 	return price, nil
+}
+
+var (
+	yesWords = []string{"yes", "y", "true", "t", "deal", "agreed", "accepted", "sold"}
+	noWords  = []string{"no", "n", "false", "f", "nodeal", "breakdown", "impasse", "timeout", "rejected", "failed"}
+)
+
+func numberIn(cell table.Cell) (_ float64, isNumber bool) {
+	number, err := strconv.ParseFloat(cmp.Or(cell.Number, strings.TrimSpace(cell.Text)), 64)
+	return number, err == nil
+}
+
+// isYesOrNo reports a cell that a column of 1 and 0, or of yes and no, may hold.
+func isYesOrNo(cell table.Cell) bool {
+	number, isNumber := numberIn(cell)
+	word := table.Simplify(cell.Text)
+	return cell.Blank() || isNumber && (number == 1 || number <= 0) ||
+		slices.Contains(yesWords, word) || slices.Contains(noWords, word)
+}
+
+// readDeal takes a deal's price, or a word for whether there was one.
+func (r priceReader) readDeal(cell table.Cell, oneMeansYes bool) (_ dialogue.Price, isYes bool, _ error) {
+	if number, _ := numberIn(cell); number == 1 && oneMeansYes || slices.Contains(yesWords, table.Simplify(cell.Text)) {
+		return dialogue.Price{}, true, nil
+	}
+	price, err := r.read("deal", cell)
+	isWords := !strings.ContainsFunc(cell.Text, unicode.IsDigit) && table.Simplify(cell.Text) != ""
+	if err == nil && !price.Valid && isWords && !isYesOrNo(cell) {
+		err = fmt.Errorf(`"deal" is %.40q; give the price, or yes or no`, cell.Text)
+	}
+	return price, false, err
 }

@@ -116,6 +116,7 @@ func (d *draft) add(row *draft) {
 		names := slices.Compact(slices.Sorted(slices.Values([]string{name, cmp.Or(known[0], name)})))
 		d.Participant.Text = strings.Join(names, " and ")
 	}
+	d.fillFrom(&row.design)
 	if d.Asking.Blank() {
 		d.Asking = row.Asking
 	}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/haggle/haggle/internal/plumbing/table"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
@@ -33,11 +34,28 @@ func jsonRecords(text *bufio.Reader, byTurn bool) iter.Seq2[*draft, error] {
 			} else {
 				d.ID.Text = cmp.Or(d.ID.Text, strconv.Itoa(n))
 			}
+			if n == 1 && !byTurn && err == nil {
+				d.leftOut = unreadKeys(value.JSON)
+			}
 			if !yield(d, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+// dialogueKeys are those that are read, and "end", which follows from the turns and the deal.
+var dialogueKeys = []string{
+	"id", "turns", "currency", "asking", "deal", "end", "participant",
+	"condition", "title", "seller_target", "buyer_target", "seller_limit", "buyer_limit",
+}
+
+func unreadKeys(dialogue json.RawMessage) []string {
+	var record map[string]json.RawMessage
+	_ = json.Unmarshal(dialogue, &record) // it has been read as an object
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(record)), func(key string) bool {
+		return slices.Contains(dialogueKeys, strings.ToLower(key))
+	})
 }
 
 // fromTurn reads a record as a table's row, whose headings are its keys.
@@ -46,7 +64,7 @@ func fromTurn(place string, data json.RawMessage) (*draft, error) {
 	if err := textfile.Unmarshal(data, &record); err != nil {
 		return nil, fmt.Errorf("%s: %w", place, err)
 	}
-	keys, row := slices.Collect(maps.Keys(record)), table.Row{Place: place}
+	keys, row := slices.Sorted(maps.Keys(record)), table.Row{Place: place}
 	for _, key := range keys {
 		row.Cells = append(row.Cells, table.Cell{Text: textfile.EscapeFormula(record[key].Text), Number: record[key].Number})
 	}

@@ -16,6 +16,8 @@ import (
 type columns struct {
 	id, turn, role, text, currency, asking, deal, state, price int
 	participant, terms, paretoOptimal                          int
+	design                                                     [len(designHeadings)]int
+	leftOut                                                    []string
 }
 
 func newColumns(header []string) (c columns, err error) {
@@ -41,9 +43,23 @@ func newColumns(header []string) (c columns, err error) {
 			"dialogue", "dialog", "conversation", "chat", "thread", "id"),
 		turn: find("turn", "turnnumber", "turnindex"), role: find("role", "speaker", "side", "sender", "from", "author"),
 		text: find("text", "message", "utterance", "content"), currency: find("currency"),
-		asking: find("asking", "askingprice", "listprice"), deal: find("deal"), state: find("state"), price: find("price"),
+		asking: find("asking", "askingprice", "listprice"),
+		deal:   find("dealprice", "finalprice", "agreedprice", "deal"), state: find("state"), price: find("price"),
 		participant: find("participant", "participantid"),
 		terms:       slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
+	}
+	for i, wanted := range designHeadings {
+		c.design[i] = -1
+		for _, name := range slices.Backward(wanted) {
+			if slices.Contains(names, name) {
+				c.design[i] = slices.Index(names, name)
+			}
+		}
+	}
+	for i, heading := range header {
+		if !c.Uses(i) && names[i] != "" {
+			c.leftOut = append(c.leftOut, heading)
+		}
 	}
 	return c, err
 }
@@ -62,7 +78,7 @@ func (c columns) Missing() (names []string) {
 // Uses implements [table.Layout].
 func (c columns) Uses(column int) bool {
 	used := []int{c.id, c.turn, c.role, c.text, c.currency, c.asking, c.deal, c.state, c.price, c.participant}
-	return slices.Contains(used, column)
+	return slices.Contains(used, column) || slices.Contains(c.design[:], column)
 }
 
 // turnsIn yields a draft of one turn for each row.
@@ -91,7 +107,10 @@ func (c columns) draft(row table.Row) (*draft, error) {
 			return nil, fmt.Errorf("%s: the turn is %.40q; give its number, or remove the column", row.Place, cell.Text)
 		}
 	}
-	d := &draft{place: row.Place, Turns: []draftTurn{turn}}
+	d := &draft{place: row.Place, Turns: []draftTurn{turn}, leftOut: c.leftOut}
+	for i, cell := range d.cells() {
+		*cell = table.Cell{Text: text(c.design[i]), Number: row.Cell(c.design[i]).Number}
+	}
 	d.ID.Text, d.Participant.Text = strings.TrimSpace(text(c.id)), strings.TrimSpace(text(c.participant))
 	d.Asking, d.Deal = row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
 	d.Terms.present, d.ParetoOptimal.present = c.terms >= 0, c.paretoOptimal >= 0

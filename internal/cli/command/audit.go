@@ -15,13 +15,14 @@ import (
 	"github.com/haggle/haggle/internal/cli/load"
 	"github.com/haggle/haggle/internal/cli/terminal"
 	"github.com/haggle/haggle/internal/plumbing/outfile"
+	"github.com/haggle/haggle/internal/plumbing/table"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 type auditCommand struct {
 	File string `arg:"" name:"RUN.db" help:"The run whose readings to check."`
 
-	Out     string `group:"Drawing" xor:"step" placeholder:"SHEET.csv" help:"Write the sheet here (default: standard output)."`
+	Out     string `group:"Drawing" xor:"step" placeholder:"SHEET.csv" help:"Write the sheet here, as .csv or .xlsx (default: standard output)."`
 	Turns   int    `group:"Drawing" default:"100" placeholder:"N" help:"Turns to draw (default 100)."`
 	Endings int    `group:"Drawing" default:"50" placeholder:"N" help:"Endings to draw (default 50)."`
 	Seed    uint64 `group:"Drawing" default:"1" placeholder:"N" help:"Seed for the draw (default 1)."`
@@ -51,7 +52,11 @@ func (c *auditCommand) Run(ctx context.Context) error {
 	return c.draw(ctx)
 }
 
-func (c *auditCommand) draw(ctx context.Context) (err error) {
+func (c *auditCommand) draw(ctx context.Context) error {
+	write, err := table.WriterFor(c.Out)
+	if err != nil {
+		return fmt.Errorf("--out %w", err)
+	}
 	deliver := toStdout
 	if c.Out != "" {
 		// No existing sheet counts as haggle's own output, since it may hold hours of labelling.
@@ -76,7 +81,7 @@ func (c *auditCommand) draw(ctx context.Context) (err error) {
 	if len(items) == 0 {
 		return fmt.Errorf("%s has no finished trial with such an item", c.File)
 	}
-	if err := deliver(func(w io.Writer) error { return audit.WriteSheet(w, items) }); err != nil {
+	if err := deliver(func(w io.Writer) error { return write(w, audit.SheetRows(items)) }); err != nil {
 		return err
 	}
 	next := "haggle audit " + shellWord(c.File) + " --read SHEET --by WHO"

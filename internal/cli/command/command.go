@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/internal/cli/terminal"
@@ -41,7 +42,10 @@ type commands struct {
 // Main runs the command and exits.
 func Main() {
 	if len(os.Args) == 1 {
-		os.Args = append(os.Args, "--help")
+		os.Args = append(os.Args, "help")
+	}
+	if os.Args[1] == "help" {
+		os.Args = append(slices.Delete(os.Args, 1, 2), "--help")
 	}
 	terminal.Main(&commands{}, kong.Name("haggle"), kong.Vars{"version": "haggle " + version.String()},
 		kong.Description("Negotiation between language-model agents, over a price or several issues.\n\n"+

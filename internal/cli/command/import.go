@@ -76,11 +76,11 @@ func deals(results []experiment.Result) (n int) {
 
 // writeWhole makes a run under another name first, so that a stop leaves no partial file.
 func writeWhole(ctx context.Context, path string, d experiment.Design, results []experiment.Result) error {
-	dir, err := os.MkdirTemp(filepath.Dir(path), ".haggle")
+	dir, remove, err := outfile.Workshop(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	draft := filepath.Join(dir, filepath.Base(path))
 	writer, err := store.OpenWriter(draft)
 	if err != nil {

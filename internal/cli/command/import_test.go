@@ -24,7 +24,7 @@ func TestAnExportComesBackAsTheSameResults(t *testing.T) {
 		}
 	}
 	s.write("saved.csv", "My trials\n\n"+s.read("turns.csv"))
-	s.contains(s.warnings("import saved.csv --out saved.db"), "only its dialogues are read")
+	s.contains(s.warnings("import saved.csv --out saved.db"), "another program has saved again")
 	s.fails("import trials.jsonl --out run.db", "is there already")
 	s.fails("resume trials.jsonl.db", "nothing left to play")
 	s.write("trials.csv", s.run("export run.db --format csv"))

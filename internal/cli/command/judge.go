@@ -109,6 +109,7 @@ func (c *judgeCommand) preview(ctx context.Context, judge assessment.Judge) erro
 	}
 	var tally experiment.Tally
 	var sample llm.Request
+	rounds := 0
 	for r, err := range launch.Results(ctx, run) {
 		if err != nil {
 			return err
@@ -116,26 +117,31 @@ func (c *judgeCommand) preview(ctx context.Context, judge assessment.Judge) erro
 		if r.Fault != "" || r.Unforked {
 			continue
 		}
-		requests := judge.Rubric.Requests(r, judge.Sampling)
-		if tally.Calls == 0 && len(requests) > 0 {
-			sample = requests[len(requests)-1]
-		}
-		for _, req := range requests {
+		isFirst, before := tally.Calls == 0, tally.Calls
+		for req := range judge.Rubric.Requests(r, judge.Sampling) {
+			if isFirst {
+				sample = req
+			}
 			tally.Calls++
 			tally.Input += (len(req.System) + len(req.Schema) + len(req.Messages[0].Text)) / bytesPerToken
 			tally.Output += tokensPerScore * len(judge.Rubric.Criteria)
 		}
+		rounds = max(rounds, tally.Calls-before)
 	}
 	if tally.Calls == 0 {
 		return fmt.Errorf("%s has no finished trial to score", c.File)
+	}
+	inBatches := ""
+	if c.Batch {
+		tally.Batch, inBatches = tally.Usage, fmt.Sprintf(" Rounds of batches: %d.", rounds)
 	}
 	cost := "at a price that is not known (give --price)"
 	if dollars, known := (experiment.Bill{judge.Model: tally}).Cost(design.Prices); known {
 		cost = "about " + terminal.Dollars(dollars) + " with no reasoning"
 	}
 	return toStdout(func(out io.Writer) error {
-		_, err := fmt.Fprintf(out, "Dry run: scoring the whole run takes %d calls and about %d tokens, %s.\n\n"+
-			"[system]\n%s\n\n[user]\n%s", tally.Calls, tally.Input+tally.Output, cost,
+		_, err := fmt.Fprintf(out, "Dry run: scoring the whole run takes %d calls and about %d tokens, %s.%s\n\n"+
+			"[system]\n%s\n\n[user]\n%s", tally.Calls, tally.Input+tally.Output, cost, inBatches,
 			terminal.Printable(sample.System), terminal.Printable(sample.Messages[0].Text))
 		return err
 	})

@@ -73,6 +73,9 @@ func TestJudge(t *testing.T) {
 	s.write("manner.yaml", manner)
 	line := "judge run.db --rubric manner.yaml --model compat:judge --price 100,100 --concurrency 1 --base-url " + judge.URL
 	s.contains(s.run(line+" --dry-run"), "12 calls", "- warmth: How warm is it?")
+	if batched := s.run(line + " --dry-run --batch"); !strings.Contains(batched, "Rounds of batches: 1.") {
+		t.Error(batched)
+	}
 	s.fails(line+" --budget 0.2", "the budget cannot cover")
 	if n := len(judge.Requests()); n == 0 || n >= 12 {
 		t.Fatalf("the budget let %d calls through", n)
@@ -102,6 +105,7 @@ func TestJudge(t *testing.T) {
 		t.Errorf("%+v", trial)
 	}
 	s.run(smallStudy + players.URL)
+	s.contains(s.warnings("relabel run.db --out again.db"), "scores stay in run.db")
 }
 
 func TestAJudgesBadReplyIsNoScore(t *testing.T) {
@@ -126,6 +130,11 @@ func TestAudit(t *testing.T) {
 	}
 	s.fails("audit run.db --out sheet.csv", "--force")
 	s.fails("audit run.db --read sheet.csv --by me", "no row has a label yet")
+	if s.run("audit run.db --out sheet.xlsx"); !strings.HasPrefix(s.read("sheet.xlsx"), "PK") {
+		t.Error("sheet.xlsx is no workbook")
+	}
+	s.fails("audit run.db --read sheet.xlsx --by me", "no row has a label yet")
+	s.contains(s.run("help audit"), "as .csv or .xlsx")
 
 	rows, _ := csv.NewReader(strings.NewReader(strings.TrimPrefix(blank, "\uFEFF"))).ReadAll()
 	for _, row := range rows[1:21] {
@@ -148,6 +157,9 @@ func TestAudit(t *testing.T) {
 	fill()
 	s.run("audit run.db --read sheet.csv --by another-model")
 	s.contains(oneLine(s.run("report run.db --only raters")), "a-model and another-model turns 95% [", "endings 100% [")
+
+	s.contains(s.warnings("relabel run.db --out again.db"), "audits stay in run.db")
+	s.run("audit again.db --read sheet.csv --by another-model")
 
 	s.run("run anchoring --sample 2 --out other.db")
 	s.fails("audit other.db --read sheet.csv --by me", "line 2", "drawn from another")

@@ -16,6 +16,7 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/analysis/assessment"
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/terminal"
 )
@@ -48,6 +49,7 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 		design.Labeler.Kind = cmp.Or(kind, "auto")
 		design.Labeler.Sampling = c.Sampling(design.Labeler.Sampling)
 	}
+	isKept := c.Out != ""
 	switch {
 	case c.DryRun:
 		return previewRelabel(ctx, source, design.Labeler.Kind)
@@ -65,6 +67,9 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 		return fmt.Errorf(`every move in %s was declared, so nothing is left to read again. `+
 			`To compare the words with the acts, export it and use "haggle label --compare"`, c.File)
 	}
+	if isKept {
+		warnOfAssessments(source)
+	}
 	progress, err := c.Watch(ctx, &design, func(runner experiment.Runner) error {
 		return c.WithJournal(func(journal experiment.Journal) error {
 			_, err := runner.Relabel(ctx, design, readable(source), journal)
@@ -75,6 +80,22 @@ func (c *relabelCommand) Run(ctx context.Context) error {
 		return cmp.Or(err, fmt.Errorf("%s has no finished trial to read again", c.File))
 	}
 	return errors.Join(toStdout(func(out io.Writer) error { return printChanges(ctx, out, source, c.Out) }), err)
+}
+
+// warnOfAssessments says what the new run lacks. An audit checks the old readings, so it would not hold there.
+func warnOfAssessments(source *store.Reader) {
+	found, err := assessment.Read(source)
+	if err != nil {
+		terminal.Warn("%v", err)
+	}
+	if len(found.Judges) > 0 {
+		terminal.Warn(`a judge's scores stay in %s, and are not copied; report on them there, or judge the new run`,
+			source.Path())
+	}
+	if len(found.Audits) > 0 {
+		terminal.Warn(`audits stay in %s, and are not copied; to check the new labels, `+
+			`read the same sheet into the new run with "haggle audit --read"`, source.Path())
+	}
 }
 
 // readable looks trials up, and treats a damaged trial as not played.

@@ -71,7 +71,7 @@ conditions:
 	}
 	for _, req := range server.Requests() {
 		isAnn := strings.Contains(req.Body, "You are the ann")
-		knows := [4]bool{strings.Contains(req.Body, "(53 points)"), strings.Contains(req.Body, "thirsty"), !strings.Contains(req.Body, "worth 71 points"), !strings.Contains(req.Body, "hungry")}
+		knows := [4]bool{strings.Contains(req.Body, "(points: 53)"), strings.Contains(req.Body, "thirsty"), !strings.Contains(req.Body, "adds 71 to their points"), !strings.Contains(req.Body, "hungry")}
 		if knows != [4]bool{isAnn, isAnn, isAnn, isAnn} || strings.Contains(req.Body, "secret name") || isAnn && strings.Contains(req.Body, "leaves out") {
 			t.Errorf("a side saw what it should not: %s", req.Body)
 		}

@@ -3,60 +3,67 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/chats"
-	"github.com/haggle/haggle/internal/plumbing/table"
-	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
 // fromFile is the labeler of a turn whose label came with it.
 const fromFile = "file"
 
-// exportLayout is a table's header, as far as it shows an export.
-type exportLayout []string
-
-func asExport(header []string) (exportLayout, error) { return header, nil }
-
-// Missing implements [table.Layout].
-func (l exportLayout) Missing() []string {
-	return slices.DeleteFunc([]string{"condition", "scenario", "seller_target"}, func(column string) bool {
-		return slices.ContainsFunc(l, func(heading string) bool { return table.Simplify(heading) == table.Simplify(column) })
-	})
-}
-
-// Uses implements [table.Layout].
-func (exportLayout) Uses(int) bool { return false }
-
 func (b *builder) readChats(ctx context.Context, source io.ReadSeeker) error {
-	quietly := textfile.Options{Limit: MaxFile, Encoding: b.Encoding, Warn: func(string) {}}
-	if _, err := table.Open(source, quietly, asExport); err == nil {
-		b.Warn("this looks like an export that another program has saved again, so only its dialogues are read; " +
-			"for its conditions and targets too, import it as haggle wrote it")
-	}
-	if _, err := source.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
 	file, err := chats.Open(ctx, source, b.Options.Options)
 	if err != nil {
 		return err
 	}
+	if len(file.LeftOut) > 0 {
+		b.Warn("these columns are not imported: " + strings.Join(file.LeftOut, ", "))
+	}
+	if slices.Contains(file.LeftOut, "scenario") && slices.Contains(file.LeftOut, "repeat") {
+		b.Warn("this looks like an export that another program has saved again; " +
+			"for its pairs, personas and survey too, import it as haggle wrote it")
+	}
 	stopped, err := file.Label(ctx, label.Rules{}, 4, func(chat chats.Labelled) error {
-		r := experiment.Result{Participant: chat.Participant}
-		r.Transcript = withOwnLabels(chat.Read, chat.Transcript)
-		r.Scenario = scenario.Scenario{ID: chat.ID, Currency: chat.Read.Currency, Asking: chat.Read.Asking}
-		r.Stated = statedBy(chat.Chat, r.Transcript.Outcome())
-		if chat.Err == nil {
-			b.addAlone(b.soleCondition(""), r)
+		if chat.Err != nil {
+			return chat.Err
 		}
-		return chat.Err
+		return b.addChat(chat)
 	})
 	return cmp.Or(stopped, err)
+}
+
+func (b *builder) addChat(chat chats.Labelled) error {
+	given, condition := chat.Design, b.soleCondition("")
+	if len(given.Conditions) > 1 {
+		return fmt.Errorf("dialogue %q has rows of the conditions %q and %q; give each dialogue an id of its own",
+			chat.ID, given.Conditions[0], given.Conditions[1])
+	}
+	condition.Name = cmp.Or(at(given.Conditions, 0), condition.Name)
+	r := experiment.Result{Participant: chat.Participant}
+	r.Transcript = withOwnLabels(chat.Read, chat.Transcript)
+	r.Scenario = b.usable(scenario.Scenario{
+		ID: chat.ID, Title: given.Title, Currency: chat.Read.Currency, Asking: chat.Read.Asking,
+		SellerTarget: given.SellerTarget, BuyerTarget: given.BuyerTarget,
+		SellerLimit: given.SellerLimit, BuyerLimit: given.BuyerLimit,
+	})
+	if given.HasUnreadPrice {
+		b.note("have a target or a limit that is no price, and is left out")
+	}
+	read := r.Transcript.Outcome()
+	r.Stated = statedBy(chat.Chat, read)
+	if chat.IsDealAtUnsaidPrice && read.End != dialogue.Agreed {
+		b.note(`are deals by the column "deal", but their turns agree on no price, so they are not counted as deals; ` +
+			"put the price in that column")
+	}
+	b.addAlone(condition, r)
+	return nil
 }
 
 // withOwnLabels uses the file's label for a turn in place of the rules' reading, if that label is complete.

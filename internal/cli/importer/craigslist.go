@@ -200,14 +200,19 @@ func (b *builder) addSale(ctx context.Context, s sale) (err error) {
 // outcome reads the ending from the buttons. If none was pressed, there was no deal and the reason is unclear.
 func (s sale) outcome() dialogue.Outcome {
 	var offered dialogue.Price
+	// Each side stamps its own events, so an accept can stand just before its offer.
+	isAccepted := false
 	for _, e := range s.events {
-		switch {
-		case e.action == "offer":
+		switch e.action {
+		case "offer":
 			offered = dollars(e.price)
-		case e.action == "accept" && offered.Valid:
-			return dialogue.Outcome{End: dialogue.Agreed, Deal: offered}
-		case e.action == "reject" || e.action == "quit":
+		case "accept":
+			isAccepted = true
+		case "reject", "quit":
 			return dialogue.Outcome{End: dialogue.BrokeDown}
+		}
+		if isAccepted && offered.Valid {
+			return dialogue.Outcome{End: dialogue.Agreed, Deal: offered}
 		}
 	}
 	return dialogue.Outcome{End: dialogue.Unclear}

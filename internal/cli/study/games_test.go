@@ -105,6 +105,10 @@ func TestLAMENFiles(t *testing.T) {
 	if diff := cmp.Diff(&want, s.Games["trade-off"], cmpopts.EquateApprox(0, 1e-9)); diff != "" || err != nil {
 		t.Errorf("%v %s", err, diff)
 	}
+	nested, err := load(strings.ReplaceAll(lamenIssue(want, 0), "  - [", "  - - ["))
+	if diff := cmp.Diff(s.Games, nested.Games); diff != "" || err != nil {
+		t.Errorf("with stray nested lists: %v %s", err, diff)
+	}
 	for _, c := range [][3]string{
 		{"[10, 9, ", "[9, ", "line 5: rent.yaml: line 9: there are 11 options and points for 10"},
 		{`"$500"`, `"$400"`, "line 5: rent.yaml: line 6: the two sides' labels differ"},

@@ -85,7 +85,7 @@ func (issue *scoredIssue) readLAMEN(root *yaml.Node) error {
 		return errors.New(`an issue's file needs "payoffs" and "payoff_labels"`)
 	}
 	var options [2][]string
-	readLabels := func(side int, n *yaml.Node) error { return labels(&options[side])(n) }
+	readLabels := func(side int, n *yaml.Node) error { return labels(&options[side])(unnested(n)) }
 	if err := eachOfTwo(payoffLabels, readLabels); err != nil {
 		return err
 	}
@@ -96,12 +96,20 @@ func (issue *scoredIssue) readLAMEN(root *yaml.Node) error {
 		return at(payoffLabels.Content[1], err)
 	}
 	return eachOfTwo(payoffs, func(side int, n *yaml.Node) (err error) {
-		issue.points[side], err = pointsByOption(n, issue.Options)
+		issue.points[side], err = pointsByOption(unnested(n), issue.Options)
 		if err == nil && slices.Max(append(issue.points[side], 0)) == 0 {
 			err = errors.New("the top payoff must be above 0")
 		}
 		return err
 	})
+}
+
+// unnested reads "- - [1, 2]" as "- [1, 2]". The merger game's file of employees has that slip.
+func unnested(list *yaml.Node) *yaml.Node {
+	if list.Kind == yaml.SequenceNode && len(list.Content) == 1 && list.Content[0].Kind == yaml.SequenceNode {
+		return list.Content[0]
+	}
+	return list
 }
 
 // applyWeights scores an option as 100 × its payoff over the top one × the issue's share of that party's weights.

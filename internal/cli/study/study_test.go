@@ -174,3 +174,27 @@ func TestAnotherModelKeepsTheServerOfItsProvider(t *testing.T) {
 		}
 	}
 }
+
+// A study that can be read can be written, and then read again.
+func FuzzStudy(f *testing.F) {
+	f.Add("conditions: [{name: a, max_turns: 4, seller: {strategy: linear}}, {name: b, fork: {from: a, at: 2}}]")
+	f.Add("repeats: 2\nconditions:\n  - &a {name: a, buyer: {instructions: [Pay $TARGET_PRICE.]}}\n  - {<<: *a, name: b}")
+	f.Add("conditions: [{name: a}]\ngames: {name: g, parties: [x, y], issues: [{name: i, units: 3, points: [1, 2]}]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.ContainsAny(text, `/\`) || strings.Contains(text, "..") {
+			t.Skip("it may name a file outside the test's folder")
+		}
+		path := filepath.Join(t.TempDir(), "study.yaml")
+		s, err := Read(path, text, Overrides{}, quiet)
+		if err != nil {
+			return
+		}
+		written, err := Write(s.Design, "")
+		if err == nil {
+			_, err = Read(path, string(written), Overrides{}, quiet)
+		}
+		if err != nil {
+			t.Fatalf("%v in:\n%s", err, written)
+		}
+	})
+}

@@ -2,6 +2,8 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -19,6 +21,9 @@ import (
 // A sheet in memory takes about ten times its XML.
 const maxWorkbook = 64 << 20
 
+// An OpenDocument file names its type in its first entry, which is not compressed.
+const openDocumentMarkWithin = 128
+
 // IsWorkbook reports whether a file starts as a workbook does.
 func IsWorkbook(raw *bufio.Reader) bool {
 	return textfile.StartsWith(raw, textfile.Zip, textfile.OldOffice)
@@ -35,6 +40,9 @@ func Workbook[L Layout](
 	defer recoverDamage(&err)
 	if textfile.StartsWith(raw, textfile.OldOffice) {
 		return t, errors.New("this workbook is an old .xls, or has a password; save it as .xlsx with none")
+	}
+	if start, _ := raw.Peek(openDocumentMarkWithin); bytes.Contains(start, []byte("vnd.oasis.opendocument")) {
+		return t, errors.New("this is an OpenDocument file, such as .ods; save it as .xlsx or CSV")
 	}
 	// With equal limits, excelize writes no temporary file and so needs no Close.
 	book, err := excelize.OpenReader(raw, excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook})
@@ -104,6 +112,7 @@ type sheet struct {
 	header    []string
 	headerRow int
 	uses      func(column int) bool
+	merges    merges
 }
 
 func findHeader[L Layout](s *sheet, headers *search[L]) (layout L, found bool, err error) {
@@ -148,15 +157,30 @@ func (s *sheet) row(n int, shown, held *excelize.Rows) (row Row, err error) {
 	if err != nil || n <= s.headerRow || !isData(texts, s.header) {
 		return row, err
 	}
-	row = Row{Place: "row " + strconv.Itoa(n), Cells: make([]Cell, min(len(values), len(s.header)))}
+	row = Row{Place: "row " + strconv.Itoa(n), Cells: make([]Cell, len(s.header))}
 	// A format can hide a value, so that the row shows fewer cells than it holds.
 	texts = append(texts, values[min(len(texts), len(values)):]...)
+	// A lone value that is merged across a row is a heading, and not the value of each column.
+	isBanner := len(slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })) == 1
 	for i := 0; err == nil && i < len(row.Cells); i++ {
-		if s.uses(i) {
-			row.Cells[i], err = s.cell(i+1, n, texts[i], values[i])
+		from := position{i + 1, n}
+		var text, value string
+		if i < len(values) {
+			text, value = texts[i], values[i]
+		}
+		if value == "" {
+			first, isMerged := s.merges.firstOfBlock(s, from)
+			if isMerged && first.row > s.headerRow && (first.row < n || !isBanner) {
+				from = first
+				text, value = s.valueAt(first)
+			}
+		}
+		row.Cells[i] = Cell{Text: text}
+		if s.uses(i) && (i < len(values) || value != "") {
+			row.Cells[i], err = s.cell(from, text, value)
 		}
 	}
-	return row, err
+	return row, cmp.Or(err, s.merges.err)
 }
 
 var (
@@ -178,12 +202,12 @@ func showsAsAmount(shown string, held float64) bool {
 }
 
 // cell asks the workbook more only where it must, since that loads the whole sheet.
-func (s *sheet) cell(column, row int, shown, held string) (Cell, error) {
+func (s *sheet) cell(at position, shown, held string) (Cell, error) {
 	c := Cell{Text: shown}
 	value, notNumeric := strconv.ParseFloat(held, 64)
 	numeric := notNumeric == nil && startsAsNumber(held)
 	if held == "" || mayBeGrouped.MatchString(held) {
-		name, _ := excelize.CoordinatesToCellName(column, row) // they came from the sheet
+		name := at.name()
 		kind, err := s.book.GetCellType(s.name, name)
 		if err != nil {
 			return c, err

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 )
 
 // Options say how a file is read.
@@ -32,12 +33,17 @@ func Open(r io.Reader, options Options) (*bufio.Reader, error) {
 // pieceSize is how much of a file is judged at once.
 const pieceSize = 256 << 10
 
-// Unpack returns r's bytes, gunzipped if need be. Reading fails past limit, and
-// a file whose size is known to pass it is refused unread.
+// Unpack returns r's bytes, gunzipped if need be. Reading fails past limit. A file
+// on disk that passes it, packed or not, is refused before any of it is parsed.
 func Unpack(r io.Reader, limit int64) (*bufio.Reader, error) {
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > limit {
 			return nil, ErrTooLarge(limit)
+		}
+	}
+	if file, ok := r.(io.ReadSeeker); ok && limit < math.MaxInt64 {
+		if err := checkUnpackedSize(file, limit); err != nil {
+			return nil, err
 		}
 	}
 	packed := bufio.NewReader(r)
@@ -50,6 +56,22 @@ func Unpack(r io.Reader, limit int64) (*bufio.Reader, error) {
 		r = unzipped
 	}
 	return bufio.NewReaderSize(&bounded{source: r, limit: limit}, pieceSize), nil
+}
+
+// checkUnpackedSize unpacks a gzipped file and keeps none of it, since parsed rows take
+// several times their bytes. Any damage is left for the real reading to report.
+func checkUnpackedSize(file io.ReadSeeker, limit int64) error {
+	start, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil //nolint:nilerr // a pipe can be read only once
+	}
+	if unzipped, err := gzip.NewReader(file); err == nil {
+		if size, _ := io.CopyN(io.Discard, unzipped, limit+1); size > limit {
+			return ErrTooLarge(limit)
+		}
+	}
+	_, err = file.Seek(start, io.SeekStart)
+	return err
 }
 
 // StartsWith reports whether the next bytes are one of the given signatures.

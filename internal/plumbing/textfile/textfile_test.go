@@ -2,6 +2,8 @@ package textfile
 
 import (
 	"bufio"
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -106,5 +108,24 @@ func TestFormulasComeBack(t *testing.T) {
 		if got := EscapeFormula(text); got != want || UnescapeFormula(got) != text {
 			t.Errorf("%q: got %q", text, got)
 		}
+	}
+}
+
+func TestAPackedFileOverTheLimitIsRefusedBeforeItIsRead(t *testing.T) {
+	var file bytes.Buffer
+	packer := gzip.NewWriter(&file)
+	_, err := packer.Write(make([]byte, 2<<20))
+	if err := errors.Join(err, packer.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Unpack(bytes.NewReader(file.Bytes()), 2<<20-1); err == nil || !strings.Contains(err.Error(), "over the limit") {
+		t.Error(err)
+	}
+	raw, err := Unpack(bytes.NewReader(file.Bytes()), 2<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n, err := io.Copy(io.Discard, raw); n != 2<<20 || err != nil {
+		t.Errorf("at the limit, got %d bytes and %v", n, err)
 	}
 }

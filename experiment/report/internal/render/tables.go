@@ -100,9 +100,7 @@ func (d Document) WriteText(w io.Writer) error {
 			}
 			fmt.Fprintln(&out, strings.TrimRight(line, " "))
 		}
-		if len(t.Notes) > 0 {
-			fmt.Fprintf(&out, "\n  %s\n", strings.Join(t.Notes, "\n  "))
-		}
+		writeProse(&out, "\n", "  %s\n", t.Notes, OneLine)
 	}
 	writeProse(&out, "\nMethods, for a paper\n", "\n  %s\n", d.Methods, OneLine)
 	_, err := io.WriteString(w, out.String())
