@@ -71,7 +71,8 @@ func (r *run) newSending(model string, b batch.Batch) *sending {
 	s.Server, _ = r.batcher(model)
 	s.Pause = firstPause * cmp.Or(max(r.RetryWait, 0), usualRetryWait)
 	s.Warn = func(err error) {
-		r.warnOnce(model+" batch", fmt.Sprintf("%s does not answer about its batch, and is being asked again: %v", model, err))
+		r.warnOnce(model+" batch",
+			fmt.Sprintf("%s does not answer about its batch, and is being asked again: %v", model, err))
 	}
 	s.Take = func(result wire.BatchResult) (bool, error) {
 		call := s.waiting[result.ID]
@@ -84,7 +85,8 @@ func (r *run) newSending(model string, b batch.Batch) *sending {
 	return s
 }
 
-// queue adds a request to the round, unless it has failed for good, or the budget or the provider has no room for it yet.
+// queue adds a request to the round, unless it has failed for good,
+// or the budget or the provider has no room for it yet.
 func (s *trialRun) queue(call Call, req llm.Request) error {
 	s.round.mu.Lock()
 	defer s.round.mu.Unlock()

@@ -104,13 +104,13 @@ func (r *run) saveSoon(call *waitingCall) error {
 	if !canQueue {
 		return r.journal.SaveCall(key, call.Call)
 	}
-	r.batching.flush = func() error { return r.journal.SaveCall(key, call.Call) }
+	r.flush = func() error { return r.journal.SaveCall(key, call.Call) }
 	return queue.QueueCall(key, call.Call)
 }
 
 func (r *run) flushCalls() error {
-	flush := r.batching.flush
-	r.batching.flush = nil
+	flush := r.flush
+	r.flush = nil
 	if flush == nil {
 		return nil
 	}
@@ -210,7 +210,8 @@ func (r *run) deliver(call *waitingCall, resp llm.Response, failure error) error
 	r.update(func(p *Progress) { p.InBatches-- })
 	server.note(attempt.Response, attempt.Err)
 
-	call.Response, call.Bound, call.Discarded, call.Batch, call.Error = attempt.Response, attempt.Bound, attempt.IsCut, "", ""
+	call.Response, call.Bound, call.Discarded = attempt.Response, attempt.Bound, attempt.IsCut
+	call.Batch, call.Error = "", ""
 	if attempt.Err != nil {
 		call.Error = attempt.Err.Error()
 	}

@@ -87,7 +87,8 @@ func (a *analysis) question() []string {
 	}
 	if !a.leading.is(a.primary) {
 		sentences = append(sentences, fmt.Sprintf(
-			"What follows is on the %s, which is secondary: the primary measure is the %s.", a.leading.inProse(), a.primary.inProse()))
+			"What follows is on the %s, which is secondary: the primary measure is the %s.",
+			a.leading.inProse(), a.primary.inProse()))
 	}
 	if a.leading.is(sellerUtility) || a.leading.is(buyerUtility) {
 		top := "its target"
@@ -151,7 +152,8 @@ func (a *analysis) levelSentence(m namedMeasure) []string {
 	whole := contrast{strata: [][]measure.Weighted{{{Group: a.Groups[0], Weight: 1}}}}
 	if m.isRate && !m.is(dealRate) && a.Has(m.of) {
 		rate := a.pooled(m).rate()
-		return []string{fmt.Sprintf("The %s was %s (%s; n = %d).", m.name, percent(*rate.Value), rate.interval(percent), rate.N)}
+		return []string{fmt.Sprintf("The %s was %s (%s; n = %d).",
+			m.name, percent(*rate.Value), rate.interval(percent), rate.N)}
 	}
 	e := a.test(whole, m)
 	if m.isRate || !e.isEstimated() {

@@ -141,7 +141,8 @@ func (a *analysis) lossesByPlayer(standings []*standing) string {
 	if !areUnequal(losses[most], losses[least]) {
 		return ""
 	}
-	return fmt.Sprintf(" Warning: the loss of trials was unequal, %v with %s against %v with %s, and may be what this shows.",
+	return fmt.Sprintf(" Warning: the loss of trials was unequal, %v with %s against %v with %s, "+
+		"and may be what this shows.",
 		losses[most], most, losses[least], least)
 }
 

@@ -70,7 +70,8 @@ func judgesAgreement(first, second *assessment.Judge) (rows [][]Cell) {
 			for item := range min(len(first.Scores[trial]), len(second.Scores[trial])) {
 				one, other := first.Scores[trial][item][i], second.Scores[trial][item][j]
 				firsts, seconds = append(firsts, float64(one)), append(seconds, float64(other))
-				alike.Values, alike.Clusters = append(alike.Values, measure.Indicator(one == other)), append(alike.Clusters, dialogue)
+				alike.Values = append(alike.Values, measure.Indicator(one == other))
+				alike.Clusters = append(alike.Clusters, dialogue)
 			}
 		}
 		between := fmt.Sprintf("%s (%s) and %s (%s)", x.Name, first.Model, y.Name, second.Model)

@@ -151,7 +151,8 @@ func (a *analysis) withNoDeals(e effect) string {
 	return disagreement(e, all)
 }
 
-// disagreement is empty unless one of an effect among deals and the same over all trials is clear, and the other tells against it.
+// disagreement is empty unless one of an effect among deals and the same over all trials is clear,
+// and the other tells against it.
 func disagreement(ofDeals, ofAll effect) string {
 	isBorneOut := ofAll.Mean*ofDeals.Mean > 0 && (ofDeals.isClear() && ofAll.p < significance)
 	if neitherIsClear := !ofDeals.isClear() && !ofAll.isClear(); isBorneOut || neitherIsClear || ofAll.N <= ofDeals.N {

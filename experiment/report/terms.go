@@ -136,7 +136,8 @@ func (a *analysis) frontierChart(name string, p *frontierPlot) *chart.Chart {
 	if len(games) > 1 {
 		c.Caption += fmt.Sprintf(" and %s with the same frontier", counted(len(games)-1, "other game"))
 	}
-	c.Caption += fmt.Sprintf(", at BATNAs of %s. Each condition has a sector, which is larger for more deals.", bothPoints(batna))
+	c.Caption += fmt.Sprintf(", at BATNAs of %s. Each condition has a sector, which is larger for more deals.",
+		bothPoints(batna))
 	c.AddFrontier(p.Frontier, p.Nash, batna)
 	most := 1
 	for _, counts := range p.counts {

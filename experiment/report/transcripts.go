@@ -20,7 +20,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 		t := render.Trial{
 			Pair: fmt.Sprint(r.ScenarioID, "/", r.Repeat), Condition: prefixed(a.label, r.Condition),
 			Title: fmt.Sprintf("%s, repeat %d", r.Scenario.Title, r.Repeat), End: string(outcome.End),
-			ID: prefixed(a.label, r.Key.String()), Turns: []render.Turn{},
+			ID: prefixed(a.label, r.String()), Turns: []render.Turn{},
 		}
 		if outcome.Deal.Valid {
 			t.Deal = format(outcome.Deal.Amount)

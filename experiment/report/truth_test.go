@@ -46,7 +46,7 @@ func simulate(d experiment.Design, play func(*experiment.Result) float64) report
 	for trial := range d.Trials() {
 		r := experiment.Result{Trial: trial}
 		r.Transcript.Turns = []dialogue.Turn{
-			{Role: dialogue.Seller, Text: trial.Key.String(), Act: dialogue.OfferOf(300_00), Labeler: "speaker", Sure: true},
+			{Role: dialogue.Seller, Text: trial.String(), Act: dialogue.OfferOf(300_00), Labeler: "speaker", Sure: true},
 			{Role: dialogue.Buyer, Text: "Well.", Act: dialogue.Act{State: dialogue.Accept}, Labeler: "speaker", Sure: true},
 		}
 		switch deal := play(&r); deal {

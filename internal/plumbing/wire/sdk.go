@@ -12,8 +12,9 @@ import (
 
 type (
 	// Send is the rest of an SDK's way to the server.
-	Send       = func(*http.Request) (*http.Response, error)
-	middleware = func(*http.Request, Send) (*http.Response, error)
+	Send = func(*http.Request) (*http.Response, error)
+	// Middleware stands between an SDK and its client.
+	Middleware = func(*http.Request, Send) (*http.Response, error)
 )
 
 // Intercept makes an [llm.Error] of a failed reply. An SDK would read a body of any size, and lose its message.
@@ -47,7 +48,7 @@ func LimitBody(req *http.Request, next Send) (*http.Response, error) {
 }
 
 // Between returns a body that has lines between two texts, and middleware that states its length.
-func Between(before string, lines *io.SectionReader, after string) (io.Reader, middleware) {
+func Between(before string, lines *io.SectionReader, after string) (io.Reader, Middleware) {
 	body := io.MultiReader(strings.NewReader(before), lines, strings.NewReader(after))
 	return body, func(req *http.Request, next Send) (*http.Response, error) {
 		req.ContentLength = int64(len(before)+len(after)) + lines.Size()

@@ -30,7 +30,8 @@ func shortenAll(names []string) []string {
 		start := startOf(name)
 		labels[i] = start
 		if alike[start] > 1 {
-			own := slices.DeleteFunc(wordsOf(name), func(word string) bool { return uses[[2]string{start, word}] == alike[start] })
+			isShared := func(word string) bool { return uses[[2]string{start, word}] == alike[start] }
+			own := slices.DeleteFunc(wordsOf(name), isShared)
 			labels[i] = cut([]rune(cut([]rune(start), 10)+" "+strings.Join(own, ", ")), room)
 		}
 		if owner, isTaken := owners[labels[i]]; isTaken && owner != name {

@@ -85,7 +85,8 @@ func Indicator(holds bool) float64 {
 func Observe(r experiment.Result, pair, listing int) Observation {
 	currency := r.Scenario.Currency
 	o := Observation{
-		pair: pair, listing: listing, unit: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing, conduct: conductOf(r),
+		pair: pair, listing: listing, unit: listing, HasLimits: r.Scenario.SellerLimit.Valid, Deal: Missing,
+		conduct: conductOf(r),
 		Answers: [2][]*int{r.SellerAnswers, r.BuyerAnswers}, agreed: r.Outcome().End == dialogue.Agreed,
 		turns: len(r.Transcript.Turns), isGuessed: unsureEnding(r) == dialogue.Accept,
 		delay: [2]float64{currency.Major(r.SellerDelayCost), currency.Major(r.BuyerDelayCost)},
