@@ -131,7 +131,8 @@ func rowsOf(t table.Table[layout], err error) ([]row, error) {
 	return rows, nil
 }
 
-var summaryTitle = regexp.MustCompile(`(?i)^((grand |sub[- ]?)?totals?|sum|average|mean|median|[合小総]計|平均)[:：]?$`)
+var summaryTitle = regexp.MustCompile(`(?i)^((grand |sub[- ]?)total.*|` +
+	`(totals?|sum|average|mean|median|[合小総]計|平均) ?([:：]|[(（].*[)）])?)$`)
 
 func (f *ListingFile) convert(rows []row, prices priceReader) error {
 	seen, ids := make(map[Scenario]bool, len(rows)), make(map[string]int, len(rows))

@@ -9,9 +9,10 @@ import (
 )
 
 func TestARowOfTotalsIsNoListing(t *testing.T) {
-	const file = "title,seller_target,buyer_target\nTotal Gym,500,350\nLamp,65,40\nTotal,565,390\nAverage:,282,195\n"
+	const file = "title,seller_target,buyer_target\nTotal Gym,500,350\nLamp,65,40\nTotal,565,390\nAverage:,282,195\n" +
+		"TOTAL (2 items),565,390\n"
 	got, err := dataset.ReadListings(strings.NewReader(file), dataset.ReadOptions{})
-	if want := "[skipped 2 (line 4, line 5): it sums up other rows]"; len(got.Scenarios) != 2 || fmt.Sprint(got.Skipped) != want {
+	if want := "[skipped 3 (line 4, line 5, line 6): it sums up other rows]"; len(got.Scenarios) != 2 || fmt.Sprint(got.Skipped) != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

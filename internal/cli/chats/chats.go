@@ -61,8 +61,6 @@ type File struct {
 	options Options
 	// returns is nil unless the file has a row for each turn.
 	returns returns
-	// hasDealPrices is false if every deal is a yes or a no. A deal of 1 is then a yes.
-	hasDealPrices bool
 }
 
 // Open reads all of source, keeping none of it, so that a slip on the last line
@@ -73,7 +71,7 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 	if err != nil {
 		return nil, err
 	}
-	currencies, turns := map[dialogue.Currency]bool{}, 0
+	currencies, turns, hasWarnedOfDeal := map[dialogue.Currency]bool{}, 0, false
 	for d, err := range f.drafts(options.Warn) {
 		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
@@ -82,7 +80,7 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 		if d.isPlain() {
 			d.Currency = string(dialogue.USD)
 		}
-		chat, err := d.chat(options.Currency, false)
+		chat, err := d.chat(options.Currency)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +96,11 @@ func Open(ctx context.Context, source io.ReadSeeker, options Options) (f *File, 
 		if f.Count == 0 {
 			f.LeftOut = d.leftOut
 		}
-		f.hasDealPrices = f.hasDealPrices || !isYesOrNo(d.Deal.Cell)
+		if dealSaid(d.Deal.Cell) == saidOtherWords && !chat.Deal.Valid && !hasWarnedOfDeal {
+			hasWarnedOfDeal = true
+			options.Warn(fmt.Sprintf(`%s: "deal" is %.40q, which is no price, yes or no; all such count as no deal`,
+				d.place, d.Deal.Text))
+		}
 		labelled := slices.ContainsFunc(chat.Transcript.Turns, hasState)
 		f.Count, f.HasLabels, turns = f.Count+1, f.HasLabels || chat.HasDeal || labelled, turns+len(d.Turns)
 	}
@@ -118,7 +120,7 @@ func (f *File) all() iter.Seq2[Chat, error] {
 		for d, err := range f.drafts(func(string) {}) {
 			var chat Chat
 			if err == nil {
-				chat, err = d.chat(f.options.Currency, !f.hasDealPrices)
+				chat, err = d.chat(f.options.Currency)
 			}
 			if !yield(chat, err) || err != nil {
 				return

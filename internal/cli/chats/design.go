@@ -4,15 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/plumbing/amount"
 	"github.com/haggle/haggle/internal/plumbing/table"
 )
 
 // Design is a dialogue's place in a study. Labelling needs none of it, so nothing in it is an error.
 type Design struct {
-	// Conditions has more than one if the dialogue's rows disagree.
-	Conditions                                         []string
-	Title                                              string
+	// Condition is "A vs B" where the seller's rows have one and the buyer's another.
+	Condition, Title string
+	// Clash has two conditions that one side's rows give, as when two dialogues share an ID.
+	Clash                                              []string
 	SellerTarget, BuyerTarget, SellerLimit, BuyerLimit dialogue.Price
 	// HasUnreadPrice says that a target or a limit was given, and is no price.
 	HasUnreadPrice bool
@@ -25,8 +29,6 @@ type design struct {
 	BuyerTarget      table.Cell `json:"buyer_target"`
 	SellerLimit      table.Cell `json:"seller_limit"`
 	BuyerLimit       table.Cell `json:"buyer_limit"`
-
-	otherCondition string
 }
 
 // designHeadings has the names of each of [design.cells].
@@ -46,12 +48,10 @@ func (d *design) fillFrom(row *design) {
 			*cell = *row.cells()[i]
 		}
 	}
-	if name := strings.TrimSpace(row.Condition.Text); name != "" && name != strings.TrimSpace(d.Condition.Text) {
-		d.otherCondition = name
-	}
 }
 
-func (d *design) read(prices priceReader) (read Design) {
+func (d *draft) readDesign(currency dialogue.Currency) (read Design) {
+	prices := priceReader{amount.For(d.SellerTarget, d.BuyerTarget, d.SellerLimit, d.BuyerLimit), currency}
 	price := func(cell table.Cell) dialogue.Price {
 		p, _ := prices.read("", cell)
 		read.HasUnreadPrice = read.HasUnreadPrice || !p.Valid && !cell.Blank()
@@ -59,9 +59,34 @@ func (d *design) read(prices priceReader) (read Design) {
 	}
 	read.SellerTarget, read.BuyerTarget = price(d.SellerTarget), price(d.BuyerTarget)
 	read.SellerLimit, read.BuyerLimit = price(d.SellerLimit), price(d.BuyerLimit)
-	read.Title = d.Title.Text
-	// A condition may well be called "none", so only an empty cell names none.
-	read.Conditions = slices.DeleteFunc([]string{strings.TrimSpace(d.Condition.Text), d.otherCondition},
-		func(name string) bool { return name == "" })
+	read.Title, read.Condition = d.Title.Text, conditionName(d.Condition.Text)
+	seller, buyer := d.conditionsOf(dialogue.Seller), d.conditionsOf(dialogue.Buyer)
+	for _, names := range [][]string{seller, buyer} {
+		if len(names) > 1 {
+			read.Clash = names[:2]
+		}
+	}
+	if both := slices.CompactFunc(append(seller, buyer...), strings.EqualFold); len(both) > 0 && read.Clash == nil {
+		read.Condition = strings.Join(both, " vs ")
+	}
 	return read
+}
+
+func (d *draft) conditionsOf(role dialogue.Role) (names []string) {
+	for _, turn := range d.Turns {
+		isOwn := strings.EqualFold(strings.TrimSpace(turn.Role), string(role))
+		if name := conditionName(turn.condition); name != "" && isOwn {
+			names = append(names, name)
+		}
+	}
+	return slices.CompactFunc(names, strings.EqualFold)
+}
+
+// conditionName is empty for NA and the like. A condition may well be called "none".
+func conditionName(text string) string {
+	text = strings.TrimSpace(norm.NFC.String(text))
+	if (table.Cell{Text: text}).Blank() && !strings.EqualFold(text, "none") {
+		return ""
+	}
+	return text
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
@@ -52,9 +50,10 @@ type draftTurn struct {
 	Role         string
 	Text         *string
 	State, Price table.Cell
-	// A row has a place of its own, and may have a number.
-	place  string
-	number *float64
+	// A row has a place of its own, and may have a number and a condition.
+	place     string
+	number    *float64
+	condition string
 }
 
 // isPlain reports a dialogue that gives no currency, and no price as text.
@@ -81,15 +80,19 @@ func (d *draft) namedCurrency() (found dialogue.Currency) {
 	return found
 }
 
-func (d *draft) chat(usual dialogue.Currency, oneMeansYes bool) (Chat, error) {
+func (d *draft) chat(usual dialogue.Currency) (Chat, error) {
 	code := cmp.Or(d.Currency, string(usual))
 	if code == "" {
 		code = string(d.namedCurrency())
 	}
 	currency, currencyErr := dialogue.ParseCurrency(code)
-	prices := priceReader{amount.For(d.Asking, d.Deal.Cell, d.SellerTarget, d.BuyerTarget), currency}
+	prices := priceReader{amount.For(d.Asking, d.Deal.Cell), currency}
 	asking, askingErr := prices.read("asking", d.Asking)
-	deal, isDealAtUnsaidPrice, dealErr := prices.readDeal(d.Deal.Cell, oneMeansYes)
+	deal, dealErr := prices.read("deal", d.Deal.Cell)
+	isDealAtUnsaidPrice := dealSaid(d.Deal.Cell) == saidYes
+	if isDealAtUnsaidPrice {
+		deal, dealErr = dialogue.Price{}, nil
+	}
 	err := cmp.Or(currencyErr, askingErr, dealErr)
 	switch {
 	case err != nil:
@@ -111,7 +114,7 @@ func (d *draft) chat(usual dialogue.Currency, oneMeansYes bool) (Chat, error) {
 		}
 	}
 	return Chat{
-		ID: d.ID.Text, Participant: d.Participant.Text, Design: d.read(prices),
+		ID: d.ID.Text, Participant: d.Participant.Text, Design: d.readDesign(currency),
 		Transcript: dialogue.Transcript{Currency: currency, Asking: asking, Turns: turns},
 		Deal:       deal, HasDeal: d.Deal.present && !isDealAtUnsaidPrice, IsDealAtUnsaidPrice: isDealAtUnsaidPrice,
 	}, nil
@@ -156,35 +159,4 @@ func (r priceReader) read(key string, cell table.Cell) (dialogue.Price, error) {
 		return dialogue.Price{}, nil
 	}
 	return price, nil
-}
-
-var (
-	yesWords = []string{"yes", "y", "true", "t", "deal", "agreed", "accepted", "sold"}
-	noWords  = []string{"no", "n", "false", "f", "nodeal", "breakdown", "impasse", "timeout", "rejected", "failed"}
-)
-
-func numberIn(cell table.Cell) (_ float64, isNumber bool) {
-	number, err := strconv.ParseFloat(cmp.Or(cell.Number, strings.TrimSpace(cell.Text)), 64)
-	return number, err == nil
-}
-
-// isYesOrNo reports a cell that a column of 1 and 0, or of yes and no, may hold.
-func isYesOrNo(cell table.Cell) bool {
-	number, isNumber := numberIn(cell)
-	word := table.Simplify(cell.Text)
-	return cell.Blank() || isNumber && (number == 1 || number <= 0) ||
-		slices.Contains(yesWords, word) || slices.Contains(noWords, word)
-}
-
-// readDeal takes a deal's price, or a word for whether there was one.
-func (r priceReader) readDeal(cell table.Cell, oneMeansYes bool) (_ dialogue.Price, isYes bool, _ error) {
-	if number, _ := numberIn(cell); number == 1 && oneMeansYes || slices.Contains(yesWords, table.Simplify(cell.Text)) {
-		return dialogue.Price{}, true, nil
-	}
-	price, err := r.read("deal", cell)
-	isWords := !strings.ContainsFunc(cell.Text, unicode.IsDigit) && table.Simplify(cell.Text) != ""
-	if err == nil && !price.Valid && isWords && !isYesOrNo(cell) {
-		err = fmt.Errorf(`"deal" is %.40q; give the price, or yes or no`, cell.Text)
-	}
-	return price, false, err
 }

@@ -120,7 +120,7 @@ func (d *draft) add(row *draft) {
 	if d.Asking.Blank() {
 		d.Asking = row.Asking
 	}
-	if d.Deal.Blank() && row.Deal.present {
+	if row.Deal.present && (d.Deal.Blank() || dealSaid(row.Deal.Cell) > dealSaid(d.Deal.Cell)) {
 		d.Deal = row.Deal
 	}
 }

@@ -16,6 +16,7 @@ import (
 type columns struct {
 	id, turn, role, text, currency, asking, deal, state, price int
 	participant, terms, paretoOptimal                          int
+	dealPrice                                                  int
 	design                                                     [len(designHeadings)]int
 	leftOut                                                    []string
 }
@@ -44,20 +45,27 @@ func newColumns(header []string) (c columns, err error) {
 		turn: find("turn", "turnnumber", "turnindex"), role: find("role", "speaker", "side", "sender", "from", "author"),
 		text: find("text", "message", "utterance", "content"), currency: find("currency"),
 		asking: find("asking", "askingprice", "listprice"),
-		deal:   find("dealprice", "finalprice", "agreedprice", "deal"), state: find("state"), price: find("price"),
+		deal:   find("deal"), state: find("state"), price: find("price"),
 		participant: find("participant", "participantid"),
 		terms:       slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
 	}
+	// These are of use only to an import, so a name that comes twice is no error.
+	first := func(wanted ...string) int {
+		return slices.IndexFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
+	}
 	for i, wanted := range designHeadings {
-		c.design[i] = -1
-		for _, name := range slices.Backward(wanted) {
-			if slices.Contains(names, name) {
-				c.design[i] = slices.Index(names, name)
-			}
+		c.design[i] = first(wanted[0])
+		if c.design[i] < 0 {
+			c.design[i] = first(wanted...)
 		}
 	}
+	c.dealPrice = -1
+	if c.deal >= 0 {
+		c.dealPrice = first("dealprice", "finalprice", "agreedprice")
+	}
 	for i, heading := range header {
-		if !c.Uses(i) && names[i] != "" {
+		isRead := c.Uses(i) || i == c.dealPrice || slices.Contains(c.design[:], i)
+		if !isRead && names[i] != "" {
 			c.leftOut = append(c.leftOut, heading)
 		}
 	}
@@ -78,7 +86,7 @@ func (c columns) Missing() (names []string) {
 // Uses implements [table.Layout].
 func (c columns) Uses(column int) bool {
 	used := []int{c.id, c.turn, c.role, c.text, c.currency, c.asking, c.deal, c.state, c.price, c.participant}
-	return slices.Contains(used, column) || slices.Contains(c.design[:], column)
+	return slices.Contains(used, column)
 }
 
 // turnsIn yields a draft of one turn for each row.
@@ -99,8 +107,8 @@ func turnsIn(t table.Table[columns]) iter.Seq2[*draft, error] {
 func (c columns) draft(row table.Row) (*draft, error) {
 	text := func(column int) string { return textfile.UnescapeFormula(row.Cell(column).Text) }
 	turn := draftTurn{place: row.Place, Role: text(c.role), Text: new(text(c.text))}
-	turn.State, turn.Price = row.Cell(c.state), row.Cell(c.price)
-	if cell := row.Cell(c.turn); !cell.Blank() {
+	turn.State, turn.Price, turn.condition = row.Cell(c.state), row.Cell(c.price), text(c.design[0])
+	if cell := row.Cell(c.turn); !cell.Blank() && !cell.IsRepeated {
 		number, err := strconv.ParseFloat(cmp.Or(cell.Number, strings.TrimSpace(cell.Text)), 64)
 		turn.number = &number
 		if err != nil {
@@ -113,6 +121,9 @@ func (c columns) draft(row table.Row) (*draft, error) {
 	}
 	d.ID.Text, d.Participant.Text = strings.TrimSpace(text(c.id)), strings.TrimSpace(text(c.participant))
 	d.Asking, d.Deal = row.Cell(c.asking), presentCell{row.Cell(c.deal), c.deal >= 0}
+	if price := row.Cell(c.dealPrice); dealSaid(d.Deal.Cell) == saidYes && dealSaid(price) == saidPrice {
+		d.Deal.Cell = price
+	}
 	d.Terms.present, d.ParetoOptimal.present = c.terms >= 0, c.paretoOptimal >= 0
 	if !row.Cell(c.currency).Blank() {
 		d.Currency = text(c.currency)

@@ -21,7 +21,7 @@ import (
 )
 
 type importCommand struct {
-	File     string `arg:"" name:"FILE" help:"CraigslistBargain, CaSiNo, an export, saved practice, or whatever \"haggle label\" reads; - for standard input."`
+	File     string `arg:"" name:"FILE" help:"CraigslistBargain, CaSiNo, an export, saved practice, or chats as \"haggle label\" reads them, such as CSV with role and text; - for standard input."`
 	Out      string `required:"" placeholder:"RUN.db" help:"The run to make. It must be a new file."`
 	Players  string `placeholder:"WHO" help:"Who negotiated, such as people or a model's name, where the file does not say."`
 	Currency string `group:"Files" placeholder:"CODE" help:"Currency of dialogues that give none (default: the one that their texts name, or USD)."`

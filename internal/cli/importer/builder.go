@@ -25,6 +25,8 @@ type builder struct {
 	taken                 map[experiment.Key]bool
 	// noted counts the dialogues that each warning holds for.
 	noted map[string]int
+	// unpriced has the IDs of the deals whose price is not known.
+	unpriced []string
 }
 
 func newBuilder(options Options) *builder {

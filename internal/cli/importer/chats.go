@@ -13,6 +13,7 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/chats"
+	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
 // fromFile is the labeler of a turn whose label came with it.
@@ -36,16 +37,20 @@ func (b *builder) readChats(ctx context.Context, source io.ReadSeeker) error {
 		}
 		return b.addChat(chat)
 	})
+	if len(b.unpriced) > 0 {
+		b.Warn(fmt.Sprintf(`%d of the dialogues (%s) are deals by the column "deal", but their turns agree on no price, `+
+			"so they are not counted as deals; put the price in that column", len(b.unpriced), suggest.FirstFew(b.unpriced)))
+	}
 	return cmp.Or(stopped, err)
 }
 
 func (b *builder) addChat(chat chats.Labelled) error {
 	given, condition := chat.Design, b.soleCondition("")
-	if len(given.Conditions) > 1 {
+	if given.Clash != nil {
 		return fmt.Errorf("dialogue %q has rows of the conditions %q and %q; give each dialogue an id of its own",
-			chat.ID, given.Conditions[0], given.Conditions[1])
+			chat.ID, given.Clash[0], given.Clash[1])
 	}
-	condition.Name = cmp.Or(at(given.Conditions, 0), condition.Name)
+	condition.Name = cmp.Or(given.Condition, condition.Name)
 	r := experiment.Result{Participant: chat.Participant}
 	r.Transcript = withOwnLabels(chat.Read, chat.Transcript)
 	r.Scenario = b.usable(scenario.Scenario{
@@ -59,8 +64,7 @@ func (b *builder) addChat(chat chats.Labelled) error {
 	read := r.Transcript.Outcome()
 	r.Stated = statedBy(chat.Chat, read)
 	if chat.IsDealAtUnsaidPrice && read.End != dialogue.Agreed {
-		b.note(`are deals by the column "deal", but their turns agree on no price, so they are not counted as deals; ` +
-			"put the price in that column")
+		b.unpriced = append(b.unpriced, chat.ID)
 	}
 	b.addAlone(condition, r)
 	return nil

@@ -71,11 +71,18 @@ func TestImports(t *testing.T) {
 	for file, want := range map[string]imported{
 		withDeals("1", "0"): oneDeal, withDeals("1.0", "0.0"): oneDeal, withDeals("Yes", "no"): oneDeal,
 		withDeals("TRUE", "FALSE"): oneDeal, withDeals("500", ""): oneDeal,
-		withDeals("1", "35"):    {Trials: []trial{untitled("1", agreed(1)), untitled("2", agreed(35))}},
-		withDeals("maybe", "0"): {Messages: []string{`line 2: "deal" is "maybe"; give the price, or yes or no`}},
+		withDeals("1", "."): oneDeal, strings.Replace(withDeals("1", "0"), ",1\n", ",0\n", 1): oneDeal,
+		withDeals("1", "35"): {Trials: []trial{untitled("1", agreed(500)), untitled("2", agreed(35))}},
+		withDeals("1", "maybe"): {
+			Trials: oneDeal.Trials, Messages: []string{`line 4: "deal" is "maybe", which is no price, yes or no; all such count as no deal`},
+		},
+		"id,role,text,deal,final_price\n1,buyer,Hm.,yes,500\n2,buyer,Hm.,no,450\n2,seller,Hm.,no,450\n": oneDeal,
+		"role,text,condition,deal,id\nbuyer,Hm.,calm,500,1\nseller,Hm.,angry,,1\nbuyer,Hm.,NA,,1\n": {
+			Trials: []trial{{"angry vs calm", "", oneDeal.Trials[0].Scenario, agreed(500)}},
+		},
 		withDeals("1", "1"): {
 			Trials: []trial{untitled("1", agreed(500)), untitled("2", dialogue.Outcome{End: dialogue.Open})},
-			Messages: []string{`1 of the dialogues are deals by the column "deal", but their turns agree on no price, ` +
+			Messages: []string{`1 of the dialogues (2) are deals by the column "deal", but their turns agree on no price, ` +
 				"so they are not counted as deals; put the price in that column"},
 		},
 		twoArms: {

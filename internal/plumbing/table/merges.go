@@ -23,21 +23,36 @@ type merges struct {
 	ahead  []block
 	latest map[int]block
 	err    error
+	// above has the cells of the last row read, which was row aboveAt.
+	above   []Cell
+	aboveAt int
 }
 
-// firstOfBlock must be asked in the order of the rows. It loads the whole sheet, so it is asked only of empty cells.
-func (m *merges) firstOfBlock(s *sheet, at position) (_ position, isMerged bool) {
+// withMergedValues repeats a merged value down its column. It is not spread sideways, since the
+// next column holds another field. Nor is it repeated where a whole record is merged over several rows.
+func (s *sheet) withMergedValues(row int, own []Cell) ([]Cell, error) {
+	m, cells, mergedHeadings := &s.merges, slices.Clone(own), make([]string, len(own))
+	for i, above := range m.above {
+		if own[i] == (Cell{}) && above != (Cell{}) && m.continuesAbove(s, position{i + 1, row}) {
+			cells[i], mergedHeadings[i] = Cell{Text: above.Text, Number: above.Number, IsRepeated: true}, s.header[i]
+		}
+	}
+	m.above, m.aboveAt = cells, row
+	if slices.ContainsFunc(mergedHeadings, filled) && s.isWhole(mergedHeadings) {
+		return own, m.err
+	}
+	return cells, m.err
+}
+
+// continuesAbove must be asked in the order of the rows. It loads the whole sheet, so it is asked last.
+func (m *merges) continuesAbove(s *sheet, at position) bool {
 	if m.latest == nil {
 		m.load(s)
 	}
-	for ; len(m.ahead) > 0 && m.ahead[0].first.row <= at.row; m.ahead = m.ahead[1:] {
-		b := m.ahead[0]
-		for column := b.first.column; column <= min(b.last.column, len(s.header)); column++ {
-			m.latest[column] = b
-		}
+	for ; len(m.ahead) > 0 && m.ahead[0].first.row <= m.aboveAt; m.ahead = m.ahead[1:] {
+		m.latest[m.ahead[0].first.column] = m.ahead[0]
 	}
-	b := m.latest[at.column]
-	return b.first, at.row <= b.last.row
+	return at.row <= m.latest[at.column].last.row
 }
 
 func (m *merges) load(s *sheet) {
@@ -53,11 +68,4 @@ func (m *merges) load(s *sheet) {
 		m.ahead = append(m.ahead, block{read(merged.GetStartAxis()), read(merged.GetEndAxis())})
 	}
 	slices.SortFunc(m.ahead, func(a, b block) int { return a.first.row - b.first.row })
-}
-
-// valueAt returns what a cell shows and what it holds. The sheet has been read this far without an error.
-func (s *sheet) valueAt(at position) (shown, held string) {
-	shown, _ = s.book.GetCellValue(s.name, at.name())
-	held, _ = s.book.GetCellValue(s.name, at.name(), excelize.Options{RawCellValue: true})
-	return shown, held
 }

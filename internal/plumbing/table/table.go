@@ -20,6 +20,8 @@ type Cell struct {
 	Text string
 	// Number is set where the file holds a number and not text. Its point is always decimal.
 	Number string
+	// IsRepeated says that the cell is merged with the one above, and has its value.
+	IsRepeated bool
 }
 
 // UnmarshalJSON takes a string, a list of strings or a number. Anything else is its own JSON.

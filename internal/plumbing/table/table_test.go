@@ -13,15 +13,17 @@ import (
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
-// firstTwo reads two columns under any header that has as many.
-type firstTwo struct{ width int }
+// firstTwo reads two columns under any header that names both.
+type firstTwo struct{ isNamed bool }
 
-func asFirstTwo(header []string) (firstTwo, error) { return firstTwo{len(header)}, nil }
+func asFirstTwo(header []string) (firstTwo, error) {
+	return firstTwo{len(header) >= 2 && filled(header[0]) && filled(header[1])}, nil
+}
 
 func (firstTwo) Uses(column int) bool { return column < 2 }
 
 func (l firstTwo) Missing() []string {
-	if l.width < 2 {
+	if !l.isNamed {
 		return []string{"second"}
 	}
 	return nil
@@ -41,22 +43,24 @@ func textsIn(file []byte) (all [][]string, _ error) {
 	return all, nil
 }
 
-func TestAMergedValueHoldsForAllItsCells(t *testing.T) {
+func TestAMergedValueHoldsDownItsColumn(t *testing.T) {
 	book := excelize.NewFile()
 	var errs []error
 	for i, row := range [][]string{
 		{"title", "currency", "note"}, {"Lamp", "JPY", "old"}, {"Rug"}, {"Vase"}, {"Furniture"}, {"Sofa", "EUR"},
+		{"", "", "worn"},
 	} {
 		errs = append(errs, book.SetSheetRow("Sheet1", position{1, i + 1}.name(), &row))
 	}
-	for _, block := range [][2]string{{"B2", "B3"}, {"C2", "C4"}, {"A5", "C5"}, {"B6", "C6"}} {
+	for _, block := range [][2]string{{"B2", "B3"}, {"C2", "C4"}, {"A5", "C5"}, {"A6", "A7"}, {"B6", "B7"}} {
 		errs = append(errs, book.MergeCell("Sheet1", block[0], block[1]))
 	}
 	var file bytes.Buffer
 	errs = append(errs, book.Write(&file))
 	got, err := textsIn(file.Bytes())
 	want := [][]string{
-		{"Lamp", "JPY", "old"}, {"Rug", "JPY", "old"}, {"Vase", "", "old"}, {"Furniture", "", ""}, {"Sofa", "EUR", "EUR"},
+		{"Lamp", "JPY", "old"}, {"Rug", "JPY", "old"}, {"Vase", "", "old"}, {"Furniture", "", ""}, {"Sofa", "EUR", ""},
+		{"", "", "worn"},
 	}
 	if err, diff := errors.Join(append(errs, err)...), cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
@@ -65,7 +69,7 @@ func TestAMergedValueHoldsForAllItsCells(t *testing.T) {
 
 func TestASheetIsWrittenAsItsNameSays(t *testing.T) {
 	rows := [][]string{{"a", "b", "c"}, {"=1+1", "two\nlines", "千円"}}
-	for name, start := range map[string]string{"s.csv": "\uFEFF", "S.XLSX": textfile.Zip} {
+	for name, start := range map[string]string{"s.csv": "\uFEFFa,", "s.tsv": "\uFEFFa\t", "S.XLSX": textfile.Zip} {
 		var file bytes.Buffer
 		write, err := WriterFor(name)
 		if err != nil || write(&file, rows) != nil || !strings.HasPrefix(file.String(), start) {

@@ -3,7 +3,6 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -69,6 +68,10 @@ func Workbook[L Layout](
 			return t, err
 		case found:
 			s.uses = layout.Uses
+			s.isWhole = func(header []string) bool {
+				partial, _ := layOut(header) // only what it lacks matters
+				return len(partial.Missing()) == 0
+			}
 			t = Table[L]{Layout: layout, Rows: s.rows}
 		}
 	}
@@ -112,7 +115,9 @@ type sheet struct {
 	header    []string
 	headerRow int
 	uses      func(column int) bool
-	merges    merges
+	// isWhole reports whether some of the headings are enough for a record.
+	isWhole func(header []string) bool
+	merges  merges
 }
 
 func findHeader[L Layout](s *sheet, headers *search[L]) (layout L, found bool, err error) {
@@ -160,27 +165,15 @@ func (s *sheet) row(n int, shown, held *excelize.Rows) (row Row, err error) {
 	row = Row{Place: "row " + strconv.Itoa(n), Cells: make([]Cell, len(s.header))}
 	// A format can hide a value, so that the row shows fewer cells than it holds.
 	texts = append(texts, values[min(len(texts), len(values)):]...)
-	// A lone value that is merged across a row is a heading, and not the value of each column.
-	isBanner := len(slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })) == 1
-	for i := 0; err == nil && i < len(row.Cells); i++ {
-		from := position{i + 1, n}
-		var text, value string
-		if i < len(values) {
-			text, value = texts[i], values[i]
-		}
-		if value == "" {
-			first, isMerged := s.merges.firstOfBlock(s, from)
-			if isMerged && first.row > s.headerRow && (first.row < n || !isBanner) {
-				from = first
-				text, value = s.valueAt(first)
-			}
-		}
-		row.Cells[i] = Cell{Text: text}
-		if s.uses(i) && (i < len(values) || value != "") {
-			row.Cells[i], err = s.cell(from, text, value)
+	for i := 0; err == nil && i < min(len(values), len(s.header)); i++ {
+		if s.uses(i) || values[i] != "" {
+			row.Cells[i], err = s.cell(position{i + 1, n}, texts[i], values[i])
 		}
 	}
-	return row, cmp.Or(err, s.merges.err)
+	if err == nil {
+		row.Cells, err = s.withMergedValues(n, row.Cells)
+	}
+	return row, err
 }
 
 var (

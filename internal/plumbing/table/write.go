@@ -20,18 +20,24 @@ func WriterFor(name string) (Writer, error) {
 	switch extension := strings.ToLower(filepath.Ext(name)); extension {
 	case ".xlsx":
 		return writeWorkbook, nil
-	case ".xls", ".xlsm", ".ods", ".numbers", ".tsv", ".json", ".jsonl":
+	case ".tsv":
+		return delimitedBy('\t'), nil
+	case ".xls", ".xlsm", ".ods", ".numbers":
 		return nil, fmt.Errorf("%s: a sheet cannot be written as %s; name a .csv or an .xlsx", name, extension)
 	}
-	return writeCSV, nil
+	return delimitedBy(','), nil
 }
 
-func writeCSV(w io.Writer, rows [][]string) error {
-	// Without a byte order mark, Excel takes UTF-8 for the local code page.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return err
+func delimitedBy(separator rune) Writer {
+	return func(w io.Writer, rows [][]string) error {
+		// Without a byte order mark, Excel takes UTF-8 for the local code page.
+		if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+			return err
+		}
+		out := csv.NewWriter(w)
+		out.Comma = separator
+		return out.WriteAll(rows)
 	}
-	return csv.NewWriter(w).WriteAll(rows)
 }
 
 func writeWorkbook(w io.Writer, rows [][]string) (err error) {
