@@ -68,13 +68,16 @@ const fewClusters = 15
 func (a *analysis) effects() Table {
 	unit := "pairs"
 	if a.Clustered() {
-		unit = a.unit + "s"
+		unit = a.clusterName() + "s"
 	}
 	t := Table{
 		ID:    "effects",
 		Title: "Differences between conditions, in pairs",
-		Columns: []string{"measure", "comparison", "difference", "pairs", a.unit + "s", "d_z", "p", "Holm p",
+		Columns: []string{"measure", "comparison", "difference", "pairs", a.clusterName() + "s", "d_z", "p", "Holm p",
 			unit + " needed"},
+	}
+	if len(a.compared) > 0 && !slices.ContainsFunc(a.compared, func(e effect) bool { return e.arms == nil }) {
+		t.Title = "Differences between conditions"
 	}
 	underpowered, fewest := 0, fewClusters
 	for _, e := range a.compared {
@@ -129,7 +132,7 @@ func (a *analysis) fewClustersWarning(fewest int) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("Warning: a comparison rests on only %s. "+
-		"Clustered intervals need about %d to be trusted.", counted(fewest, a.unit), fewClusters)}
+		"Clustered intervals need about %d to be trusted.", counted(fewest, a.clusterName()), fewClusters)}
 }
 
 func (a *analysis) susceptibility() Table {

@@ -32,11 +32,11 @@ func (a *analysis) factors() Table {
 	t := Table{
 		ID:      "factors",
 		Title:   "Main effects and two-way interactions, in pairs",
-		Columns: []string{"measure", "comparison", "difference", "pairs", a.unit + "s", "cells", "p", "Holm p"},
+		Columns: []string{"measure", "comparison", "difference", "pairs", a.clusterName() + "s", "cells", "p", "Holm p"},
 		Notes: []string{
 			"A main effect is a level less the factor's first, in pairs, averaged over the other factors' levels. " +
 				"An interaction, A × B, is how much B changes the effect of A.",
-			"Intervals are clustered by " + a.unit + ". " + a.holmNote(),
+			"Intervals are clustered by " + a.clusterName() + ". " + a.holmNote(),
 		},
 	}
 	isPartial, fewest := false, fewClusters

@@ -55,7 +55,7 @@ func (a *analysis) gaps(e effect) (warnings []string) {
 		}
 	}
 	if a.Clustered() && e.clusters < fewClusters {
-		warnings = append(warnings, "So few "+a.unit+"s make the interval uncertain.")
+		warnings = append(warnings, "So few "+a.clusterName()+"s make the interval uncertain.")
 	}
 	return warnings
 }

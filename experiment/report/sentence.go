@@ -14,7 +14,7 @@ import (
 func (a *analysis) sentence(e effect) string {
 	n := "n = " + counted(e.N, "pair")
 	if a.Clustered() {
-		n += " on " + counted(e.clusters, a.unit)
+		n += " on " + counted(e.clusters, a.clusterName())
 	}
 	sentences := []string{e.claim(n) + a.withNoDeals(e) + "."}
 	if e.measure.is(sellerUtility) || e.measure.is(buyerUtility) {

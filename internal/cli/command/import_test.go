@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -83,4 +84,16 @@ func TestSavedGamesAreImported(t *testing.T) {
 		s.stdin = "/walk\ny\nn\n"
 	}
 	s.contains(oneLine(s.run("import games.jsonl --out games.db")), "Agents: person, and scripted", "conceder vs person 2 1 1")
+}
+
+func TestTwoArmsOfPeopleAreCompared(t *testing.T) {
+	s, file := newShell(t), "dialogue_id,condition,participant_id,title,seller_target,buyer_target,role,text,deal\n"
+	for i := range 8 {
+		row := fmt.Sprintf("%d,%s,p%[1]d,Lamp %[3]d,600,400,", i, []string{"control", "anchor"}[i/4], i%2)
+		file += fmt.Sprintf("%sseller,I can do $%d.,1\n%[1]sbuyer,I accept your offer.,1\n", row, 460+10*i)
+	}
+	s.write("chats.csv", file)
+	s.run("import chats.csv --out run.db")
+	s.contains(oneLine(s.run("report run.db")), "Differences between conditions measure comparison difference pairs participants",
+		"seller utility anchor − control 0.29 [", "rests on only 8 participants")
 }
