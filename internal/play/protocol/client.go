@@ -63,7 +63,7 @@ func (c Client) Send(ctx context.Context, request string) (string, error) {
 		return "", err
 	}
 	post.Header.Set("Content-Type", "application/json")
-	raw, err := usualClient().Do(post) //nolint:bodyclose // Receive closes it
+	raw, err := wire.Intercept(post, usualClient().Do) //nolint:bodyclose // Receive closes it
 	answer, err := wire.Receive(ctx, raw, err, "", c.readAnswer)
 	return answer.Text, err
 }

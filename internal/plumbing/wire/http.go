@@ -138,7 +138,7 @@ func Unreachable(ctx context.Context, err error, secrets ...string) error {
 // Reader turns the body of a successful HTTP reply into a model's.
 type Reader func(header http.Header, body []byte, secrets []string) (llm.Response, error)
 
-// Receive makes a model's reply of what an SDK returned through [Intercept]. ctx is the caller's.
+// Receive makes a model's reply of what came through [Intercept]. ctx is the caller's.
 func Receive(ctx context.Context, raw *http.Response, sendErr error, key string, read Reader) (llm.Response, error) {
 	if sendErr != nil || raw == nil {
 		return llm.Response{}, Unreachable(ctx, cmp.Or(sendErr, errors.New("no reply")), key)
