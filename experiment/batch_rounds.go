@@ -132,7 +132,10 @@ func (r *run) collectEarlier(ctx context.Context) error {
 			if _, hasBatches := r.batcher(call.Model); !isWaiting || !hasBatches {
 				continue
 			}
-			b := cmp.Or(byName[ticket.Batch.Name], r.newSending(call.Model, ticket.Batch))
+			b := byName[ticket.Batch.Name]
+			if b == nil {
+				b = r.newSending(call.Model, ticket.Batch)
+			}
 			byName[b.Name], b.ID = b, cmp.Or(b.ID, ticket.Batch.ID)
 			booking := r.servers[call.Model].meter.Rebook(call.Bound, ticket.HasOurLimit)
 			b.waiting[b.LineID(ticket.Line)] = &waitingCall{Call: call, trial: i, line: ticket.Line, booking: booking}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
@@ -31,6 +32,8 @@ type analysis struct {
 	primary, leading namedMeasure
 	// compared and factored are the rows of the tables "effects" and "factors".
 	compared, factored []effect
+	// ranked is a tournament's ranking, which its tables, finding and chart share.
+	ranked func() ([]*standing, []effect)
 	// playerNames leaves out the strategies.
 	playerNames []string
 	hasStrategy bool
@@ -79,6 +82,7 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 		return nil, err
 	}
 	a.testAll()
+	a.ranked = sync.OnceValues(a.rank)
 	return a, nil
 }
 

@@ -146,7 +146,7 @@ func (a *analysis) effectChart() *chart.Chart {
 	var names []string
 	var closed, all []chart.Estimate
 	m, title, label := sellerUtility, "Effect on the seller's utility", "both closed"
-	if isChosen := a.Measure+a.Design.Primary.Measure != ""; isChosen && !a.leading.is(m) {
+	if a.isMeasureChosen() && !a.leading.is(m) {
 		m, title, label = a.leading, chart.Shorten("Effect on the "+a.leading.name), ""
 	}
 	for _, row := range a.effectRows() {

@@ -18,7 +18,7 @@ func (a *analysis) findings() []string {
 	}
 	if a.kind == experiment.Tournament {
 		var unused []string
-		if a.Measure+a.Design.Primary.Measure != "" {
+		if a.isMeasureChosen() {
 			unused = []string{"A tournament is ranked by profit. The table of effects has the " + a.leading.name + "."}
 		}
 		return slices.Concat([]string{a.overview()}, a.leader(), unused, a.auditSentences())

@@ -64,6 +64,9 @@ func (a *analysis) usualMeasure() namedMeasure {
 	return dealRate
 }
 
+// isMeasureChosen reports that the study or the report names a measure, in place of the usual one.
+func (a *analysis) isMeasureChosen() bool { return a.Measure != "" || a.Design.Primary.Measure != "" }
+
 // chooseMeasures sets the primary measure, and the one that the findings lead with.
 func (a *analysis) chooseMeasures() (err error) {
 	a.primary = a.usualMeasure()

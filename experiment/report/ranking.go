@@ -74,7 +74,7 @@ func (a *analysis) tournamentTables() []Table {
 		Title:   "Head to head: the row's mean profit against the column, in both roles",
 		Columns: []string{"player", "games"}, // a released name: it counts trials
 	}
-	standings, tests := a.rank()
+	standings, tests := a.ranked()
 	for rank, s := range standings {
 		ranking.Rows = append(ranking.Rows,
 			[]Cell{count(rank + 1), words(s.name), s.profit.mean(twoPlaces), s.deals.rate(), count(s.violations),

@@ -54,8 +54,9 @@ func (a *analysis) adjust(standings []*standing) *inference.Fit {
 		index[s.name] = i
 	}
 	secondRole, speaksFirst := 2*n, 2*n+1
+	havePlayed := onlyThose(standings, func(s *standing) bool { return len(s.profit.Values) > 0 })
 	// Of two players, each has only the one opponent.
-	hasOpponents := len(onlyThose(standings, func(s *standing) bool { return len(s.profit.Values) > 0 })) > 2
+	hasOpponents := len(havePlayed) > 2
 	var rows []inference.Row
 	for _, g := range a.Groups {
 		if isProbe(g.Seller) || isProbe(g.Buyer) {
@@ -84,7 +85,6 @@ func (a *analysis) adjust(standings []*standing) *inference.Fit {
 		return nil
 	}
 	average := make([]float64, speaksFirst+1)
-	havePlayed := onlyThose(standings, func(s *standing) bool { return len(s.profit.Values) > 0 })
 	for _, opponent := range havePlayed {
 		average[n+index[opponent.name]] = measure.Indicator(hasOpponents) / float64(len(havePlayed))
 	}
@@ -110,7 +110,7 @@ func rankingTests(tests []effect) Table {
 }
 
 func (a *analysis) leader() []string {
-	standings, tests := a.rank()
+	standings, tests := a.ranked()
 	if len(tests) == 0 || !tests[0].isEstimated() || standings[0].adjusted.N == 0 {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (a *analysis) rankingChart() *chart.Chart {
 	var names []string
 	var profits []chart.Estimate
 	if a.kind == experiment.Tournament {
-		standings, _ := a.rank()
+		standings, _ := a.ranked()
 		for _, s := range standings {
 			c := effect{Estimate: s.adjusted}.difference()
 			names, profits = append(names, s.name), append(profits, chart.Estimate{Value: c.Value, Low: c.Low, High: c.High})

@@ -55,6 +55,10 @@ func (a *analysis) commonFacts() (common [2][]string) {
 	return common
 }
 
+func (a *analysis) factsBeyond(common []string, s experiment.Side) []string {
+	return onlyThose(a.factsOf(s), func(fact string) bool { return !slices.Contains(common, fact) })
+}
+
 // describeSides has a clause for each side that has facts, or one for both.
 func (a *analysis) describeSides(facts [2][]string) (clauses []string) {
 	if len(facts[0]) > 0 && slices.Equal(facts[0], facts[1]) {
@@ -87,7 +91,7 @@ func inProse(items []string) string {
 func (a *analysis) describeTreatment(g *group, common [2][]string) string {
 	var own [2][]string
 	for side := range own {
-		own[side] = onlyThose(a.factsOf(g.Side(side)), func(fact string) bool { return !slices.Contains(common[side], fact) })
+		own[side] = a.factsBeyond(common[side], g.Side(side))
 	}
 	clauses := a.describeSides(own)
 	if setup := a.describeSetup(g.Condition); setup != "" {
@@ -132,7 +136,7 @@ func (a *analysis) entrantSentences(common [2][]string) []string {
 	for _, g := range a.Groups {
 		for side := range common {
 			name := g.Side(side).Player()
-			own := onlyThose(a.factsOf(g.Side(side)), func(fact string) bool { return !slices.Contains(common[side], fact) })
+			own := a.factsBeyond(common[side], g.Side(side))
 			switch {
 			case isDescribed[name]:
 			case g.Side(side).Strategy != "":

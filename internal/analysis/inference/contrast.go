@@ -53,8 +53,7 @@ func Contrast(terms ...Term) (stats.Estimate, error) {
 	shared, _ := contrast(both)
 	e.SE = max(e.SE, other.SE, math.Sqrt(max(0, e.SE*e.SE+other.SE*other.SE-shared.SE*shared.SE)))
 	e.Clusters = min(e.Clusters, other.Clusters)
-	margin := tQuantile(0.975, e.Clusters) * e.SE
-	e.Low, e.High = e.Mean-margin, e.Mean+margin
+	e.Interval = tInterval(e)
 	return e, nil
 }
 
@@ -105,8 +104,7 @@ func contrast(terms []Term) (stats.Estimate, error) {
 	if noise := 1e-12 * max(1, math.Abs(e.Mean)); e.SE < noise {
 		e.SE = 0
 	}
-	margin := tQuantile(0.975, e.Clusters) * e.SE
-	e.Low, e.High = e.Mean-margin, e.Mean+margin
+	e.Interval = tInterval(e)
 	return e, nil
 }
 
@@ -117,6 +115,12 @@ func sizesOf(clusters []int) map[int]int {
 		sizes[cluster]++
 	}
 	return sizes
+}
+
+// tInterval is the 95% interval, on one degree of freedom fewer than the clusters.
+func tInterval(e stats.Estimate) stats.Interval {
+	margin := tQuantile(0.975, e.Clusters) * e.SE
+	return stats.Interval{Low: e.Mean - margin, High: e.Mean + margin}
 }
 
 func tQuantile(p float64, clusters int) float64 {

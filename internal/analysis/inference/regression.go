@@ -83,7 +83,6 @@ func (f *Fit) Combine(weights []float64) (stats.Estimate, error) {
 	if se := math.Sqrt(mat.Inner(w, &f.covariance, w)); se > rounding {
 		e.SE = se
 	}
-	margin := tQuantile(0.975, e.Clusters) * e.SE
-	e.Low, e.High = e.Mean-margin, e.Mean+margin
+	e.Interval = tInterval(e)
 	return e, nil
 }
