@@ -46,20 +46,22 @@ func newColumns(header []string) (c columns, err error) {
 		text: find("text", "message", "utterance", "content"), currency: find("currency"),
 		asking: find("asking", "askingprice", "listprice"),
 		deal:   find("deal"), state: find("state"), price: find("price"),
-		participant: find("participant", "participantid"),
-		terms:       slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
+		terms: slices.Index(names, "terms"), paretoOptimal: slices.Index(names, "paretooptimal"),
 	}
 	// These are of use only to an import, so a name that comes twice is no error.
 	first := func(wanted ...string) int {
 		return slices.IndexFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
 	}
-	for i, wanted := range designHeadings {
-		c.design[i] = first(wanted[0])
-		if c.design[i] < 0 {
-			c.design[i] = first(wanted...)
+	preferred := func(wanted ...string) int {
+		if slices.Contains(names, wanted[0]) {
+			return first(wanted[0])
 		}
+		return first(wanted...)
 	}
-	c.dealPrice = -1
+	for i, wanted := range designHeadings {
+		c.design[i] = preferred(wanted...)
+	}
+	c.participant, c.dealPrice = preferred("participant", "participantid"), -1
 	if c.deal >= 0 {
 		c.dealPrice = first("dealprice", "finalprice", "agreedprice")
 	}

@@ -94,6 +94,10 @@ func TestImports(t *testing.T) {
 		`{"condition":"a","title":"Lamp","seller_target":600,"buyer_target":"$400","deal":450,"age":31,"turns":[]}`: {
 			Trials: []trial{{"a", "", lamp("1"), agreed(450)}}, Messages: []string{"these columns are not imported: age"},
 		},
+		"role,text,participant,participant,deal\nbuyer,Hm.,p1,p2,500\n": {
+			Trials:   []trial{{"file", "p1", oneDeal.Trials[0].Scenario, agreed(500)}},
+			Messages: []string{"these columns are not imported: participant"},
+		},
 		earlyAccept: {Trials: []trial{{"people", "", lamp("a"), agreed(475)}}},
 	} {
 		if diff := cmp.Diff(want, importText(t.Context(), file)); diff != "" {
