@@ -25,7 +25,7 @@ const hopeless = 10
 func (s *trialRun) stopIfHopeless(call Call, err error) {
 	failure, ok := errors.AsType[*llm.Error](err)
 	if ok && failure.Fatal() || budget.NeverSent(err) {
-		s.stop(fmt.Errorf("%s: %w", call.Model, err))
+		s.giveUp(fmt.Errorf("%s: %w", call.Model, err))
 	}
 	declinedSurvey := strings.HasSuffix(call.Purpose, "survey") && kindOfFailure(err) == llm.Refused
 	// Trials that always fail come first on a resume, and must not block the rest.
@@ -33,6 +33,6 @@ func (s *trialRun) stopIfHopeless(call Call, err error) {
 		return
 	}
 	if s.servers[call.Model].unanswered.Add(1) >= hopeless {
-		s.stop(fmt.Errorf("%s: %d requests in a row failed, the last with: %w", call.Model, hopeless, err))
+		s.giveUp(fmt.Errorf("%s: %d requests in a row failed, the last with: %w", call.Model, hopeless, err))
 	}
 }

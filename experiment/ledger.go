@@ -68,7 +68,7 @@ func (s *trialRun) reply(ctx context.Context, call Call, attempt llm.Model, req 
 		return resp, errNextRound
 	}
 	if errors.Is(err, ErrBudget) {
-		s.stop(ErrBudget)
+		s.giveUp(ErrBudget)
 	}
 	if err != nil {
 		s.step = s.step[:0]

@@ -7,7 +7,6 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
-	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/play/movelog"
 	"github.com/haggle/haggle/internal/play/protocol"
 )
@@ -37,17 +36,12 @@ func (r *run) load(i int) (stored trialLog, finished bool, err error) {
 	return stored, finished, err
 }
 
-// suspend leaves a trial until its next move is ready. Unless the journal has its moves, they stay in memory.
-func (s *trialRun) suspend(later *engine.Later) error {
+// suspend leaves a trial until a guest has moved. Unless the journal has its moves, they stay in memory.
+func (s *trialRun) suspend() error {
 	if _, keepsMoves := s.journal.(moveKeeper); !keepsMoves {
 		s.waiting.Store(s.index, s.trialLog)
 	}
-	if err := s.flush(); err != nil {
-		return err
-	}
-	schedule, index := s.schedule, s.index // the callback must not keep the trial in memory
-	later.Notify(func() { schedule.wake(index) })
-	return errWaiting
+	return s.flush()
 }
 
 // earlierRules is the labeler of a stored move that another version of the rules read.
@@ -70,6 +64,9 @@ func (s *trialRun) attach(e *episode) {
 	s.unused = slices.DeleteFunc(s.unused, isUsed)
 	if !s.isFreeToReplay() {
 		e.Keep = s.keepMove
+	}
+	if s.guests != nil {
+		e.Show = s.guests.Show
 	}
 }
 
@@ -115,6 +112,9 @@ func (s *trialRun) keepMove(index int, m move) error {
 		s.wasReadAgain = true
 		s.warnOnce("read again", fmt.Sprintf("trial %s has its replies stored and not its moves, as in a run of format 1 "+
 			"or 2; how its turns were read then cannot be known, so today's rules read them", s.key))
+	}
+	if isWatched := s.guests != nil; isWatched { // a guest is shown nothing that could be lost
+		return s.stopOn(keeper.SaveMove(s.key, entry, true))
 	}
 	if isEnding := m.State == dialogue.Accept || m.State == dialogue.Breakdown; isEnding && !s.design.Survey {
 		return nil // the result, which has this move, is stored at once

@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/prompt"
@@ -52,11 +53,17 @@ func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string
 }
 
 // registered makes the agents and labelers that the runner was given.
-type registered struct{ *Runner }
+type registered struct {
+	*Runner
+	guests agent.Agent
+}
 
 func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error) {
-	if protocol.IsURL(side.Agent) {
+	switch {
+	case protocol.IsURL(side.Agent):
 		return s.trial.agentAt(role, side.Agent), nil
+	case guest.Sits(s.design.Kind, side.Agent):
+		return r.guests, nil
 	}
 	return r.Agents[side.Agent](s.kit(string(role), side.Model, side.Sampling, side.Settings))
 }
@@ -84,7 +91,8 @@ func (standIns) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, err
 	}
 	holdOut, err := strategy.Parse(s.rules.Staller()) // so that the other side's calls run to the cap
 	return agent.Func(func(ctx context.Context, view agent.View) (agent.Move, error) {
-		if _, err := protocol.Instructions(view); err != nil && protocol.IsURL(side.Agent) {
+		isSentThem := protocol.IsURL(side.Agent) || guest.Sits(s.design.Kind, side.Agent)
+		if _, err := protocol.Instructions(view); err != nil && isSentThem {
 			return agent.Move{}, err
 		}
 		return strategy.Agent{Strategy: holdOut}.Respond(ctx, view)
@@ -108,20 +116,21 @@ func (r Runner) checkOwn(d Design) error {
 		if r.Labelers[name] == nil {
 			return fmt.Errorf("the design uses the labeler %q; add it to Runner.Labelers", name)
 		}
-		if _, err := (registered{&r}).labeler(unused); err != nil {
+		if _, err := (registered{Runner: &r}).labeler(unused); err != nil {
 			return fmt.Errorf("labeler %s: %w", name, err)
 		}
 	}
 	for _, c := range d.Conditions {
 		for _, side := range []*Side{&c.Seller, &c.Buyer} {
-			if side.Agent == "" || protocol.IsURL(side.Agent) || d.RelabelOf != "" {
+			isOwn := side.Agent != "" && !protocol.IsURL(side.Agent) && !guest.Sits(d.Kind, side.Agent)
+			if !isOwn || d.RelabelOf != "" {
 				continue
 			}
 			if r.Agents[side.Agent] == nil {
 				return fmt.Errorf("condition %s uses the agent %q; add it to Runner.Agents", c.Name, side.Agent)
 			}
 			unused.setup = d.setupOf(&c)
-			if _, err := (registered{&r}).agent(unused, "", side); err != nil {
+			if _, err := (registered{Runner: &r}).agent(unused, "", side); err != nil {
 				return fmt.Errorf("condition %s, agent %s: %w", c.Name, side.Agent, err)
 			}
 		}

@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/llm"
 )
@@ -218,8 +218,9 @@ func (s stage) survey(ctx context.Context, result *Result, view agent.View) (err
 		usual = new([dialogue.SurveyItems]int)
 		*usual, err = asked.Survey(ctx, view)
 	}
-	// Declining to answer leaves the answers missing. The deal still stands.
-	if failure, ok := errors.AsType[*llm.Error](err); err != nil && (!ok || failure.Kind != llm.Refused) {
+	// Declining to answer leaves the answers missing. So does any failure beside a guest, who cannot play again.
+	isBesideAGuest := guest.Sits(s.design.Kind, s.condition.side(view.Role.Other()).Agent)
+	if dealStands := kindOfFailure(err) == llm.Refused || isBesideAGuest && ctx.Err() == nil; err != nil && !dealStands {
 		return fmt.Errorf("%s: %w", purpose, err)
 	}
 	if view.Role == dialogue.Seller {

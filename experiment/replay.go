@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -20,6 +21,8 @@ type trialRun struct {
 	key       Key
 	condition *Condition
 	parent    Result
+	// guests is nil unless a person or a trainee has a seat.
+	guests guest.Table
 	// calling is held during a call, since a user's code may call its model from several goroutines.
 	calling sync.Mutex
 
@@ -58,7 +61,7 @@ func newTrialRun(r *run, index int, stored trialLog) *trialRun {
 func (s *trialRun) stage() stage {
 	return stage{
 		design: &s.design, condition: s.condition, setup: s.design.setupOf(s.condition), parent: &s.parent,
-		strategies: s.strategies, own: registered{&s.Runner}, openings: &s.openings, trial: s,
+		strategies: s.strategies, own: registered{&s.Runner, s.guests}, openings: &s.openings, trial: s,
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/core/engine"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/llm"
 )
@@ -137,6 +138,10 @@ func (r Runner) record(ctx context.Context, d Design, journal Journal, job job) 
 	})()
 
 	run.update(func(*Progress) {})
+	if host, isHosted := run.host(); isHosted {
+		err := run.serve(ctx, host)
+		return run.progress, cmp.Or(err, context.Cause(ctx))
+	}
 	_ = run.stopOn(run.collectEarlier(ctx))
 	for goesOn := true; goesOn; goesOn = run.playRound(ctx) {
 		var workers sync.WaitGroup
@@ -169,7 +174,7 @@ func (r *run) prepare() (err error) {
 	}
 	r.design.Columns, r.design.Games = r.design.usedColumns(), r.design.usedGames()
 	r.schedule = newSchedule(&r.design, !r.job.revisits)
-	if err := cmp.Or(r.checkJournal(), r.checkModels(), r.checkBatches()); err != nil {
+	if err := cmp.Or(r.checkHost(), r.checkJournal(), r.checkModels(), r.checkBatches()); err != nil {
 		return err
 	}
 	r.progress, err = r.journal.Begin(r.design)
@@ -196,14 +201,11 @@ func (r *run) work(ctx context.Context) {
 			return
 		}
 		finished, err := r.attend(ctx, i)
-		if !errors.Is(err, errWaiting) {
-			r.schedule.giveBack(i, r.stopOn(err) == nil && finished)
-		}
+		r.schedule.giveBack(i, r.stopOn(err) == nil && finished)
 	}
 }
 
-// attend works on trial i unless it is finished, and reports whether it now is.
-// Any error but errWaiting stops the run.
+// attend works on trial i unless it is finished, and reports whether it now is. An error stops the run.
 func (r *run) attend(ctx context.Context, i int) (finished bool, _ error) {
 	stored, finished, err := r.load(i)
 	if finished || err != nil {
@@ -214,30 +216,42 @@ func (r *run) attend(ctx context.Context, i int) (finished bool, _ error) {
 	if err != nil {
 		return false, err
 	}
-	result := Result{Trial: r.design.trial(i)}
-	err = s.do(ctx, &result)
-	later, isLater := errors.AsType[*engine.Later](err)
+	cause, err := s.settle(ctx, &Result{Trial: r.design.trial(i)})
+	return cause == nil, err
+}
+
+// settle does the job and stores what comes of it. The cause is why the trial
+// is not finished, if it is not. The other error is the journal's.
+func (s *trialRun) settle(ctx context.Context, result *Result) (cause, _ error) {
+	cause = s.do(ctx, result)
 	switch {
-	case errors.Is(err, errNextRound):
-		r.round.add(i)
-		return false, s.flush()
-	case err == nil:
-	case ctx.Err() != nil || errors.Is(err, errNotPlayed):
-		return false, s.flush() // being interrupted is no fault
-	case isLater:
-		return false, s.suspend(later)
+	case cause == nil:
+	case errors.Is(cause, errNextRound):
+		s.round.add(s.index)
+		return cause, s.flush()
+	case ctx.Err() != nil || errors.Is(cause, errNotPlayed):
+		return cause, s.flush() // being interrupted is no fault
+	case errors.Is(cause, engine.ErrLater):
+		return cause, s.suspend()
 	default:
-		result.Fault = err.Error()
+		result.Fault = cause.Error()
 		if err := s.discardStep(); err != nil {
-			return false, err
+			return cause, err
 		}
-		r.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", s.key, err))
-		if r.schedule.hasFollowers(i) {
-			r.warnOnce("waiting", fmt.Sprintf("the forks and later rounds of a faulted trial, such as %s, wait for it", s.key))
-		}
+		s.warnOfFault(cause)
 	}
 	result.Bill, result.RulesVersion = BillOf(s.calls...), label.RulesVersion
-	return result.Fault == "", r.keep(result)
+	return cause, s.keep(*result)
+}
+
+func (s *trialRun) warnOfFault(cause error) {
+	if errors.Is(cause, guest.ErrLeft) {
+		return
+	}
+	s.warnOnce("fault", fmt.Sprintf("trial %s faulted: %v", s.key, cause))
+	if s.schedule.hasFollowers(s.index) {
+		s.warnOnce("waiting", fmt.Sprintf("the forks and later rounds of a faulted trial, such as %s, wait for it", s.key))
+	}
 }
 
 // keep stores and counts a result.
@@ -262,12 +276,8 @@ func (r *run) keep(result Result) error {
 	return nil
 }
 
-var (
-	// errNotPlayed leaves a trial with no result and no fault.
-	errNotPlayed = errors.New("not played")
-	// errWaiting leaves a trial until the schedule is told to wake it.
-	errWaiting = errors.New("waiting for a move")
-)
+// errNotPlayed leaves a trial with no result and no fault.
+var errNotPlayed = errors.New("not played")
 
 func (r *run) update(change func(*Progress)) {
 	r.mu.Lock()

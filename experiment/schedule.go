@@ -15,9 +15,9 @@ type schedule struct {
 
 	mu      sync.Mutex
 	changed sync.Cond
-	// next is the first trial that has not been looked at. inPlay counts the trials that are out or await a move.
+	// next is the first trial that has not been looked at. inPlay counts the trials that are out.
 	next, inPlay int
-	// ready has the trials whose parent has just finished, or whose move has come.
+	// ready has the trials whose parent has just finished.
 	ready    []int
 	isClosed bool
 }
@@ -37,7 +37,7 @@ func newSchedule(d *Design, waitsForParents bool) *schedule {
 	return s
 }
 
-// take returns a trial to attend to, which must then be given back or woken. It waits
+// take returns a trial to attend to, which must then be given back. It waits
 // while only a trial in play can make another ready.
 func (s *schedule) take() (trial int, ok bool) {
 	s.mu.Lock()
@@ -77,15 +77,6 @@ func (s *schedule) giveBack(trial int, finished bool) {
 			s.ready = append(s.ready, trial-condition+follower)
 		}
 	}
-	s.inPlay--
-	s.changed.Broadcast()
-}
-
-// wake hands out again a trial that was waiting for a move.
-func (s *schedule) wake(trial int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ready = append(s.ready, trial)
 	s.inPlay--
 	s.changed.Broadcast()
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/internal/play/budget"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
 )
 
@@ -20,7 +21,7 @@ const (
 // Validate reports the first thing that would keep the design from running.
 func (d Design) Validate() error {
 	switch {
-	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament}, d.Kind):
+	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament}, d.Kind) && !guest.IsServed(d.Kind):
 		return fmt.Errorf("the kind %q is none of plain, anchoring, midpoint, tournament", d.Kind)
 	case len(d.Conditions) == 0:
 		return errors.New("the design has no conditions")
@@ -105,7 +106,7 @@ func (d Design) validateConditions() error {
 				return &conditionError{c.Name, string(role), err}
 			}
 		}
-		if err := d.validateForGames(&c); err != nil {
+		if err := cmp.Or(d.validateForGames(&c), d.validateForGuests(&c)); err != nil {
 			return &conditionError{name: c.Name, cause: err}
 		}
 		if err := cmp.Or(d.validateSetup(&c), d.validateColumns(&c)); err != nil {
@@ -156,6 +157,22 @@ func (d Design) validatePrices() error {
 	for name, p := range d.Prices {
 		if !budget.IsValid(p) {
 			return fmt.Errorf("the price of %s must be dollars per million tokens, and not negative", name)
+		}
+	}
+	return nil
+}
+
+// setting is something that a design may ask for.
+type setting struct {
+	name  string
+	isSet bool
+}
+
+// refuse reports the first of the settings that is set.
+func refuse(what string, settings []setting) error {
+	for _, s := range settings {
+		if s.isSet {
+			return fmt.Errorf("%s takes no %s", what, s.name)
 		}
 	}
 	return nil

@@ -28,10 +28,6 @@ func (d *Design) validateForGames(c *Condition) error {
 	if !d.hasGames() {
 		return nil
 	}
-	type setting struct {
-		name  string
-		isSet bool
-	}
 	settings := []setting{
 		{"labeler", d.Labeler != Labeler{} && d.RelabelOf == ""},
 		{"kind of study but plain or tournament", d.Kind == Anchoring || d.Kind == Midpoint},
@@ -46,10 +42,8 @@ func (d *Design) validateForGames(c *Condition) error {
 			{"target", s.Target != Delta{}}, {"cost of delay", s.DelayCost != Delta{}},
 		}...)
 	}
-	for _, s := range settings {
-		if s.isSet {
-			return fmt.Errorf("a game of several issues takes no %s", s.name)
-		}
+	if err := refuse("a game of several issues", settings); err != nil {
+		return err
 	}
 	for id, game := range d.Games {
 		if moved := c.withBATNAs(game); moved != game && moved.Validate() != nil {

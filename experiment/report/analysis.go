@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/analysis/survey"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
 
@@ -87,6 +88,9 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 }
 
 func (a *analysis) isImport() bool { return a.Design.ImportOf != "" }
+
+// hasNoPlan holds where the trials are those that came, and none can be called missing.
+func (a *analysis) hasNoPlan() bool { return a.isImport() || guest.IsServed(a.Design.Kind) }
 
 // sample is values that can be written as a cell.
 type sample struct{ measure.Sample }

@@ -47,7 +47,7 @@ func (a *analysis) notices() (notices []string) {
 
 func (a *analysis) isShard() bool { return a.Design.Shard.Of > 1 }
 
-func (a *analysis) isUnfinished() bool { return !a.isImport() && a.Finished() < a.Design.Planned() }
+func (a *analysis) isUnfinished() bool { return !a.hasNoPlan() && a.Finished() < a.Design.Planned() }
 
 func (a *analysis) ended(end dialogue.End) (n int) {
 	for _, g := range a.Groups {

@@ -37,9 +37,9 @@ func (a *analysis) counts() Table {
 		}, notes...)
 }
 
-// planned is, for an import, what its file had.
+// planned is, with no plan, the trials that there are.
 func (a *analysis) planned(g *group) (n int) {
-	if !a.isImport() {
+	if !a.hasNoPlan() {
 		return a.plannedEach
 	}
 	for _, ended := range g.Endings {

@@ -16,6 +16,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/analysis/assessment"
+	"github.com/haggle/haggle/internal/analysis/roster"
 	"github.com/haggle/haggle/internal/plumbing/version"
 )
 
@@ -37,6 +38,7 @@ type Run struct {
 
 	// Only a run from a file has these.
 	assessments       assessment.Set
+	people            []roster.Person
 	firstDay, lastDay string
 	isFromFile        bool
 }
@@ -58,6 +60,7 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 	progress, err := file.Progress()
 	played, playedErr := file.Sitting()
 	added, assessmentErr := assessment.Read(file)
+	people, peopleErr := roster.Read(file.Path())
 	readable := func(yield func(experiment.Result, error) bool) {
 		for result, err := range file.Results() {
 			if _, damaged := errors.AsType[*store.DamageError](err); !damaged && !yield(result, err) {
@@ -68,8 +71,8 @@ func FromFile(name string, file *store.Reader) (Run, error) {
 	return Run{
 		Name: name, Design: file.Design(), Results: readable,
 		Bill: progress.Bill, Version: file.Version(), Damaged: progress.Damaged,
-		assessments: added, firstDay: played.FirstDay, lastDay: played.LastDay, isFromFile: true,
-	}, cmp.Or(err, playedErr, assessmentErr)
+		assessments: added, people: people, firstDay: played.FirstDay, lastDay: played.LastDay, isFromFile: true,
+	}, cmp.Or(err, playedErr, assessmentErr, peopleErr)
 }
 
 // Options adjusts the comparisons.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/play/guest"
 )
 
 // This file says who did what in each condition.
@@ -24,6 +25,12 @@ func (a *analysis) factsOf(s experiment.Side) []string {
 		return []string{"was the scripted strategy " + s.Player()}
 	}
 	facts := []string{"was " + describePlayer(s)}
+	if guest.Sits(a.Design.Kind, s.Agent) {
+		facts = []string{"was a " + s.Agent}
+		if told := guest.Told(s.Settings); told != "" {
+			facts = append(facts, "was told, of what the other side is, “"+told+"”")
+		}
+	}
 	switch s.Persona {
 	case "":
 	case experiment.RandomPersona:

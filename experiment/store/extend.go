@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/terms"
 )
 
@@ -29,6 +30,9 @@ func (e *DesignError) Error() string {
 // extend returns the design to store, which keeps the stored order of scenarios and conditions.
 func extend(path string, stored, given experiment.Design) (experiment.Design, error) {
 	var d diff
+	if guest.IsServed(stored.Kind) || guest.IsServed(given.Kind) {
+		d.compare("kind", stored.Kind, given.Kind)
+	}
 	takeUnplayed(&stored, given)
 	if !hasReadText(stored) {
 		stored.Labeler = given.Labeler
@@ -42,7 +46,7 @@ func extend(path string, stored, given experiment.Design) (experiment.Design, er
 		return d
 	}
 	d.compare("", settings(stored), settings(given))
-	if given.Repeats < stored.Repeats {
+	if given.Repeats < stored.Repeats && !guest.IsServed(given.Kind) {
 		d.add("repeats: was %d, now %d", stored.Repeats, given.Repeats)
 	}
 	if len(given.Scenarios) < len(stored.Scenarios) {

@@ -15,7 +15,6 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
-	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/testkit/fakeserver"
 	"github.com/haggle/haggle/llm"
 )
@@ -73,58 +72,6 @@ func TestAStoredReadingOutlastsAChangeOfLabeler(t *testing.T) {
 	turns := b.results()[0].Transcript.Turns
 	if len(turns) != 4 || turns[0].Act != dialogue.OfferOf(450_00) || turns[3].State != dialogue.Breakdown {
 		t.Errorf("got %+v", turns)
-	}
-}
-
-// Every trial waits at each of the seller's turns until all are waiting, which one worker
-// can reach only if a waiting trial holds none.
-func TestATrialThatWaitsHoldsNoWorker(t *testing.T) {
-	const trials = 5
-	for _, journal := range []string{"file", "memory"} {
-		t.Run(journal, func(t *testing.T) {
-			var waiting []func()
-			round := 0
-			b := withGoSeller(t, func(_ context.Context, view agent.View) (agent.Move, error) {
-				if len(view.Transcript.Turns)/2 < round {
-					return agent.Move{Text: "I can do $900."}, nil
-				}
-				return agent.Move{}, &engine.Later{Notify: func(ready func()) {
-					if waiting = append(waiting, ready); len(waiting) < trials {
-						return
-					}
-					for _, ready := range waiting {
-						ready()
-					}
-					waiting, round = nil, round+1
-				}}
-			})
-			b.design.Repeats = trials
-			var results []experiment.Result
-			if journal == "file" {
-				b.finish(4 * trials)
-				results = b.results()
-			} else {
-				results, _ = b.runner.Run(t.Context(), b.design)
-			}
-			if len(results) != trials || b.calls != 4*trials || round != 4 {
-				t.Fatalf("%d results after %d calls and %d rounds", len(results), b.calls, round)
-			}
-			for _, r := range results {
-				if r.Outcome().Deal != dialogue.PriceOf(900_00) || r.Bill.Total().Calls != 4 {
-					t.Errorf("%s: %v after %d calls", r.Key, r.Outcome(), r.Bill.Total().Calls)
-				}
-			}
-		})
-	}
-}
-
-func TestARunStopsWhileATrialWaits(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	b := withGoSeller(t, func(context.Context, agent.View) (agent.Move, error) {
-		return agent.Move{}, &engine.Later{Notify: func(func()) { go cancel() }}
-	})
-	if p, err := b.record(ctx); !errors.Is(err, context.Canceled) || p.Faults > 0 {
-		t.Errorf("%+v, %v", p, err)
 	}
 }
 

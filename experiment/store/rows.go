@@ -5,12 +5,14 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/rundb"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/persona"
@@ -133,7 +135,11 @@ func (x index) place(key experiment.Key) (place, error) {
 }
 
 func (x index) holds(p place) bool {
-	return p.repeat >= 1 && p.repeat <= x.design.Repeats &&
+	lastRepeat := x.design.Repeats
+	if guest.IsServed(x.design.Kind) {
+		lastRepeat = math.MaxInt32
+	}
+	return p.repeat >= 1 && p.repeat <= lastRepeat &&
 		p.scenario >= 0 && p.scenario < len(x.design.Scenarios) &&
 		p.condition >= 0 && p.condition < len(x.design.Conditions)
 }

@@ -143,8 +143,8 @@ func eachTrial(db rundb.Querier, x index, visit func(storedTrial) bool) error {
 type census struct {
 	experiment.Progress
 	faulted int
-	// finished and begun are indexed by ordinal. A begun trial has calls or moves but is not finished.
-	finished, begun []bool
+	// A begun trial has calls or moves but is not finished.
+	finished, begun *marks
 	// corruption is set if SQLite met a damaged page.
 	corruption error
 }
@@ -153,7 +153,7 @@ type census struct {
 func takeCensus(db rundb.Querier, x index) (census, error) {
 	c := census{
 		Progress: experiment.Progress{Planned: x.design.Planned(), Bill: experiment.Bill{}},
-		finished: make([]bool, x.size()), begun: make([]bool, x.size()),
+		finished: &marks{}, begun: &marks{},
 	}
 	if err := eachTrial(db, x, func(t storedTrial) bool { c.count(x, t); return true }); err != nil {
 		return c, err
@@ -166,8 +166,9 @@ func takeCensus(db rundb.Querier, x index) (census, error) {
 	err := rundb.Each(db, func(rows *sql.Rows) error {
 		var p place
 		isTrial := rows.Scan(&p.repeat, &p.scenario, &p.condition) == nil && x.holds(p)
-		if isTrial && !c.finished[x.ordinal(p)] && !c.begun[x.ordinal(p)] {
-			c.begun[x.ordinal(p)], begun = true, append(begun, p)
+		if isTrial && !c.finished.has(x.ordinal(p)) && !c.begun.has(x.ordinal(p)) {
+			c.begun.set(x.ordinal(p), true)
+			begun = append(begun, p)
 		}
 		return nil
 	}, query)
@@ -192,7 +193,8 @@ func (c *census) count(x index, t storedTrial) {
 	case t.Fault != "":
 		c.faulted++
 	default:
-		c.finished[x.ordinal(t.place)], c.Done = true, c.Done+1
+		c.finished.set(x.ordinal(t.place), true)
+		c.Done++
 		if t.Outcome().End == dialogue.Agreed {
 			c.Deals++
 		}

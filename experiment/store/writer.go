@@ -117,6 +117,9 @@ func (w *Writer) clearIfWorthless() bool {
 		if err := tx.QueryRow(holdsWork).Scan(&worth); err != nil || worth {
 			return errors.Join(err, errors.New("it holds work"))
 		}
+		if hasPeople, err := rundb.HasPeople(tx); err != nil || hasPeople {
+			return errors.Join(err, errors.New("people have taken part"))
+		}
 		if err := upgrade(tx); err != nil {
 			return err
 		}
@@ -151,8 +154,8 @@ func (w *Writer) Load(key experiment.Key) (calls []experiment.Call, finished boo
 	if err != nil {
 		return nil, false, err
 	}
-	if n := w.index.ordinal(p); !w.census.begun[n] {
-		return nil, w.census.finished[n], nil
+	if n := w.index.ordinal(p); !w.census.begun.has(n) {
+		return nil, w.census.finished.has(n), nil
 	}
 	calls, err = readCalls(w.db, p)
 	return calls, false, explain(w.path, err)
@@ -179,7 +182,7 @@ func (w *Writer) SaveMove(key experiment.Key, entry movelog.Entry, wait bool) er
 // LoadMoves is for a runner. It returns an unfinished trial's moves in order, less any that cannot be read.
 func (w *Writer) LoadMoves(key experiment.Key) (moves []movelog.Entry, _ error) {
 	p, err := w.index.place(key)
-	if err != nil || !w.census.begun[w.index.ordinal(p)] {
+	if err != nil || !w.census.begun.has(w.index.ordinal(p)) {
 		return nil, err
 	}
 	err = rundb.Each(w.db, func(rows *sql.Rows) error {
@@ -216,7 +219,7 @@ func (w *Writer) save(key experiment.Key, insert string, wait bool, column, row 
 	if err != nil {
 		return err
 	}
-	w.census.begun[w.index.ordinal(p)] = insert != insertTrial
+	w.census.begun.set(w.index.ordinal(p), insert != insertTrial)
 	data, err := json.Marshal(row)
 	if err == nil {
 		err = w.commit(insert, wait, p.repeat, p.scenario, p.condition, column, string(data))

@@ -5,8 +5,6 @@ package assessment
 
 import (
 	"database/sql"
-	"database/sql/driver"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -80,21 +78,6 @@ func (w *Writer) Close() error {
 	err := w.Run.Close()
 	rundb.FoldLog(w.db)
 	return errors.Join(err, w.db.Close(), w.lock.Close())
-}
-
-// asJSON is a column that holds a value as JSON.
-type asJSON[T any] struct{ value *T }
-
-func inJSON[T any](value *T) asJSON[T] { return asJSON[T]{value} }
-
-func (j asJSON[T]) Value() (driver.Value, error) {
-	data, err := json.Marshal(j.value)
-	return string(data), err
-}
-
-func (j asJSON[T]) Scan(column any) error {
-	text, _ := column.(string) // anything else then fails as JSON
-	return json.Unmarshal([]byte(text), j.value)
 }
 
 // eachIn is [rundb.Each] for a table that may not be there.

@@ -19,7 +19,7 @@ func (w *Writer) KeepAudit(a Audit) error {
 	return rundb.Transact(w.db, func(tx *sql.Tx) error {
 		_, err := tx.Exec(rundb.AuditTable)
 		for i := 0; err == nil && i < len(a.Answers); i++ {
-			_, err = tx.Exec("INSERT OR REPLACE INTO audits VALUES (?, ?, ?)", a.By, a.Answers[i].Item, inJSON(&a.Answers[i]))
+			_, err = tx.Exec("INSERT OR REPLACE INTO audits VALUES (?, ?, ?)", a.By, a.Answers[i].Item, rundb.InJSON(&a.Answers[i]))
 		}
 		return err
 	})
@@ -29,7 +29,7 @@ func readAudits(db *sql.DB) (all []Audit, err error) {
 	err = eachIn(db, "audits", func(rows *sql.Rows) error {
 		var by string
 		var answer audit.Answer
-		err := rows.Scan(&by, inJSON(&answer))
+		err := rows.Scan(&by, rundb.InJSON(&answer))
 		if len(all) == 0 || all[len(all)-1].By != by {
 			all = append(all, Audit{By: by})
 		}

@@ -82,14 +82,14 @@ func (j *Journal) Begin(experiment.Design) (experiment.Progress, error) {
 		}
 		if err == nil {
 			_, err = tx.Exec("INSERT INTO judges (name, judge) VALUES (?, ?) ON CONFLICT DO UPDATE SET judge = excluded.judge",
-				j.name, inJSON(&j.judge))
+				j.name, rundb.InJSON(&j.judge))
 		}
 		if err != nil {
 			return err
 		}
 		return rundb.Each(tx, func(rows *sql.Rows) error {
 			var call experiment.Call
-			err := rows.Scan(inJSON(&call))
+			err := rows.Scan(rundb.InJSON(&call))
 			progress.Bill.Add(experiment.BillOf(call))
 			return err
 		}, "SELECT call FROM judge_calls WHERE judge = ?", j.name)
@@ -103,7 +103,7 @@ func (j *Journal) Load(key experiment.Key) (calls []experiment.Call, finished bo
 	}
 	err = rundb.Each(j.db, func(rows *sql.Rows) error {
 		calls = append(calls, experiment.Call{})
-		return rows.Scan(inJSON(&calls[len(calls)-1]))
+		return rows.Scan(rundb.InJSON(&calls[len(calls)-1]))
 	}, "SELECT call FROM judge_calls WHERE judge = ? AND condition = ? AND scenario = ? AND repeat = ? ORDER BY seq",
 		j.name, key.Condition, key.ScenarioID, key.Repeat)
 	return calls, false, err
@@ -112,7 +112,7 @@ func (j *Journal) Load(key experiment.Key) (calls []experiment.Call, finished bo
 // SaveCall implements [experiment.Journal].
 func (j *Journal) SaveCall(key experiment.Key, call experiment.Call) error {
 	_, err := j.db.Exec("INSERT OR REPLACE INTO judge_calls VALUES (?, ?, ?, ?, ?, ?)",
-		j.name, key.Condition, key.ScenarioID, key.Repeat, call.Seq, inJSON(&call))
+		j.name, key.Condition, key.ScenarioID, key.Repeat, call.Seq, rundb.InJSON(&call))
 	return err
 }
 
@@ -122,7 +122,7 @@ func (*Journal) SaveResult(experiment.Result) error { return nil }
 // SaveScores finishes a trial.
 func (j *Journal) SaveScores(key experiment.Key, scores rubric.Scores) error {
 	_, err := j.db.Exec("INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?)",
-		j.name, key.Condition, key.ScenarioID, key.Repeat, inJSON(&scores))
+		j.name, key.Condition, key.ScenarioID, key.Repeat, rundb.InJSON(&scores))
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/rubric"
+	"github.com/haggle/haggle/internal/plumbing/rundb"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -23,7 +24,7 @@ func readJudges(db *sql.DB) (judges []*Judge, err error) {
 	byName := map[string]*Judge{}
 	err = eachIn(db, "judges", func(rows *sql.Rows) error {
 		j := &Judge{Scores: map[experiment.Key]rubric.Scores{}}
-		err := rows.Scan(inJSON(j))
+		err := rows.Scan(rundb.InJSON(j))
 		byName[j.Rubric.Name], judges = j, append(judges, j)
 		return err
 	}, "SELECT judge FROM judges ORDER BY rowid")
@@ -34,7 +35,7 @@ func readJudges(db *sql.DB) (judges []*Judge, err error) {
 		var name string
 		var key experiment.Key
 		var scores rubric.Scores
-		if err := rows.Scan(&name, &key.Condition, &key.ScenarioID, &key.Repeat, inJSON(&scores)); err != nil {
+		if err := rows.Scan(&name, &key.Condition, &key.ScenarioID, &key.Repeat, rundb.InJSON(&scores)); err != nil {
 			return err
 		}
 		if j := byName[name]; j == nil || !j.Rubric.Fits(scores) {

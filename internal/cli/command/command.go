@@ -25,6 +25,10 @@ type commands struct {
 	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
 	Tournament tournamentCommand `cmd:"" help:"Play strategies and models against each other, and rank them."`
 	Play       playCommand       `cmd:"" help:"Practise a negotiation yourself, and get a debrief."`
+	Serve      serveCommand      `cmd:"" help:"Put people in a study, or pair a class, in their browsers."`
+	People     peopleCommand     `cmd:"" help:"List a served study's participants, with their ids and codes."`
+	Bonus      bonusCommand      `cmd:"" help:"Write the bonuses that have not been listed yet."`
+	Erase      eraseCommand      `cmd:"" help:"Remove participants from a run, leaving no trace."`
 	Label      labelCommand      `cmd:"" help:"Read the states and prices of your own transcripts."`
 	Relabel    relabelCommand    `cmd:"" help:"Read a run again with another labeler, and count what changes."`
 	Judge      judgeCommand      `cmd:"" help:"Have a model score a run's dialogues or turns by your rubric."`

@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/experiment/export"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/cli/launch"
+	"github.com/haggle/haggle/internal/play/guest"
 )
 
 type exportCommand struct {
@@ -54,7 +55,7 @@ func trials(ctx context.Context, run *store.Reader, scored assessment.Set) iter.
 			}
 			written++
 		}
-		if written < design.Planned() && design.ImportOf == "" {
+		if written < design.Planned() && design.ImportOf == "" && !guest.IsServed(design.Kind) {
 			terminal.Warn("the run is unfinished: %d of its %d trials were exported, without the calls of the others",
 				written, design.Planned())
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 type initCommand struct {
-	Study string `arg:"" name:"STUDY" help:"anchoring, zopa, campsite or rental; a follow-up: buyer-anchors, buyer-warned, thought-only, off-midpoint, no-zone, deadline, first-mover, disclosure, fork, critic, factorial; or a RUN.db."`
+	Study string `arg:"" name:"STUDY" help:"anchoring, zopa, campsite or rental; a follow-up: buyer-anchors, buyer-warned, thought-only, off-midpoint, no-zone, deadline, first-mover, disclosure, fork, critic, factorial; people; or a RUN.db."`
 }
 
 func (*initCommand) Help() string {

@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/load"
 	"github.com/haggle/haggle/internal/cli/models"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/llm"
@@ -72,6 +73,9 @@ func checkResumable(d experiment.Design) error {
 	}
 	if d.ImportOf != "" {
 		return fmt.Errorf("was imported from %s, so it has nothing left to play", d.ImportOf)
+	}
+	if guest.IsServed(d.Kind) {
+		return errors.New("was made by a server; the command that served it goes on with it")
 	}
 	own := d.Labeler.Name
 	for _, c := range d.Conditions {

@@ -103,14 +103,17 @@ func (c *runCommand) fromFile(wording prompt.Wording) (experiment.Design, error)
 }
 
 func (c *runCommand) load(overrides study.Overrides) (study.Study, error) {
-	if study.BuiltinGames[c.Study] != nil {
-		text, _ := studies.Files.ReadFile(c.Study + ".yaml") // a test plays each
-		// By name these have always been in prose, and their runs resume with the same command.
+	_, missing := os.Stat(c.Study)
+	isGame := study.BuiltinGames[c.Study] != nil
+	if isGame { // By name these have always been in prose, and their runs resume with the same command.
 		c.Moves = cmp.Or(c.Moves, new(agent.Prose))
-		return study.Read(c.Study, string(text), overrides, c.Files())
 	}
-	if _, err := os.Stat(c.Study); err != nil && c.Study != "-" {
-		return study.Study{}, noSuchStudy(c.Study, err)
+	switch {
+	case isGame || c.Study == "people" && missing != nil:
+		text, _ := studies.Files.ReadFile(c.Study + ".yaml") // a test plays each
+		return study.Read(c.Study, string(text), overrides, c.Files())
+	case missing != nil && c.Study != "-":
+		return study.Study{}, noSuchStudy(c.Study, missing)
 	}
 	return study.Load(c.Study, overrides, c.Files())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/cli/dryrun"
+	"github.com/haggle/haggle/internal/cli/hosting"
 	"github.com/haggle/haggle/internal/cli/terminal"
 	"github.com/haggle/haggle/llm"
 )
@@ -90,26 +91,9 @@ func (f *RunFlags) WithJournal(work func(experiment.Journal) error) error {
 func (f *RunFlags) Watch(
 	ctx context.Context, d *experiment.Design, play func(experiment.Runner) error,
 ) (experiment.Progress, error) {
-	if err := d.Validate(); err != nil {
+	runner, err := f.prepare(d)
+	if err != nil || f.DryRun {
 		return experiment.Progress{}, err
-	}
-	listings, priceErr := f.pricing().Apply(d, f.called(d))
-	runner, err := f.runner(d)
-	if err := cmp.Or(priceErr, err); err != nil {
-		return experiment.Progress{}, err
-	}
-	if d.Shard.Of > 1 && f.Budget != nil {
-		fmt.Fprintf(os.Stderr, "the budget of $%g is for shard %s alone; %d such shards may spend $%.10g\n",
-			*f.Budget, d.Shard, d.Shard.Of, *f.Budget*float64(d.Shard.Of))
-	}
-	if f.DryRun {
-		options := dryrun.Options{Show: f.Show, HasBudget: f.Budget != nil}
-		return experiment.Progress{}, options.Print(runner, *d, listings)
-	}
-	for _, name := range f.called(d) {
-		if retirement := listings[name].Retirement(name); retirement != "" {
-			terminal.Warn("%s", retirement)
-		}
 	}
 	// A run's live heap is a few megabytes, so by default the collector would run
 	// all the time. This trades about 50 MB for a fifth of the CPU.
@@ -117,13 +101,53 @@ func (f *RunFlags) Watch(
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	meter := terminal.StartMeter(ctx, d.Prices)
-	runner.Grace, runner.OnProgress, runner.OnWarning = grace, meter.Update, meter.Warn
+	runner.OnProgress, runner.OnWarning = meter.Update, meter.Warn
 	err = play(runner)
 	p := meter.Stop()
 	if p.Planned == 0 || err == nil && p.Faults == 0 {
 		return p, err
 	}
 	return p, f.unfinished(p, err)
+}
+
+// prepare prices a design and opens its models. With --dry-run it also prints the estimate.
+func (f *RunFlags) prepare(d *experiment.Design) (experiment.Runner, error) {
+	if err := d.Validate(); err != nil {
+		return experiment.Runner{}, err
+	}
+	listings, priceErr := f.pricing().Apply(d, f.called(d))
+	runner, err := f.runner(d)
+	if err := cmp.Or(priceErr, err); err != nil {
+		return runner, err
+	}
+	if d.Shard.Of > 1 && f.Budget != nil {
+		fmt.Fprintf(os.Stderr, "the budget of $%g is for shard %s alone; %d such shards may spend $%.10g\n",
+			*f.Budget, d.Shard, d.Shard.Of, *f.Budget*float64(d.Shard.Of))
+	}
+	if f.DryRun {
+		options := dryrun.Options{Show: f.Show, HasBudget: f.Budget != nil}
+		return runner, options.Print(runner, *d, listings)
+	}
+	for _, name := range f.called(d) {
+		if retirement := listings[name].Retirement(name); retirement != "" {
+			terminal.Warn("%s", retirement)
+		}
+	}
+	runner.Grace = grace
+	return runner, nil
+}
+
+// Host lets a server play a design's trials, into the file of --out if there is one.
+func (f *RunFlags) Host(ctx context.Context, d experiment.Design, serve hosting.Server) error {
+	runner, err := f.prepare(&d)
+	if err != nil || f.DryRun {
+		return err
+	}
+	if len(d.Models()) > 0 && f.Budget == nil {
+		terminal.Warn("there is no --budget, so nothing caps what the models cost")
+	}
+	runner.OnWarning = func(message string) { terminal.Warn("%s", message) }
+	return hosting.Play(ctx, runner, d, f.Out, serve)
 }
 
 func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {

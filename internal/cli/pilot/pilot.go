@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report"
 	"github.com/haggle/haggle/internal/analysis/inference"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/metrics/stats"
 )
@@ -248,7 +249,7 @@ func strataOf(r row) int {
 }
 
 func (plan Plan) share() float64 {
-	if plan.design.ImportOf != "" {
+	if plan.design.ImportOf != "" || guest.IsServed(plan.design.Kind) {
 		return 1
 	}
 	return float64(plan.played) / float64(plan.design.Planned())

@@ -252,3 +252,16 @@ func optional(into **float64, least, most float64) func(*yaml.Node) error {
 		return number(*into, least, most)(n)
 	}
 }
+
+func textList(into *[]string) func(*yaml.Node) error {
+	return func(list *yaml.Node) error {
+		for _, n := range items(list) {
+			var item string
+			if err := text(&item)(n); err != nil {
+				return err
+			}
+			*into = append(*into, item)
+		}
+		return nil
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/midpoint"
 	"github.com/haggle/haggle/internal/cli/load"
+	"github.com/haggle/haggle/internal/cli/people"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/persona"
@@ -27,7 +28,9 @@ type side struct {
 	player
 	strategy, standIn, agent string
 	instructions             []instruction
-	voice                    bool
+	voice, isPerson          bool
+	// told is what a person is told that the other side is.
+	told string
 
 	source      exampleSource
 	shots       int
@@ -40,6 +43,7 @@ func (r *reader) keysOfSide(s *side) keys {
 	maps.Copy(known, readers(r, sideKeys, &s.Side))
 	maps.Copy(known, keys{
 		"strategy": r.strategyOf(s), "agent": s.readAgent, "stand_in": r.strategyName(&s.standIn),
+		"person": flag(&s.isPerson), "told": oneOf(&s.told, "thing to be told", people.Tellings...),
 		"voice": flag(&s.voice), "shots": whole(&s.shots, 0, 1000),
 		"setting":   oneOf(&s.setting, "price setting", midpoint.Settings()...),
 		"closed_at": price(&s.source.closedAt), "seller_share": number(&s.sellerShare, 0.01, 0.99),
@@ -161,6 +165,9 @@ func (r *reader) finish(s side, wording prompt.Wording) (experiment.Side, error)
 	}
 	isToldMore := s.KnowsTarget || s.KnowsLimit || s.DelayCost != experiment.Delta{}
 	switch {
+	case s.isPerson:
+		done.Strategy, done.Instructions = "", instructions
+		done = people.Side(done, s.told)
 	case s.agent != "" && (len(examples) > 0 || s.ChainOfThought):
 		return done, errors.New("an agent at a URL is sent no examples and no chain of thought; " +
 			"give it shots: 0 and chain_of_thought: false")

@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/experiment/report"
@@ -21,6 +22,8 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/load"
+	"github.com/haggle/haggle/internal/cli/people"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/prompt"
 )
@@ -44,6 +47,8 @@ type Study struct {
 	Agents []string
 	// HasPlayers says that it is a tournament, whose scenarios are to be given limits.
 	HasPlayers bool
+	// People has the settings for serving it.
+	People people.Settings
 
 	path  string
 	lines map[string]int // of each condition
@@ -125,6 +130,7 @@ func (r *reader) read(root *yaml.Node) error {
 		"wording": keep(&wording), "scenarios": keep(&scenarios), "games": skip, "labeler": keep(&labeler),
 		"conditions": keep(&conditions), "without_model": keep(&withoutModel), "players": keep(&players),
 		"kind": r.readKind, "tables": r.readTables, "questionnaire": r.readQuestionnaire, "primary": skip,
+		"people": skip,
 	}
 	top = r.withLayer(top, &layers)
 	delete(top, "fork")
@@ -162,8 +168,15 @@ func (r *reader) read(root *yaml.Node) error {
 	if len(r.Conditions) == 0 {
 		return at(cmp.Or(conditions, root), errors.New(`a study needs "conditions", a list in which each has a "name"`))
 	}
-	isImplied := r.Questionnaire != nil && valueOf("survey", root) == nil
-	r.Survey = (r.Survey || isImplied) && len(r.Models()) > 0
+	if err := r.readPeople(valueOf("people", root)); err != nil {
+		return err
+	}
+	hasPeople := slices.ContainsFunc(r.Conditions, hasPerson)
+	if hasPeople {
+		r.Kind = guest.Study
+	}
+	isImplied := (r.Questionnaire != nil || hasPeople) && valueOf("survey", root) == nil
+	r.Survey = (r.Survey || isImplied) && (len(r.Models()) > 0 || hasPeople)
 	if !r.Survey {
 		r.Questionnaire = nil
 	}
@@ -181,23 +194,12 @@ func (r *reader) read(root *yaml.Node) error {
 func (r *reader) readPrimary(n *yaml.Node) error {
 	read := text(&r.Primary.Measure)
 	if n.Kind == yaml.MappingNode {
-		read = keys{"measure": read, "compare": r.readComparisons}.read
+		read = keys{"measure": read, "compare": textList(&r.Primary.Compare)}.read
 	}
 	if err := read(n); err != nil {
 		return err
 	}
 	return report.CheckPrimary(r.Design)
-}
-
-func (r *reader) readComparisons(list *yaml.Node) error {
-	for _, n := range items(list) {
-		var name string
-		if err := text(&name)(n); err != nil {
-			return err
-		}
-		r.Primary.Compare = append(r.Primary.Compare, name)
-	}
-	return nil
 }
 
 func (r *reader) readKind(n *yaml.Node) error {

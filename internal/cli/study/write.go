@@ -17,6 +17,7 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -29,6 +30,10 @@ func Write(d experiment.Design, heading string) ([]byte, error) {
 		return nil, fmt.Errorf("it was imported from %s, and no study made it", d.ImportOf)
 	}
 	w := writer{Design: d, examples: map[string]*yaml.Node{}}
+	if d.Kind == guest.Study {
+		heading += "\n\nA run does not store the keys under \"people\", so copy those from the first file."
+		d.Kind = "" // a person in any seat implies it
+	}
 	root := mapping{}.text("name", d.Name).text("kind", string(d.Kind)).list("tables", d.Tables).
 		with("primary", mapping{}.text("measure", d.Primary.Measure).list("compare", d.Primary.Compare).node()).
 		plain("seed", strconv.FormatUint(d.Seed, 10)).count("repeats", d.Repeats).count("max_turns", d.MaxTurns).

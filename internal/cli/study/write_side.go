@@ -17,6 +17,7 @@ import (
 	"github.com/haggle/haggle/internal/cli/load"
 	"github.com/haggle/haggle/internal/cli/models"
 	"github.com/haggle/haggle/internal/cli/prices"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/llm/provider"
@@ -89,6 +90,10 @@ func (w *writer) sideBeyond(s experiment.Side, both mapping) *yaml.Node {
 }
 
 func (w *writer) side(s experiment.Side) mapping {
+	if w.Kind == guest.Study && s.Agent == guest.Person {
+		m := mapping{}.flag("person", true).text("told", guest.Told(s.Settings))
+		return append(m, written(w, sideKeys, &s)...).list("instructions", s.Instructions)
+	}
 	if s.Agent != "" && !protocol.IsURL(s.Agent) {
 		w.cannotSay(fmt.Sprintf("its agent %q", s.Agent))
 	}

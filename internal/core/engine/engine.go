@@ -6,6 +6,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,7 +24,7 @@ type Move[Note any] struct {
 	Note *Note `json:"note,omitempty"`
 }
 
-// Player answers the public transcript with a move, or with a [*Later] if the move is still to come.
+// Player answers the public transcript with a move, or with [ErrLater] if the move is still to come.
 type Player[Note any] func(context.Context, dialogue.Transcript) (Move[Note], error)
 
 // Seat is a place at the table.
@@ -32,13 +33,8 @@ type Seat[Note any] struct {
 	Player Player[Note]
 }
 
-// Later is the error of a player that cannot move yet. The episode is left as it was.
-type Later struct {
-	// Notify arranges for ready to be called once, when it is worth asking the player again.
-	Notify func(ready func())
-}
-
-func (*Later) Error() string { return "the move comes later" }
+// ErrLater is the error of a player that cannot move yet. The episode is left as it was.
+var ErrLater = errors.New("the move comes later")
 
 // Episode is one negotiation. It is no more than its moves, so one that waits can be dropped, and
 // made again by submitting them.
@@ -52,6 +48,8 @@ type Episode[Note any] struct {
 	Notes map[int]Note
 	// Keep, if set, is given each legal move before it counts. Its error leaves the move unmade.
 	Keep func(index int, move Move[Note]) error
+	// Show, if set, is given the transcript when Play begins, and after each move that it makes.
+	Show func(context.Context, dialogue.Transcript)
 }
 
 // Due returns the seat whose turn it is, or false if the negotiation is over.
@@ -98,6 +96,9 @@ func (e *Episode[Note]) Submit(move Move[Note]) error {
 // After an error it can be called again.
 func (e *Episode[Note]) Play(ctx context.Context) error {
 	for {
+		if e.Show != nil {
+			e.Show(ctx, e.Transcript)
+		}
 		seat, isOpen := e.Due()
 		if !isOpen {
 			return nil

@@ -28,7 +28,7 @@ func (most atMost) Check(_ dialogue.Transcript, turn dialogue.Turn) error {
 
 // newEpisode seats a buyer who speaks first and whose moves come later, and a seller who accepts at once.
 func newEpisode() *engine.Episode[string] {
-	later := func(context.Context, dialogue.Transcript) (move, error) { return move{}, &engine.Later{} }
+	later := func(context.Context, dialogue.Transcript) (move, error) { return move{}, engine.ErrLater }
 	accept := func(context.Context, dialogue.Transcript) (move, error) {
 		turn := dialogue.Turn{Role: dialogue.Seller, Text: "Yes.", Act: dialogue.Act{State: dialogue.Accept}}
 		return move{Turn: turn, Note: new("gladly")}, nil
@@ -41,7 +41,7 @@ func TestAnEpisodeWaitsAndIsMadeAgainFromItsMoves(t *testing.T) {
 	e := newEpisode()
 	var log []move
 	e.Keep = func(_ int, m move) error { log = append(log, m); return nil }
-	if _, waits := errors.AsType[*engine.Later](e.Play(t.Context())); !waits {
+	if !errors.Is(e.Play(t.Context()), engine.ErrLater) {
 		t.Fatal("it did not wait for the buyer")
 	}
 	if err := errors.Join(e.Submit(offer(dialogue.Buyer, 90)), e.Play(t.Context())); err != nil {

@@ -46,3 +46,24 @@ func (severalIssues) Coaching(w *Writer) (instructions, briefing, outcome string
 	return w.checked(issues.Text(w.wording, "terms_critic", seat, t, nil)),
 		w.checked(issues.Task(w.wording, seat, t)), w.checked(issues.Outcome(w.wording, seat, t))
 }
+
+func (r severalIssues) Gain(role dialogue.Role, _ dialogue.Price, deal terms.Deal) float64 {
+	party := r.game.Parties[issues.SideOf(role)]
+	return party.Score(deal) - party.BATNA
+}
+
+func (r severalIssues) Surplus(role dialogue.Role) float64 {
+	side, batna := issues.SideOf(role), r.game.Score(nil)
+	return MostPoints(pareto.Frontier(*r.game), batna)[side] - batna[side]
+}
+
+// MostPoints returns each party's best score among the deals that leave both at or above their BATNAs.
+func MostPoints(frontier [][2]float64, batna [2]float64) [2]float64 {
+	most := batna
+	for _, points := range frontier {
+		if pareto.BelowBATNA(batna, points) == [2]bool{false, false} {
+			most = [2]float64{max(most[0], points[0]), max(most[1], points[1])}
+		}
+	}
+	return most
+}

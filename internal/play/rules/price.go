@@ -71,3 +71,18 @@ func (onePrice) Coaching(w *Writer) (instructions, briefing, outcome string) {
 	}
 	return w.Text("critic"), strings.Join(told, "\n"), outcome
 }
+
+func (r onePrice) Gain(role dialogue.Role, deal dialogue.Price, _ terms.Deal) float64 {
+	limited := r.WithLimits()
+	switch {
+	case !deal.Valid:
+		return 0
+	case role == dialogue.Seller:
+		return r.Currency.Major(deal.Amount - limited.SellerLimit.Amount)
+	}
+	return r.Currency.Major(limited.BuyerLimit.Amount - deal.Amount)
+}
+
+func (r onePrice) Surplus(dialogue.Role) float64 {
+	return r.Gain(dialogue.Seller, r.WithLimits().BuyerLimit, nil)
+}

@@ -27,6 +27,10 @@ type Rules interface {
 	Brief(role dialogue.Role) agent.Brief
 	// IsBeyondLimit reports a deal that leaves a seat worse off than no deal would.
 	IsBeyondLimit(role dialogue.Role, price dialogue.Price, deal terms.Deal) bool
+	// Gain is what a deal gives a seat beyond its limit, in major units or in points. It is 0 for no deal.
+	Gain(role dialogue.Role, price dialogue.Price, deal terms.Deal) float64
+	// Surplus is the most that a seat can gain with the other within its limit. It is 0 or less if there is no zone.
+	Surplus(role dialogue.Role) float64
 
 	// Staller names the built-in strategy that holds out longest.
 	Staller() string

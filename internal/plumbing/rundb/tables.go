@@ -32,3 +32,21 @@ CREATE TABLE IF NOT EXISTS audits (
 
 // DayTable creates the table days.
 const DayTable = "CREATE TABLE IF NOT EXISTS days (day TEXT PRIMARY KEY)"
+
+// PeopleTables creates the tables of a study with people.
+const PeopleTables = `
+CREATE TABLE IF NOT EXISTS people (
+	name   TEXT PRIMARY KEY,
+	person TEXT NOT NULL -- JSON
+);
+CREATE TABLE IF NOT EXISTS venue (venue TEXT NOT NULL); -- JSON
+CREATE TABLE IF NOT EXISTS bonuses (name TEXT PRIMARY KEY, list INTEGER NOT NULL)`
+
+// HasPeople reports whether anyone has been given a seat in a run.
+func HasPeople(db Querier) (has bool, err error) {
+	has, err = HasTable(db, "people")
+	if has {
+		err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM people WHERE person -> 'trial' IS NOT NULL)").Scan(&has)
+	}
+	return has, err
+}

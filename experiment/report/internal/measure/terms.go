@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/metrics/pareto"
 	"github.com/haggle/haggle/terms"
 )
@@ -25,14 +26,9 @@ type Yardstick struct {
 
 func newYardstick(g *terms.Game, frontier [][2]float64) *Yardstick {
 	batna := g.Score(nil)
-	y := &Yardstick{Game: g, Frontier: frontier, Top: pareto.TopJointGain(frontier), best: batna}
+	y := &Yardstick{Game: g, Frontier: frontier, Top: pareto.TopJointGain(frontier), best: rules.MostPoints(frontier, batna)}
 	y.Nash = pareto.NashPoints(frontier, batna)
 	y.landmarks = slices.Concat(frontier[:1], y.Nash, frontier[len(frontier)-1:])
-	for _, points := range frontier {
-		if pareto.BelowBATNA(batna, points) == [2]bool{false, false} {
-			y.best = [2]float64{max(y.best[0], points[0]), max(y.best[1], points[1])}
-		}
-	}
 	for issue := range g.Issues {
 		joint := slices.Clone(g.Parties[0].Points[issue])
 		floats.Add(joint, g.Parties[1].Points[issue])

@@ -1,7 +1,11 @@
 package measure
 
 import (
+	"maps"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/inference"
@@ -71,4 +75,38 @@ func (r *Run) CollectApart(part Weighted, m Func) inference.Term {
 		}
 	}
 	return term
+}
+
+// SharedListings returns the numbers of the listings on which every group has finished a trial.
+func SharedListings(groups []*Group) map[int]bool {
+	groupsWith := map[int]int{}
+	for before, g := range groups {
+		for i := range g.Finished {
+			if listing := g.Finished[i].listing; groupsWith[listing] == before {
+				groupsWith[listing]++
+			}
+		}
+	}
+	shared := map[int]bool{}
+	for listing, n := range groupsWith {
+		if n == len(groups) {
+			shared[listing] = true
+		}
+	}
+	return shared
+}
+
+// MeanOver returns the mean of some listings' means, and the number of trials in it.
+func (g *Group) MeanOver(listings map[int]bool, m Func) (mean float64, trials int) {
+	values := map[int][]float64{}
+	for i := range g.Finished {
+		if o := &g.Finished[i]; listings[o.listing] && !math.IsNaN(m(o)) {
+			values[o.listing] = append(values[o.listing], m(o))
+			trials++
+		}
+	}
+	for _, listing := range slices.Sorted(maps.Keys(values)) {
+		mean += stat.Mean(values[listing], nil)
+	}
+	return mean / float64(len(values)), trials
 }
