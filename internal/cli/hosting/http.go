@@ -4,16 +4,23 @@ import (
 	"context"
 	"net"
 	"net/http"
-	"strconv"
+	"slices"
 	"time"
 )
 
-// URL returns the address at which a listener is reached from this machine.
+// URL returns a listener's address. For one that listens on every network, it is an address on the first.
 func URL(listener net.Listener) string {
-	if at, isTCP := listener.Addr().(*net.TCPAddr); isTCP && at.IP.IsUnspecified() {
-		return "http://localhost:" + strconv.Itoa(at.Port)
+	at := *listener.Addr().(*net.TCPAddr)
+	if at.IP.IsUnspecified() {
+		at.IP = net.IPv4(127, 0, 0, 1)
+		addresses, _ := net.InterfaceAddrs() // with none, this machine can still reach it
+		for _, address := range slices.Backward(addresses) {
+			if network, isIP := address.(*net.IPNet); isIP && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+				at.IP = network.IP
+			}
+		}
 	}
-	return "http://" + listener.Addr().String()
+	return "http://" + at.String()
 }
 
 // LargestRequest caps a request's headers, and its body, in bytes.

@@ -75,9 +75,9 @@ func TestAClassInBrowsers(t *testing.T) {
 	teacher.Await(`document.querySelector("tbody td").innerText === "1"`).Inspect("board").Press("#start")
 	student.Sees("a computer program").Inspect("brief").Press("#next").Press("#offer").Sees("Choose an option")
 	for _, issue := range []string{"#issue0", "#issue1", "#issue2"} {
-		student.Keys(issue, "You get 3")
+		student.Keys(issue, "you get 3")
 	}
-	student.Await(`document.querySelector("#score").value === "36"`).Press("#offer").Sees("(your points: 36)")
+	student.Await(`document.querySelector("#score").value === "36"`).Press("#offer").Sees("worth 36 to you")
 	confirm(student.Await(`document.querySelectorAll(".turn").length === 3`).Inspect("bargaining"), "#accept")
 	student.Sees("Your teacher will show")
 	teacher.Press("#show")

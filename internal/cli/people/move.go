@@ -145,7 +145,7 @@ func (s *Server) question(p *person, act dialogue.Act) string {
 	case dialogue.Accept:
 		name, offer = "confirm_accept", standingOffer(p.table.transcript, p.Role.Other())
 	}
-	question := s.say(name, "$OFFER", s.describe(p, offer))
+	question := s.sayOffer(name, p, offer)
 	if p.table.rules.Gain(p.Role, offer.Price, offer.Terms.Deal()) < 0 {
 		return s.say("worse") + " " + question
 	}

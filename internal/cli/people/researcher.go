@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/haggle/haggle/internal/analysis/roster"
 	"github.com/haggle/haggle/internal/cli/terminal"
@@ -48,6 +49,11 @@ type cell struct {
 	Name                                                string
 	Waiting, Bargaining, Survey, Done, Stopped, LetDown int
 	Finished, Planned                                   int
+}
+
+// IsLocal reports an address that is of no use to a student.
+func (b *board) IsLocal() bool {
+	return strings.HasPrefix(b.Address, "127.") || strings.HasPrefix(b.Address, "localhost")
 }
 
 func (s *Server) showBoard(r *http.Request) response {

@@ -46,7 +46,7 @@ func (s *Server) newsFor(p *person) news {
 	t := p.table.transcript
 	n.Turns, n.Status = s.turnsFor(p), s.status(p)
 	if offer := standingOffer(t, p.Role.Other()); offer.Price.Valid {
-		n.Accept = s.say("accept", "$OFFER", s.describe(p, offer))
+		n.Accept = s.sayOffer("accept", p, offer)
 	} else if offer.Terms != "" {
 		n.Accept = s.say("accept_terms")
 	}
@@ -88,9 +88,9 @@ func (s *Server) turnsFor(p *person) []shownTurn {
 		}
 		switch turn.State {
 		case dialogue.Offer:
-			shown.Act = s.say("did_offer", "$OFFER", s.describe(p, turn.Act))
+			shown.Act = s.sayOffer("did_offer", p, turn.Act)
 		case dialogue.Accept:
-			shown.Act = s.say("did_accept", "$OFFER", s.describe(p, standingOffer(t, turn.Role.Other())))
+			shown.Act = s.sayOffer("did_accept", p, standingOffer(t, turn.Role.Other()))
 		case dialogue.Breakdown:
 			shown.Act = s.say("did_leave")
 		}
@@ -104,17 +104,17 @@ func (p *person) view() agent.View { return p.table.views[p.Role] }
 // seat is nil where a price is negotiated.
 func (p *person) seat() *terms.Seat { return p.view().Brief.Seat }
 
-// describe puts an offer in words, from a person's side of the table.
-func (s *Server) describe(p *person, offer dialogue.Act) string {
+// sayOffer returns a text that has an offer in it, from a person's side of the table. Its terms follow, a line each.
+func (s *Server) sayOffer(name string, p *person, offer dialogue.Act) string {
 	seat, deal := p.seat(), offer.Terms.Deal()
 	if deal == nil {
-		return p.view().Transcript.Format(offer.Price.Amount)
+		return s.say(name, "$OFFER", p.view().Transcript.Format(offer.Price.Amount))
 	}
-	parts := make([]string, len(deal))
+	text := s.say(name, "$OFFER", s.say("worth", "$POINTS", issues.Points(seat.Score(deal))))
 	for issue, option := range deal {
-		parts[issue] = seat.Issues[issue].Name + ": " + s.optionLabel(seat, issue, option)
+		text += "\n" + seat.Issues[issue].Name + ": " + s.optionLabel(seat, issue, option)
 	}
-	return s.say("worth", "$TERMS", strings.Join(parts, "; "), "$POINTS", issues.Points(seat.Score(deal)))
+	return text
 }
 
 func (s *Server) optionLabel(seat *terms.Seat, issue, option int) string {
@@ -219,7 +219,7 @@ func (s *Server) outcomeFor(p *person) string {
 	if t.Outcome().End != dialogue.Agreed {
 		return s.say("no_deal")
 	}
-	return s.say("deal", "$OFFER", s.describe(p, standingOffer(t, t.Next())))
+	return s.sayOffer("deal", p, standingOffer(t, t.Next()))
 }
 
 // truthFor tells a person who the other side was, however they left.

@@ -58,7 +58,7 @@ texts:
   turns: Messages in all
   option: Option
   points: Your points
-  share: You get $OWN, they get $THEIRS
+  share: you get $OWN, they get $THEIRS
   told_person: The other side is another participant.
   told_model: The other side is an AI model.
   told_program: The other side is a computer program.
@@ -85,8 +85,8 @@ texts:
   did_offer: "Offer: $OFFER"
   did_accept: "Accepted: $OFFER"
   did_leave: Walked away
-  worth: "$TERMS (your points: $POINTS)"
-  confirm_accept: Close the deal at $OFFER?
+  worth: these terms, worth $POINTS to you
+  confirm_accept: Agree to $OFFER?
   confirm_offer: Offer $OFFER?
   confirm_leave: Walk away with no deal?
   worse: That is worse for you than no deal.

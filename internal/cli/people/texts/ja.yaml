@@ -85,7 +85,7 @@ texts:
   did_offer: 提案：$OFFER
   did_accept: 承諾：$OFFER
   did_leave: 交渉を打ち切りました
-  worth: $TERMS（あなたの得点：$POINTS）
+  worth: 次の条件（あなたの得点：$POINTS）
   confirm_accept: $OFFERで合意しますか。
   confirm_offer: $OFFERを提案しますか。
   confirm_leave: 合意せずに交渉を打ち切りますか。
