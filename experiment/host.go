@@ -103,7 +103,7 @@ func (h hosted) Spent() (float64, bool) {
 // warned, since each of its guests must still be seen out.
 func (s *trialRun) giveUp(cause error) {
 	if _, isHosted := s.host(); isHosted {
-		s.warnOnce("give up", cause.Error())
+		s.warnOnce(fmt.Sprint("give up ", kindOfFailure(cause), errors.Is(cause, ErrBudget)), cause.Error())
 	} else {
 		s.stop(cause)
 	}

@@ -65,6 +65,9 @@ func (a *analysis) overview() string {
 		rate, interval := percent(*deals.Value), deals.interval(percent)
 		text = fmt.Sprintf("%s of %d negotiations ended in a deal (%s).", rate, deals.N, interval)
 	}
+	if withPeople := a.dealsWithPeople(); withPeople.N > 0 && withPeople.N < deals.N {
+		text += fmt.Sprintf(" Of the %d that had a person in them, %s did.", withPeople.N, percent(*withPeople.Value))
+	}
 	if a.isShard() {
 		text += " This is one shard of the study, so all of this may change."
 	} else if a.isUnfinished() {

@@ -8,6 +8,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/metrics/concession"
 	"github.com/haggle/haggle/metrics/stats"
 	"github.com/haggle/haggle/metrics/zopa"
@@ -21,6 +22,9 @@ func (a *analysis) counts() Table {
 		endings, columns = append(endings, dialogue.Open), append(columns, "open")
 	}
 	notes := []string{"Faulted trials are in no rate or mean. " + a.countsNote, a.intervalNote()}
+	if guest.IsServed(a.Design.Kind) {
+		columns[0] = "played"
+	}
 	if slices.ContainsFunc(a.Groups, isFork) {
 		endings, columns = append(endings, experiment.Unforked), append(columns, "unforked")
 		notes = append(notes, "An unforked trial's parent had ended by the turn of the fork. It is in no rate or mean, "+

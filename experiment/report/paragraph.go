@@ -16,8 +16,9 @@ import (
 // methodsParagraph is to be pasted into a paper.
 func (a *analysis) methodsParagraph() string {
 	return strings.Join(slices.Concat(
-		a.designSentences(), a.treatmentSentences(), a.playerSentences(), a.measureSentences(), a.judgeNotes(),
-		a.auditSentences(), a.exclusionSentences(), a.primarySentences(), a.testSentences(),
+		a.designSentences(), a.participantSentences(), a.treatmentSentences(), a.playerSentences(),
+		a.measureSentences(), a.judgeNotes(), a.auditSentences(), a.exclusionSentences(),
+		a.primarySentences(), a.testSentences(),
 	), " ")
 }
 
@@ -77,6 +78,9 @@ func (a *analysis) playerSentences() (sentences []string) {
 
 func (a *analysis) measureSentences() (sentences []string) {
 	read := "Offers and endings were declared by the agents."
+	if len(a.people) > 0 {
+		read = "Offers and endings were declared by each side, and by people with buttons."
+	}
 	if isRead := slices.ContainsFunc(a.Groups, hasReadTurns); isRead {
 		read = "Offers and endings were read by the labeler: " + a.describeLabeler() + "."
 	}

@@ -13,6 +13,27 @@ func (a *analysis) hasPerson(g *group) bool {
 	return guest.Sits(a.Design.Kind, g.Seller.Agent) || guest.Sits(a.Design.Kind, g.Buyer.Agent)
 }
 
+func (a *analysis) dealsWithPeople() Cell {
+	var deals sample
+	for _, g := range onlyThose(a.Groups, a.hasPerson) {
+		deals.Values = append(deals.Values, a.collect(g, (*measure.Observation).Dealt).Values...)
+	}
+	return deals.rate()
+}
+
+func (a *analysis) participantSentences() []string {
+	if len(a.people) == 0 {
+		return nil
+	}
+	those := func(holds func(roster.Person) bool) int { return len(onlyThose(a.people, holds)) }
+	return []string{fmt.Sprintf("That was the plan. Of %s who consented, %d were assigned, each to the "+
+		"condition with the fewest negotiations and with ties at random. "+
+		"Of those, %d finished bargaining and %d dropped out.",
+		counted(len(a.people), "participant"), those(func(p roster.Person) bool { return p.Condition != "" }),
+		those(func(p roster.Person) bool { return p.Ending == roster.Complete }),
+		those(func(p roster.Person) bool { return p.Condition != "" && p.Ending.IsOwnDoing() }))}
+}
+
 // dropout says what became of each arm's people. Refilling an arm does not undo who chose to leave it.
 func (a *analysis) dropout() Table {
 	t := Table{

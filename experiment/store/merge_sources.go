@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/guest"
 )
 
 // source is a file to merge.
@@ -100,6 +101,9 @@ func openSource(path, spare string) (s source, err error) {
 		return s, err
 	}
 	defer run.Close()
+	if guest.IsServed(run.Design().Kind) {
+		return s, fmt.Errorf("%s was made by a server, and has no shards; a report can set it beside another run", path)
+	}
 	s.shard, s.version = run.Design().Shard, run.Version()
 	s.Sitting, err = run.Sitting()
 	return s, err

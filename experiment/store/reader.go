@@ -7,7 +7,6 @@ import (
 	"iter"
 
 	"github.com/haggle/haggle/experiment"
-	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/rundb"
 )
 
@@ -53,9 +52,6 @@ func openReader(path string, asItStands bool) (*Reader, error) {
 		return nil, errors.Join(explain(path, err), r.db.Close())
 	}
 	design, version, err := readDesign(r.view)
-	if err == nil && guest.IsServed(design.Kind) { // it goes past its plan, to replace those who left
-		err = r.view.QueryRow("SELECT max(?, coalesce(max(repeat), 0)) FROM trials", design.Repeats).Scan(&design.Repeats)
-	}
 	if err != nil {
 		return nil, errors.Join(explain(path, err), r.Close())
 	}

@@ -19,7 +19,8 @@ func (w *Writer) KeepAudit(a Audit) error {
 	return rundb.Transact(w.db, func(tx *sql.Tx) error {
 		_, err := tx.Exec(rundb.AuditTable)
 		for i := 0; err == nil && i < len(a.Answers); i++ {
-			_, err = tx.Exec("INSERT OR REPLACE INTO audits VALUES (?, ?, ?)", a.By, a.Answers[i].Item, rundb.InJSON(&a.Answers[i]))
+			answer := &a.Answers[i]
+			_, err = tx.Exec("INSERT OR REPLACE INTO audits VALUES (?, ?, ?)", a.By, answer.Item, rundb.InJSON(answer))
 		}
 		return err
 	})

@@ -118,7 +118,7 @@ func (r *Roster) scrub() error {
 	var isBusy bool
 	err := r.db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&isBusy, new(int), new(int))
 	if isBusy {
-		return errors.New("another program is reading the run, so its log still holds what was erased; close it and try again")
+		return errors.New("another program is reading the run, so its log still holds what was erased; try again")
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
@@ -59,6 +60,11 @@ type Person struct {
 	ID         string            `json:"id,omitempty"`
 	Parameters map[string]string `json:"parameters,omitempty"`
 
+	// Consent is a digest of the text that they agreed to.
+	Consent string    `json:"consent"`
+	Began   time.Time `json:"began"`
+	Ended   time.Time `json:"ended,omitzero"`
+
 	Stage      Stage `json:"stage"`
 	CheckTries int   `json:"check_tries,omitempty"`
 	// Condition is set when they are assigned, and Trial and Role when they are seated.
@@ -79,6 +85,8 @@ type Venue struct {
 	// Secret is in the link to the researcher's page.
 	Secret   string `json:"secret"`
 	JoinCode string `json:"join_code"`
+	// SpentBudget is the latest budget that has run out, in dollars.
+	SpentBudget float64 `json:"spent_budget,omitempty"`
 	// ShowsResults lets a class see every pair's deal, and the limits.
 	ShowsResults bool `json:"shows_results,omitempty"`
 }

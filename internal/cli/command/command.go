@@ -28,7 +28,7 @@ type commands struct {
 	Serve      serveCommand      `cmd:"" help:"Put people in a study, or pair a class, in their browsers."`
 	People     peopleCommand     `cmd:"" help:"List a served study's participants, with their ids and codes."`
 	Bonus      bonusCommand      `cmd:"" help:"Write the bonuses that have not been listed yet."`
-	Erase      eraseCommand      `cmd:"" help:"Remove participants from a run, leaving no trace."`
+	Erase      eraseCommand      `cmd:"" help:"Remove participants and their words from a run."`
 	Label      labelCommand      `cmd:"" help:"Read the states and prices of your own transcripts."`
 	Relabel    relabelCommand    `cmd:"" help:"Read a run again with another labeler, and count what changes."`
 	Judge      judgeCommand      `cmd:"" help:"Have a model score a run's dialogues or turns by your rubric."`

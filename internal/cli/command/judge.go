@@ -15,6 +15,7 @@ import (
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/study"
 	"github.com/haggle/haggle/internal/cli/terminal"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -87,7 +88,7 @@ func (c *judgeCommand) score(
 		}
 		return journal.SaveScores(r.Key, scores)
 	}
-	flags, design := c.runFlags(), file.Run.Design()
+	flags, design := c.runFlags(), withEveryRepeat(file.Run)
 	return flags.Watch(ctx, &design, func(runner experiment.Runner) error {
 		_, err := runner.Review(ctx, design, readable(file.Run), journal, review)
 		return err
@@ -145,6 +146,19 @@ func (c *judgeCommand) preview(ctx context.Context, judge assessment.Judge) erro
 			terminal.Printable(sample.System), terminal.Printable(sample.Messages[0].Text))
 		return err
 	})
+}
+
+// withEveryRepeat returns a run's design, with room for the trials that a server played beyond its plan.
+func withEveryRepeat(run *store.Reader) experiment.Design {
+	design := run.Design()
+	if guest.IsServed(design.Kind) {
+		for result, err := range run.Results() {
+			if err == nil { // the judge reports what cannot be read
+				design.Repeats = max(design.Repeats, result.Repeat)
+			}
+		}
+	}
+	return design
 }
 
 // printTables prints some of a run's tables, whichever its design asks for.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/haggle/haggle/experiment"
@@ -34,6 +35,14 @@ func bonusOf(p roster.Person) string {
 	return strconv.FormatFloat(p.Currency.Major(p.Bonus), 'f', 2, 64)
 }
 
+// secondsOf returns the time from consent to the last page, or nothing for someone who has not reached it.
+func secondsOf(p roster.Person) string {
+	if p.Ended.IsZero() {
+		return ""
+	}
+	return strconv.Itoa(int(p.Ended.Sub(p.Began).Seconds()))
+}
+
 type peopleCommand struct {
 	File string `arg:"" name:"RUN.db" help:"The run, which may still be served."`
 }
@@ -56,12 +65,12 @@ func (c *peopleCommand) Run() error {
 	}
 	kept := slices.Sorted(maps.Keys(parameters))
 	rows := [][]string{
-		append([]string{"name", "id", "condition", "role", "page", "ending", "check_tries", "code", "bonus"}, kept...),
+		append(strings.Fields("name id condition role page ending check_tries code bonus began seconds consent"), kept...),
 	}
 	for _, p := range people {
 		row := []string{
 			p.Name, p.ID, p.Condition, string(p.Role), string(p.Stage), string(p.Ending), strconv.Itoa(p.CheckTries),
-			p.Code, bonusOf(p),
+			p.Code, bonusOf(p), p.Began.Format(time.RFC3339), secondsOf(p), p.Consent,
 		}
 		for _, name := range kept {
 			row = append(row, p.Parameters[name])

@@ -19,6 +19,7 @@ import (
 	"github.com/haggle/haggle/internal/analysis/assessment"
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/terminal"
+	"github.com/haggle/haggle/internal/play/guest"
 )
 
 type relabelCommand struct {
@@ -178,6 +179,9 @@ func printChanges(ctx context.Context, out io.Writer, source *store.Reader, path
 }
 
 func checkIsLabelled(path string, d experiment.Design) error {
+	if guest.IsServed(d.Kind) {
+		return fmt.Errorf("%s was made by a server, whose guests declare their moves, so no label is a reading", path)
+	}
 	if len(d.Games) > 0 {
 		return fmt.Errorf("%s has games of several issues, whose proposals are stated exactly, "+
 			"so no label is a reading to check", path)

@@ -131,6 +131,8 @@ func TestBonusesReportExportAndErasure(t *testing.T) {
 	if calls := `"text": "8"`; !strings.Contains(cost, calls) || !strings.Contains(s.run("report run.db --only cost --format json"), calls) {
 		t.Errorf("the bill was not kept:\n%s", cost)
 	}
+	s.fails("merge merged.db run.db", "made by a server")
+	s.fails("relabel run.db", "made by a server")
 	s.fails("erase run.db nobody", "has nobody with these ids", "nobody")
 	url, _ = s.serve(command)
 	begin("5f00000000000000000000ee", "Hello").Move("act=accept").AwaitPage("done")
@@ -156,15 +158,16 @@ func TestWhatCannotBeServed(t *testing.T) {
 	s.fails("serve campsite --preview", "has no person in it", "--class")
 	s.fails("serve --preview --addr nowhere", "HOST:PORT")
 	for more, want := range map[string]string{
-		"opening: true":                                     "takes no fixed opening beside a person",
-		"people: {idle: 5}":                                 "line 3: idle: expected a time",
-		"people: {recruiter: prolific}":                     "completion code",
-		"people: {bonus: £2}":                               `name its "currency"`,
-		"people: {texts: {consnet: Hi}}":                    `did you mean "consent"`,
-		"people: {texts: {was_model: ''}}":                  "it is empty",
-		"people: {texts: {consent: Pay is $PAY}}":           "it has $PAY",
-		"people: {exits: {complete: 'javascript:x'}}":       "https://",
-		"people: {exits: {complete: 'https://a.test/$ID'}}": "it has $ID",
+		"opening: true":                                                 "takes no fixed opening beside a person",
+		"people: {idle: 5}":                                             "line 3: idle: expected a time",
+		"people: {recruiter: prolific}":                                 "completion code",
+		"people: {bonus: 2, codes: {complete: A}}":                      "nobody could be paid",
+		"people: {bonus: £2}":                                           `name its "currency"`,
+		"people: {texts: {consnet: Hi}}":                                `did you mean "consent"`,
+		"people: {texts: {was_model: ''}}":                              "it is empty",
+		"people: {texts: {consent: Pay is $PAY}}":                       "it has $PAY",
+		"people: {exits: {complete: 'javascript:x'}}":                   "https://",
+		"people: {exits: {complete: 'https://a.test/$ID'}}":             "it has $ID",
 		"people: {checks: [{question: Q, options: [a, b], answer: c}]}": "the text of an option",
 	} {
 		s.write("study.yaml", study+more)

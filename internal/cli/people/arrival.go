@@ -3,9 +3,13 @@ package people
 import (
 	"crypto/rand"
 	"crypto/subtle"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
+
+	"crypto/sha256"
 
 	"github.com/haggle/haggle/internal/analysis/roster"
 )
@@ -46,7 +50,7 @@ func (s *Server) returning(arrived roster.Person, r *http.Request) response {
 	}
 	// Two people may share a browser, each with their own id. In a preview, each visit is a new person.
 	isThem := func(p *person) bool { return arrived.ID == "" || idKey(p.ID) == idKey(arrived.ID) }
-	if p := s.byToken[s.cookie(r, "person")]; p != nil && isThem(p) && s.run.Path != "" {
+	if p := s.byToken[s.cookie(r, "person")]; p != nil && isThem(p) && s.run.Path != "" && !s.mayRejoin(p, r) {
 		return redirect(p.address())
 	}
 	p := s.byID[idKey(arrived.ID)]
@@ -57,6 +61,11 @@ func (s *Server) returning(arrived roster.Person, r *http.Request) response {
 		return s.withCookie("person", p.Token, redirect(p.address()))
 	}
 	return s.notice(http.StatusConflict, "elsewhere")
+}
+
+// mayRejoin lets a student whose negotiation was cut short begin another.
+func (s *Server) mayRejoin(p *person, r *http.Request) bool {
+	return s.settings.IsClass && r.Form.Has("again") && p.Stage == roster.Done && p.Ending != roster.Complete
 }
 
 // turnAway returns the answer for anyone but a newcomer who can take part, and nil for such a newcomer.
@@ -119,6 +128,7 @@ func (s *Server) consent(r *http.Request) response {
 		return s.consentPage(r, http.StatusTooManyRequests, s.say("busy"))
 	}
 	arrived.Name, arrived.Token, arrived.Stage = "P-"+randomCode(10), r.PostForm.Get("token"), roster.Instructions
+	arrived.Began, arrived.Consent = time.Now().UTC(), fmt.Sprintf("%.4x", sha256.Sum256([]byte(s.say("consent"))))
 	p := s.add(arrived)
 	s.save(p)
 	return s.withCookie("person", p.Token, redirect(p.address()))

@@ -50,9 +50,12 @@ func (s *Server) pairTheWaiting() {
 // stopWaiting gives a person the stand-in, if there is one and they are still there.
 func (s *Server) stopWaiting(p *person) {
 	arm := p.Condition + standInSuffix
-	if _, hasStandIn := s.conditions[arm]; hasStandIn && p.isPresent() {
+	switch _, hasStandIn := s.conditions[arm]; {
+	case !p.isPresent():
+		s.end(roster.Idle, p)
+	case hasStandIn:
 		s.seat(arm, p)
-	} else {
+	default:
 		s.end(roster.NoPartner, p)
 	}
 }
@@ -72,19 +75,24 @@ func (s *Server) emptiestCondition() (_ experiment.Condition, hasRoom bool) {
 			filled[key.Condition]++
 		}
 	}
-	for _, p := range s.lobby {
-		waiting[p.Condition]++
+	// A wait that found no partner fills no place, but it has had its turn, or it would take every later arrival too.
+	for _, p := range s.people {
+		if p.Stage == roster.Waiting || p.Ending == roster.NoPartner {
+			waiting[p.Condition]++
+		}
 	}
 	isClosed := func(c experiment.Condition) bool {
 		hasNoCap := s.settings.IsClass || s.run.Path == ""
 		isFull := filled[c.Name] >= s.planned() && !hasNoCap
-		return len(rolesOfPeople(c)) == 0 || isStandIn(c) || isFull
+		return len(rolesOfPeople(c)) == 0 || IsStandIn(c) || isFull
 	}
 	open := slices.DeleteFunc(slices.Clone(s.run.Design.Conditions), isClosed)
-	if len(open) == 0 || s.isOutOfMoney {
+	if len(open) == 0 || s.isOutOfMoney() {
 		return experiment.Condition{}, false
 	}
-	load := func(c experiment.Condition) (string, int) { return c.Name, filled[c.Name] + (waiting[c.Name]+1)/2 }
+	load := func(c experiment.Condition) (string, int) {
+		return c.Name, filled[c.Name] + filled[c.Name+standInSuffix] + waiting[c.Name]
+	}
 	return emptiest(s, open, load), true
 }
 

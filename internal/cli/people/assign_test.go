@@ -105,8 +105,42 @@ func TestSomeoneWhoTimedOutOfTheLobbyIsNotSeated(t *testing.T) {
 	s := newSite(t, bike+inPairs+"people: {wait: 1s, codes: {complete: WELLDONE}}").start()
 	s.shows(s.ready().AwaitPage("done"), "could not find you a partner", "WELLDONE")
 	s.ready()
-	if all := s.people(); all[0].Role != "" || all[1].Role != "" {
+	s.stop()
+	s.start() // The second does not come back.
+	for s.people()[1].Ending == "" {
+		time.Sleep(50 * time.Millisecond)
+	}
+	if all := s.people(); all[0].Role != "" || all[1].Role != "" || all[1].Ending != roster.Idle || all[1].Code != "" {
 		t.Errorf("got %+v", all)
+	}
+}
+
+func TestAnArmThatFindsNoPartnersDoesNotTakeEveryone(t *testing.T) {
+	s := newSite(t, bike+`
+repeats: 9
+conditions: [{name: pairs, both: {person: true}}, {name: alone, buyer: {person: true}}]
+people: {wait: 1s, stand_in: linear}`).start()
+	arms := map[string]int{}
+	for i := range 4 {
+		s.ready().AwaitPage("brief")
+		arms[s.people()[i].Condition]++
+	}
+	if diff := cmp.Diff(map[string]int{"alone": 2, "pairs/stand-in": 2}, arms); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAgentsPlayOnlyWhatPeopleHaveFinished(t *testing.T) {
+	s := newSite(t, `
+repeats: 9
+scenarios: [{id: x, title: x, seller_limit: 3, buyer_limit: 9}, {id: y, title: y, seller_limit: 4, buyer_limit: 9}]
+conditions: [{name: people, buyer: {person: true}}, {name: agents}]
+`+atOnce).start()
+	s.ready().Start().Move("act=leave")
+	s.results(2)
+	s.stop()
+	if got := s.start().results(2); len(got) != 2 || got[1].Condition != "agents" || got[0].ScenarioID != got[1].ScenarioID {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -60,6 +60,7 @@ func TestWhatAMoveIsAnswered(t *testing.T) {
 		visitor.Say(strings.Repeat("あ", 1001)):         {Problem: "A message can have at most 1000 characters."},
 		"act=talk&message=" + strings.Repeat("a", 1e5): {Problem: "status 400"},
 		"act=offer&price=４５":                           {Question: "That is worse for you than no deal. Offer $45?"},
+		"act=offer&price=4500":                         {Question: "Offer $4,500?"},
 		"act=leave":                                    {Question: "Walk away with no deal?"},
 	} {
 		if got := a.Send(0, form); got != want {
@@ -186,7 +187,8 @@ func TestTheBudgetHoldsHoweverManyArrive(t *testing.T) {
 	if tokens == 0 || tokens > 20_000 {
 		t.Errorf("$0.02 bought %d tokens", tokens)
 	}
-	s.shows(s.visitor().Get("/"), "cannot take anyone")
+	s.stop()
+	s.shows(s.start().visitor().Get("/"), "cannot take anyone")
 	s.shows(s.visitor().Get(s.server.ResearcherPath()), "The budget is spent", "of $0.02")
 }
 
@@ -224,7 +226,8 @@ func TestWhatIsNotYoursIsNotFound(t *testing.T) {
 }
 
 func TestDecliningStoresNothing(t *testing.T) {
-	s := newSite(t, bike+againstAStrategy+"people: {recruiter: prolific, codes: {complete: A, declined: B}}").start()
+	s := newSite(t, bike+againstAStrategy+"people: {recruiter: prolific, codes: {complete: A, declined: B}, texts: {consent: '**Ask** me@lab.test <i>'}}").start()
+	s.shows(s.visitor().Get("/?PROLIFIC_PID=abc"), `<strong>Ask</strong> <a href="mailto:me@lab.test">`, "raw HTML omitted")
 	s.shows(s.visitor().Consent("/?PROLIFIC_PID=abc", "decline"), "nothing about you", "submissions/complete?cc=B")
 	if len(s.people()) > 0 {
 		t.Error("it stored a person")

@@ -77,7 +77,7 @@ func TestAClassInBrowsers(t *testing.T) {
 	for _, issue := range []string{"#issue0", "#issue1", "#issue2"} {
 		student.Keys(issue, "you get 3")
 	}
-	student.Await(`document.querySelector("#score").value === "36"`).Press("#offer").Sees("worth 36 to you")
+	student.Await(`document.querySelector("#score").value === "36"`).Press("#offer").Sees("worth 36 points to you")
 	confirm(student.Await(`document.querySelectorAll(".turn").length === 3`).Inspect("bargaining"), "#accept")
 	student.Sees("Your teacher will show")
 	teacher.Press("#show")

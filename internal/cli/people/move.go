@@ -136,7 +136,7 @@ func standingOffer(t dialogue.Transcript, role dialogue.Role) (offer dialogue.Ac
 	return offer
 }
 
-// question returns what a person must confirm: an ending, or an offer that is worse for them than none.
+// question returns what a person must confirm: an ending, or an offer that is worse than none or looks mistyped.
 func (s *Server) question(p *person, act dialogue.Act) string {
 	name, offer := "confirm_offer", act
 	switch act.State {
@@ -149,10 +149,16 @@ func (s *Server) question(p *person, act dialogue.Act) string {
 	if p.table.rules.Gain(p.Role, offer.Price, offer.Terms.Deal()) < 0 {
 		return s.say("worse") + " " + question
 	}
-	if act.State == dialogue.Accept {
+	if act.State == dialogue.Accept || mayBeASlip(act.Price, p.view().Brief.Limit) {
 		return question
 	}
 	return ""
+}
+
+// mayBeASlip is true of a price that is so far from the limit that it may have a digit too many or too few.
+func mayBeASlip(price, limit dialogue.Price) bool {
+	const far = 4
+	return price.Valid && (price.Amount > far*limit.Amount || far*price.Amount < limit.Amount)
 }
 
 // printable drops the control characters but line breaks, which a browser sends as CR LF.

@@ -6,9 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/internal/analysis/roster"
@@ -74,10 +72,6 @@ func (s *Server) pageOf(p *person, form url.Values) response {
 
 func (p page) Say(name string, values ...string) string { return p.server.say(name, values...) }
 
-func (p page) Paragraphs(name string) []string {
-	return strings.Split(strings.TrimSpace(p.Say(name)), "\n\n")
-}
-
 func (p page) Language() string    { return p.server.settings.Texts.Language }
 func (p page) IsClass() bool       { return p.server.settings.IsClass }
 func (p page) IsPreview() bool     { return p.server.run.Path == "" }
@@ -89,17 +83,9 @@ func (p page) Turns() []shownTurn  { return p.server.turnsFor(p.person) }
 func (p page) Outcome() string     { return p.server.outcomeFor(p.person) }
 func (p page) Truth() string       { return p.server.truthFor(p.person) }
 
-func (p page) Instructions() []string {
-	subject := "instructions"
-	if len(p.server.run.Design.Games) > 0 {
-		subject = "game_instructions"
-	}
-	paragraphs := slices.Concat(p.Paragraphs(subject), p.Paragraphs("rules"))
-	if p.server.settings.Bonus > 0 {
-		paragraphs = append(paragraphs, p.Say("bonus"))
-	}
-	return paragraphs
-}
+func (p page) IsGame() bool     { return len(p.server.run.Design.Games) > 0 }
+func (p page) HasBonus() bool   { return p.server.settings.Bonus > 0 }
+func (p page) IsComplete() bool { return p.person.Ending == roster.Complete }
 
 // Earned is empty in a study with no bonus.
 func (p page) Earned() string {

@@ -1,7 +1,6 @@
 package people
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -51,9 +50,12 @@ func (s *Server) conclude(p *person, ending roster.Ending) {
 	}
 }
 
-// finish gives a person their code.
+// finish gives a person their code. One who dropped out gets only a code that the study has for that.
 func (s *Server) finish(p *person) {
-	p.Code = cmp.Or(s.settings.Codes[s.settings.wayOut(p.Ending)], randomCode(8))
+	p.Code, p.Ended = s.settings.Codes[s.settings.wayOut(p.Ending)], time.Now().UTC()
+	if p.Code == "" && !p.Ending.IsOwnDoing() {
+		p.Code = randomCode(8)
+	}
 	p.moveTo(roster.Done)
 }
 

@@ -61,8 +61,8 @@ func (s *Server) showBoard(r *http.Request) response {
 	b := &board{Address: r.Host, JoinCode: s.venue.JoinCode, Spend: s.spend(), ShowsResults: s.venue.ShowsResults}
 	cells := map[string]*cell{}
 	for _, c := range s.run.Design.Conditions {
-		cells[c.Name] = &cell{Name: c.Name, Finished: s.modelsPlayed[c.Name], Planned: s.planned()}
-		if s.settings.IsClass || isStandIn(c) {
+		cells[c.Name] = &cell{Name: c.Name, Planned: s.planned()}
+		if s.settings.IsClass || IsStandIn(c) {
 			cells[c.Name].Planned = 0
 		}
 		b.Cells = append(b.Cells, cells[c.Name])
@@ -80,13 +80,18 @@ func (s *Server) showBoard(r *http.Request) response {
 			b.Latest = append(b.Latest, p.Person)
 		}
 	}
+	for key, isFinished := range s.beside {
+		if isFinished {
+			cells[key.Condition].Finished++
+		}
+	}
 	for key, t := range s.tables {
 		if t.counts() && !t.isLive() {
 			cells[key.Condition].Finished++
 		}
 	}
 	switch {
-	case s.isOutOfMoney:
+	case s.isOutOfMoney():
 		b.Warnings = append(b.Warnings, "The budget is spent, so nobody new is let in. Start again with a larger --budget.")
 	case s.faultsInARow > 0:
 		b.Warnings = append(b.Warnings, fmt.Sprintf("Negotiations that have faulted in a row: %d. "+

@@ -10,14 +10,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strconv"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
-	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/roster"
 	"github.com/haggle/haggle/internal/cli/hosting"
@@ -35,11 +32,13 @@ const (
 
 // Server is a study that is being served.
 type Server struct {
-	run          hosting.Run
-	settings     Settings
-	conditions   map[string]experiment.Condition
-	commonValues []string
-	roster       *roster.Roster
+	run        hosting.Run
+	settings   Settings
+	conditions map[string]experiment.Condition
+	// withoutPeople names the conditions that agents play alone.
+	withoutPeople []string
+	commonValues  []string
+	roster        *roster.Roster
 	// arrivals paces new participants, and guesses the wrong join codes.
 	arrivals, guesses *rate.Limiter
 
@@ -56,9 +55,9 @@ type Server struct {
 	lobby         []*person
 	faultsInARow  int
 	latestFault   time.Time
-	isOutOfMoney  bool
 	nextVersion   int64
-	modelsPlayed  map[string]int
+	// beside has the trials with no person that have been begun, and whether each is finished.
+	beside map[experiment.Key]bool
 }
 
 // person is a participant, with what is known of them only while the server runs.
@@ -77,21 +76,24 @@ type person struct {
 	changed chan struct{}
 }
 
-// Open takes up a run where it was left, and plays its conditions that have no person.
+// Open takes up a run where it was left.
 func Open(ctx context.Context, run hosting.Run, settings Settings) (*Server, error) {
 	s := &Server{
 		run: run, settings: settings, conditions: map[string]experiment.Condition{},
 		arrivals: rate.NewLimiter(rate.Limit(settings.ArrivalsPerMinute)/60, settings.ArrivalsPerMinute),
 		guesses:  rate.NewLimiter(2, 120),
 		byToken:  map[string]*person{}, byID: map[string]*person{}, tables: map[experiment.Key]*table{},
-		nextVersion: time.Now().UnixMicro(), modelsPlayed: map[string]int{},
+		nextVersion: time.Now().UnixMicro(), beside: map[experiment.Key]bool{},
 		commonValues: []string{
 			"$BONUS", settings.Currency.Format(settings.Bonus),
-			"$MINUTES", minutes(settings.Idle), "$WAIT", minutes(settings.Wait),
+			"$IDLE", settings.Texts.duration(settings.Idle), "$WAIT", settings.Texts.duration(settings.Wait),
 		},
 	}
 	for _, c := range run.Design.Conditions {
 		s.conditions[c.Name] = c
+		if len(rolesOfPeople(c)) == 0 {
+			s.withoutPeople = append(s.withoutPeople, c.Name)
+		}
 	}
 	var err error
 	s.roster, err = roster.Open(run.Path)
@@ -103,11 +105,8 @@ func Open(ctx context.Context, run hosting.Run, settings Settings) (*Server, err
 		return nil, errors.Join(err, s.Close())
 	}
 	s.working.Go(s.keepTime)
-	s.working.Go(s.playWithoutPeople)
 	return s, nil
 }
-
-func minutes(d time.Duration) string { return strconv.FormatFloat(d.Minutes(), 'g', 2, 64) }
 
 // Context ends when the server must stop.
 func (s *Server) Context() context.Context { return s.ctx }
@@ -150,6 +149,7 @@ func (s *Server) restore() (err error) {
 	for _, t := range s.tables {
 		err = cmp.Or(err, t.restore())
 	}
+	s.playBeside()
 	return err
 }
 
@@ -188,7 +188,7 @@ func (s *Server) save(people ...*person) {
 
 func (s *Server) stopOn(err error) {
 	if err != nil {
-		s.stop(fmt.Errorf("%s: %w", s.run.Path, err))
+		s.stop(fmt.Errorf("the study has stopped, since its run failed: %w", err))
 	}
 }
 
@@ -215,33 +215,4 @@ func (s *Server) await(ctx context.Context, p *person, holds func() bool) bool {
 		}
 	}
 	return true
-}
-
-// playWithoutPeople plays the trials that people are set beside. One that faults is tried again at the next start.
-func (s *Server) playWithoutPeople() {
-	const atOnce = 4
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for trial := range s.run.Design.Trials() {
-		s.mu.Lock()
-		isOver := s.ctx.Err() != nil || s.isOutOfMoney
-		s.mu.Unlock()
-		if isOver {
-			break
-		}
-		if len(rolesOfPeople(s.conditions[trial.Condition])) > 0 {
-			continue
-		}
-		group.Go(func() error {
-			_, err := s.run.Advance(s.ctx, experiment.Result{Trial: trial}, nil)
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.isOutOfMoney = s.isOutOfMoney || errors.Is(err, experiment.ErrBudget)
-			if err == nil || errors.Is(err, dialogue.ErrOver) {
-				s.modelsPlayed[trial.Condition]++
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // a fault is stored with its trial
 }

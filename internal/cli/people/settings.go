@@ -21,7 +21,7 @@ import (
 	"github.com/haggle/haggle/terms"
 )
 
-// Settings are a study's "people" keys. They are no part of its design, and may change between sittings.
+// Settings are a study's "people" keys. All but StandIn, which adds an arm, may change when it is served again.
 type Settings struct {
 	Recruiter
 	Texts Texts
@@ -165,7 +165,8 @@ func rolesOfPeople(c experiment.Condition) []dialogue.Role {
 // standInSuffix names the arm in which a strategy replaces a partner who did not come.
 const standInSuffix = "/stand-in"
 
-func isStandIn(c experiment.Condition) bool { return strings.HasSuffix(c.Name, standInSuffix) }
+// IsStandIn reports an arm that [Settings.Prepare] added.
+func IsStandIn(c experiment.Condition) bool { return strings.HasSuffix(c.Name, standInSuffix) }
 
 // Prepare returns a study's design as it is served. People are paid by their limits, so each is told theirs.
 // A model that faces a person declares its moves.
@@ -196,7 +197,7 @@ func (s Settings) Prepare(d experiment.Design) experiment.Design {
 // ForClass returns a study as a class plays it. Unless it pairs people already, they all
 // play its first listing, or the game in which trading gains the most.
 func ForClass(d experiment.Design, s Settings) (experiment.Design, Settings) {
-	s.IsClass, s.Recruiter = true, Recruiter{}
+	s.IsClass, s.Recruiter, s.Bonus = true, Recruiter{}, 0
 	if len(d.Games) > 0 {
 		s.StandIn = cmp.Or(s.StandIn, "trader")
 	}

@@ -57,7 +57,11 @@ func (s *Server) join(p *person) error {
 	}
 	view, err := s.run.View(t.trial, p.Role)
 	p.table, t.people, t.views[p.Role], t.transcript = t, append(t.people, p), view, view.Transcript
-	t.trial.Participant = strings.TrimSpace(t.trial.Participant + " " + p.Name)
+	names := []string{p.Name, t.trial.Participant} // the seller's comes first
+	if p.Role == dialogue.Buyer {
+		slices.Reverse(names)
+	}
+	t.trial.Participant = strings.TrimSpace(strings.Join(names, " "))
 	return err
 }
 
@@ -109,6 +113,7 @@ func (t *table) advance() {
 		default:
 			s.noteOutcome(err)
 			t.settle(result)
+			s.playBeside()
 		}
 	})
 }
@@ -119,7 +124,7 @@ func (s *Server) noteOutcome(fault error) {
 	case fault == nil:
 		s.faultsInARow = 0
 	case errors.Is(fault, experiment.ErrBudget):
-		s.isOutOfMoney = true
+		s.noteBudget(fault)
 	case !errors.Is(fault, guest.ErrLeft):
 		s.faultsInARow, s.latestFault = s.faultsInARow+1, time.Now()
 	}

@@ -8,8 +8,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"html/template"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
 
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
@@ -61,7 +67,7 @@ func Builtin(language string) Texts { return builtin[language] }
 var textPlaceholder = regexp.MustCompile(`\$[A-Z]{3,}`)
 
 // Any text may use these, besides the placeholders that its built-in version has.
-var commonPlaceholders = []string{"$BONUS", "$MINUTES", "$WAIT"}
+var commonPlaceholders = []string{"$BONUS", "$IDLE", "$WAIT"}
 
 // With returns the texts with one replaced. None may be blank, so the debrief always tells who the other side was.
 func (t Texts) With(name, text string) (Texts, error) {
@@ -78,6 +84,24 @@ func (t Texts) With(name, text string) (Texts, error) {
 	t.ByName = maps.Clone(t.ByName)
 	t.ByName[name] = text
 	return t, nil
+}
+
+func (t Texts) duration(d time.Duration) string {
+	unit, number := "seconds", d.Seconds()
+	if d%time.Minute == 0 {
+		unit, number = "minutes", d.Minutes()
+	}
+	return strings.ReplaceAll(t.ByName[unit], "$NUMBER", fmt.Sprint(number))
+}
+
+// markdown leaves out any HTML in a text, and makes links of its addresses.
+var markdown = goldmark.New(goldmark.WithExtensions(extension.Linkify))
+
+// Prose returns one of the study's own long texts, which is Markdown. It is never for a participant's words.
+func (p page) Prose(name string) (template.HTML, error) {
+	var out strings.Builder
+	err := markdown.Convert([]byte(p.Say(name)), &out)
+	return template.HTML(out.String()), err
 }
 
 // say returns a text with its placeholders filled. The values are pairs, such as "$PRICE" and "$450".

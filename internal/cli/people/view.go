@@ -133,6 +133,8 @@ type shownBrief struct {
 	Facts      [][2]string
 	Issues     []shownIssue
 	Currency   string
+	// Limit is the one fact that stays in sight when the brief is folded.
+	Limit [2]string
 }
 
 type shownIssue struct {
@@ -161,6 +163,7 @@ func (s *Server) briefFor(p *person) shownBrief {
 	if told := s.toldOfPartner(p); told != "nothing" {
 		b.Paragraphs = append(b.Paragraphs, s.say("told_"+told))
 	}
+	b.Limit = b.Facts[len(b.Facts)-1]
 	b.Facts = append(b.Facts, [2]string{s.say("turns"), strconv.Itoa(view.Transcript.MaxTurns)})
 	return b
 }
@@ -215,11 +218,13 @@ func (s *Server) outcomeFor(p *person) string {
 	if p.Ending != roster.Complete {
 		return s.say("ended_" + string(p.Ending))
 	}
-	t := p.table.transcript
-	if t.Outcome().End != dialogue.Agreed {
-		return s.say("no_deal")
+	switch t := p.table.transcript; t.Outcome().End {
+	case dialogue.Open: // the partner has been erased, and the turns with them
+		return ""
+	case dialogue.Agreed:
+		return s.sayOffer("deal", p, standingOffer(t, t.Next()))
 	}
-	return s.sayOffer("deal", p, standingOffer(t, t.Next()))
+	return s.say("no_deal")
 }
 
 // truthFor tells a person who the other side was, however they left.

@@ -42,6 +42,9 @@ func (r *reader) readPeople(n *yaml.Node) error {
 	if err != nil {
 		return err
 	}
+	if language != s.Texts.Language {
+		r.files.Warn(`the pages are in %s, and the agents' words and the survey are not; add "wording: %[1]s"`, language)
+	}
 	s.Texts = people.Builtin(language)
 	if err := r.readTexts(texts); err != nil {
 		return err
@@ -50,6 +53,9 @@ func (r *reader) readPeople(n *yaml.Node) error {
 		return at(cmp.Or(bonus, n), err)
 	}
 	s.Recruiter, err = recruiterFrom(recruiter, own)
+	if hasNoPayee := s.ID == "" && s.Codes["complete"] != ""; err == nil && s.Bonus > 0 && hasNoPayee {
+		err = errors.New(`with one code for all and no "id", nobody could be paid their bonus; name a recruiter or an id`)
+	}
 	return at(n, err)
 }
 

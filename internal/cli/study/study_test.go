@@ -59,7 +59,7 @@ func TestEveryShippedStudyPlays(t *testing.T) {
 				s.Conditions = s.Conditions[max(0, len(s.Conditions)-6):]
 				_, err = experiment.Runner{}.Estimate(s.Design)
 			}
-			if err != nil || len(paths) != 15 {
+			if err != nil || len(paths) != 16 {
 				t.Errorf("%s with model %q: %v", path, model, err)
 			}
 		}

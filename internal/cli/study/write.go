@@ -17,6 +17,7 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/cli/people"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/prompt"
 )
@@ -32,7 +33,9 @@ func Write(d experiment.Design, heading string) ([]byte, error) {
 	w := writer{Design: d, examples: map[string]*yaml.Node{}}
 	if d.Kind == guest.Study {
 		heading += "\n\nA run does not store the keys under \"people\", so copy those from the first file."
+		heading = strings.Replace(heading, "haggle run", "haggle serve", 1)
 		d.Kind = "" // a person in any seat implies it
+		w.Conditions = slices.DeleteFunc(slices.Clone(d.Conditions), people.IsStandIn)
 	}
 	root := mapping{}.text("name", d.Name).text("kind", string(d.Kind)).list("tables", d.Tables).
 		with("primary", mapping{}.text("measure", d.Primary.Measure).list("compare", d.Primary.Compare).node()).

@@ -42,11 +42,11 @@ CREATE TABLE IF NOT EXISTS people (
 CREATE TABLE IF NOT EXISTS venue (venue TEXT NOT NULL); -- JSON
 CREATE TABLE IF NOT EXISTS bonuses (name TEXT PRIMARY KEY, list INTEGER NOT NULL)`
 
-// HasPeople reports whether anyone has been given a seat in a run.
+// HasPeople reports whether anyone has been assigned to a condition of a run.
 func HasPeople(db Querier) (has bool, err error) {
 	has, err = HasTable(db, "people")
 	if has {
-		err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM people WHERE person -> 'trial' IS NOT NULL)").Scan(&has)
+		err = db.QueryRow("SELECT EXISTS (SELECT 1 FROM people WHERE person -> 'condition' IS NOT NULL)").Scan(&has)
 	}
 	return has, err
 }

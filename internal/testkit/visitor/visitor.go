@@ -50,7 +50,7 @@ func (v *Visitor) read(response *http.Response, err error) string {
 
 // Get opens a path.
 func (v *Visitor) Get(path string) *Visitor {
-	v.read(v.Client.Get(v.Site + path)) //nolint:bodyclose // read closes it
+	v.read(v.Client.Get(v.Site + path))
 	return v
 }
 
@@ -62,7 +62,7 @@ func (v *Visitor) Post(form string) *Visitor {
 
 func (v *Visitor) post(path, form string) string {
 	const kind = "application/x-www-form-urlencoded"
-	return v.read(v.Client.Post(v.Site+path, kind, strings.NewReader(form))) //nolint:bodyclose // read closes it
+	return v.read(v.Client.Post(v.Site+path, kind, strings.NewReader(form)))
 }
 
 // Find returns the first group of a pattern in the page, or nothing.
@@ -101,7 +101,7 @@ type News struct {
 func (v *Visitor) Await(isWanted func(News) bool) (news News) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
 		address := v.Site + v.Path + "/news?seen=" + strconv.FormatInt(news.Version, 10)
-		body := v.read(v.Client.Get(address)) //nolint:bodyclose // read closes it
+		body := v.read(v.Client.Get(address))
 		if err := json.Unmarshal([]byte(body), &news); err != nil {
 			break
 		}

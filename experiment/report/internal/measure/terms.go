@@ -26,7 +26,8 @@ type Yardstick struct {
 
 func newYardstick(g *terms.Game, frontier [][2]float64) *Yardstick {
 	batna := g.Score(nil)
-	y := &Yardstick{Game: g, Frontier: frontier, Top: pareto.TopJointGain(frontier), best: rules.MostPoints(frontier, batna)}
+	y := &Yardstick{Game: g, Frontier: frontier, Top: pareto.TopJointGain(frontier)}
+	y.best = rules.MostPoints(frontier, batna)
 	y.Nash = pareto.NashPoints(frontier, batna)
 	y.landmarks = slices.Concat(frontier[:1], y.Nash, frontier[len(frontier)-1:])
 	for issue := range g.Issues {

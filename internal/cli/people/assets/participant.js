@@ -136,8 +136,8 @@ function restoreDraft() {
 if (form) {
   restoreDraft();
   showScore();
-  // They have just read the brief, and on a phone a table of points would push the conversation off the screen.
-  if (matchMedia("(max-width: 48rem)").matches && form.querySelector("select")) element("brief").removeAttribute("open");
+  // They have just read the brief, and on a phone it would push the conversation off the screen.
+  if (matchMedia("(max-width: 48rem)").matches) element("brief").removeAttribute("open");
   element("message").addEventListener("keydown", () => typed.keys++);
   element("message").addEventListener("paste", event => typed.pasted += event.clipboardData?.getData("text").length ?? 0);
   element("message").addEventListener("drop", event => typed.pasted += event.dataTransfer?.getData("text").length ?? 0);

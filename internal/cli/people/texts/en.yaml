@@ -35,15 +35,17 @@ texts:
 
     Only the buttons count. An offer or a yes that you type in a message binds nobody.
 
-    Each reply may take up to $MINUTES min. After that the negotiation ends without you.
+    Each reply may take up to $IDLE. After that the negotiation ends without you.
   bonus: You can earn a bonus of up to $BONUS, in proportion to your share of what the two sides could gain. No deal earns no bonus.
+  minutes: $NUMBER min
+  seconds: $NUMBER s
   next: Continue
   check_title: A quick check
   check: Please answer these questions. You can try as often as you need.
   reread: Read the instructions again
   wrong: That answer is missing or not right. Please try again.
   waiting_title: Finding a partner
-  waiting: Please keep this page open. It will go on by itself, within $WAIT min.
+  waiting: Please keep this page open. It will go on by itself, within $WAIT.
 
   brief_title: Your brief
   brief_private: Only you can see this.
@@ -85,7 +87,7 @@ texts:
   did_offer: "Offer: $OFFER"
   did_accept: "Accepted: $OFFER"
   did_leave: Walked away
-  worth: these terms, worth $POINTS to you
+  worth: these terms, worth $POINTS points to you
   confirm_accept: Agree to $OFFER?
   confirm_offer: Offer $OFFER?
   confirm_leave: Walk away with no deal?
@@ -126,6 +128,8 @@ texts:
   was_misled: You were told otherwise, because the study asks whether that belief changes how people bargain. We are sorry to have misled you.
   earned: Your bonus is $AMOUNT.
   code: Your completion code
+  no_code: There is no completion code, since you did not finish. If a site recruited you, please withdraw your submission there.
+  again: Join again
   exit: Return and submit
 
   results_title: The results of the class
