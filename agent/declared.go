@@ -79,7 +79,7 @@ func (a LLM) declare(ctx context.Context, view View) (Move, error) {
 	case err != nil:
 		return Move{Note: second.Note}, err
 	case second.unusable != nil:
-		return Move{Note: second.Note}, fmt.Errorf("no usable move in two tries: %w", second.unusable)
+		return Move{Note: second.Note}, fmt.Errorf("%w: %w", declared.ErrUnusable, second.unusable)
 	case second.slip != "":
 		second.Flags = append(second.Flags, WordsDisagree)
 	}

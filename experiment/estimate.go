@@ -7,6 +7,7 @@ import (
 
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dataset/scenario"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/internal/plumbing/wire"
 	"github.com/haggle/haggle/llm"
@@ -117,6 +118,9 @@ func (r Runner) strategiesOf(d *Design) (map[string]strategy.Strategy, error) {
 	parse, own := strategy.Parse, r.Strategies
 	if d.hasGames() {
 		parse, own = rules.GameStrategy, nil
+	}
+	if d.Kind == bench.Kind {
+		own = map[string]strategy.Strategy{bench.Optimal: strategy.Func(bench.PlayBest)}
 	}
 	for _, c := range d.Conditions {
 		for _, name := range []string{c.Seller.Strategy, c.Buyer.Strategy} {

@@ -29,7 +29,7 @@ func (s *trialRun) stopIfHopeless(call Call, err error) {
 	}
 	declinedSurvey := strings.HasSuffix(call.Purpose, "survey") && kindOfFailure(err) == llm.Refused
 	// Trials that always fail come first on a resume, and must not block the rest.
-	if declinedSurvey || s.failedBefore {
+	if declinedSurvey || s.failedBefore || s.design.forfeits(err) {
 		return
 	}
 	if s.servers[call.Model].unanswered.Add(1) >= hopeless {

@@ -10,6 +10,7 @@ import (
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/dialogue/label"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
@@ -64,6 +65,8 @@ func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent,
 		return s.trial.agentAt(role, side.Agent), nil
 	case guest.Sits(s.design.Kind, side.Agent):
 		return r.guests, nil
+	case s.design.isCounterpart(side):
+		return bench.Counterpart{}, nil
 	}
 	return r.Agents[side.Agent](s.kit(string(role), side.Model, side.Sampling, side.Settings))
 }
@@ -123,7 +126,7 @@ func (r Runner) checkOwn(d Design) error {
 	for _, c := range d.Conditions {
 		for _, side := range []*Side{&c.Seller, &c.Buyer} {
 			isOwn := side.Agent != "" && !protocol.IsURL(side.Agent) && !guest.Sits(d.Kind, side.Agent)
-			if !isOwn || d.RelabelOf != "" {
+			if !isOwn || d.isCounterpart(side) || d.RelabelOf != "" {
 				continue
 			}
 			if r.Agents[side.Agent] == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/dialogue/label"
 	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/llm"
@@ -153,6 +154,9 @@ func (s stage) agent(role dialogue.Role, labeler label.Labeler) (a agent.Agent, 
 	}
 	if side.Guard {
 		a = agent.Guard{Agent: a, Wording: s.wording, Labeler: labeler}
+	}
+	if s.design.isCounterpart(s.condition.side(role.Other())) && s.design.Kind == bench.Kind {
+		a = s.design.forfeiting(a)
 	}
 	return a, err
 }

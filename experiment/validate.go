@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/budget"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
@@ -21,7 +22,7 @@ const (
 // Validate reports the first thing that would keep the design from running.
 func (d Design) Validate() error {
 	switch {
-	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament}, d.Kind) && !guest.IsServed(d.Kind):
+	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament, bench.Kind}, d.Kind) && !guest.IsServed(d.Kind):
 		return fmt.Errorf("the kind %q is none of plain, anchoring, midpoint, tournament", d.Kind)
 	case len(d.Conditions) == 0:
 		return errors.New("the design has no conditions")
@@ -38,7 +39,7 @@ func (d Design) Validate() error {
 		return err
 	}
 	return cmp.Or(d.Shard.validate(), d.validateConditions(), d.Labeler.validate(), d.validatePrices(),
-		d.validateQuestionnaire())
+		d.validateQuestionnaire(), d.validateVersion())
 }
 
 func (d Design) validateQuestionnaire() error {

@@ -5,11 +5,13 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/analysis/scorecard"
 	"github.com/haggle/haggle/internal/analysis/survey"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/metrics/pareto"
@@ -28,7 +30,8 @@ func Trials(
 			noLevels[factor] = ""
 		}
 	}
-	measures = append(survey.Measures(d.Questionnaire), measures...)
+	measures = slices.Concat(survey.Measures(d.Questionnaire), scorecard.Measures(d), measures)
+	score := scorecard.Scorer(d)
 	return func(yield func(Trial, error) bool) {
 		// The trials of one scenario have one frontier, whatever their BATNAs.
 		frontiers := map[string][][2]float64{}
@@ -59,11 +62,24 @@ func Trials(
 			if d.ImportOf != "" {
 				t.Cost, t.UncountedCost = nil, nil
 			}
+			if score != nil {
+				t.addRegrets(score(result))
+			}
 			t.Measures, err = measuresOf(result, measures)
 			if !yield(t, err) {
 				return
 			}
 		}
+	}
+}
+
+// addRegrets gives every turn the same scores, since a CSV's columns are those of its first row.
+func (t *Trial) addRegrets(game scorecard.Game) {
+	for i := range t.Turns {
+		t.Turns[i].Scores = map[string]*float64{"regret": nil}
+	}
+	for _, v := range game.Verdicts {
+		t.Turns[v.Turn].Scores["regret"] = new(tidy(v.Regret))
 	}
 }
 

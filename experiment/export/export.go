@@ -40,7 +40,7 @@ type Turn struct {
 	// Proposal has an option for each issue, where an offer is in a game of several.
 	Proposal map[string]string `json:"proposal,omitempty"`
 	agent.Note
-	// Scores are those of "haggle judge", by name.
+	// Scores are those of "haggle judge", and the benchmark's "regret", by name.
 	Scores map[string]*float64 `json:"scores,omitempty"`
 }
 

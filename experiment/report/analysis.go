@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/internal/analysis/survey"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
@@ -76,9 +77,12 @@ func analyse(run Run, options Options, runs int) (*analysis, error) {
 			a.Bill.Add(g.Bill)
 		}
 	}
+	a.playerNames, a.hasStrategy = a.players()
+	if isBench(run) { // its players are compared, and not its conditions
+		return a, nil
+	}
 	a.factorials = a.findFactorials()
 	a.checks = a.checkTreatments()
-	a.playerNames, a.hasStrategy = a.players()
 	if err := a.chooseMeasures(); err != nil {
 		return nil, err
 	}
@@ -105,6 +109,9 @@ func (a *analysis) collectPairs(treated, control *group, m func(treated, control
 func (a *analysis) players() (names []string, scripted bool) {
 	for _, g := range a.Groups {
 		for _, side := range []experiment.Side{g.Seller, g.Buyer} {
+			if side.Agent == bench.Opponent && (isBench(a.Run) || a.Design.Kind == guest.Training) {
+				continue
+			}
 			name := side.Model
 			if isNamedOnly := side.Model == "" && side.Strategy == ""; side.Agent != "" || isNamedOnly {
 				name = cmp.Or(side.Player(), "unknown players")

@@ -112,6 +112,14 @@ func (s sample) estimate(f format) (Cell, stats.Estimate) {
 	return c.within(e.Interval, f), e
 }
 
+// average is the bare mean, which is missing for no values.
+func (s sample) average() float64 {
+	if len(s.Values) == 0 {
+		return measure.Missing
+	}
+	return stat.Mean(s.Values, nil)
+}
+
 // mean is "0.62 [0.58, 0.66] n=300".
 func (s sample) mean(f format) Cell {
 	c, _ := s.estimate(f)

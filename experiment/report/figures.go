@@ -25,27 +25,43 @@ func (r *Report) Figures() ([]Figure, error) {
 	var figures []Figure
 	for n, a := range r.runs {
 		for _, c := range a.charts() {
-			if c.IsEmpty() {
-				continue
+			if len(r.runs) > 1 {
+				c.Name = fmt.Sprintf("run%d-%s", n+1, c.Name)
 			}
 			// A saved plot leaves the page's notices behind.
 			if a.isScripted() {
 				c.Title.Text += " (scripted agents)"
 			}
-			var svg bytes.Buffer
-			if err := c.Write(&svg); err != nil {
-				return nil, fmt.Errorf("figure %s: %w", c.Name, err)
+			c.Caption = prefixed(a.label, c.Caption)
+			if err := addFigure(&figures, c); err != nil {
+				return nil, err
 			}
-			if len(r.runs) > 1 {
-				c.Name = fmt.Sprintf("run%d-%s", n+1, c.Name)
-			}
-			figures = append(figures, Figure{Name: c.Name, Caption: prefixed(a.label, c.Caption), SVG: svg.Bytes()})
+		}
+	}
+	for _, c := range r.charts {
+		if err := addFigure(&figures, c); err != nil {
+			return nil, err
 		}
 	}
 	return figures, nil
 }
 
+func addFigure(figures *[]Figure, c *chart.Chart) error {
+	if c.IsEmpty() {
+		return nil
+	}
+	var svg bytes.Buffer
+	if err := c.Write(&svg); err != nil {
+		return fmt.Errorf("figure %s: %w", c.Name, err)
+	}
+	*figures = append(*figures, Figure{Name: c.Name, Caption: c.Caption, SVG: svg.Bytes()})
+	return nil
+}
+
 func (a *analysis) charts() []*chart.Chart {
+	if isBench(a.Run) {
+		return nil
+	}
 	return slices.Concat([]*chart.Chart{
 		a.rankingChart(), a.cellChart(), a.utilityChart(), a.effectChart(), a.pathChart(), a.zoneChart(), a.roundChart(),
 	}, a.frontierCharts(), a.shotCharts(), a.interactionCharts(), []*chart.Chart{a.satisfactionChart()})

@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/metrics/stats"
@@ -20,13 +18,6 @@ type standing struct {
 	adjusted stats.Estimate
 	// weights gives that from the regression.
 	weights []float64
-}
-
-func (s *standing) mean() float64 {
-	if len(s.profit.Values) == 0 {
-		return measure.Missing
-	}
-	return stat.Mean(s.profit.Values, nil)
 }
 
 func (a *analysis) standings() (all []*standing) {

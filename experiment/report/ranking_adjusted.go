@@ -25,7 +25,7 @@ func (a *analysis) rank() (standings []*standing, tests []effect) {
 		if s.adjusted.N > 0 {
 			return s.adjusted.Mean
 		}
-		return s.mean()
+		return s.profit.average()
 	}
 	slices.SortStableFunc(standings, func(x, y *standing) int { return cmp.Compare(score(y), score(x)) })
 	for i, better := range standings {

@@ -12,8 +12,10 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/report/internal/chart"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/analysis/assessment"
 	"github.com/haggle/haggle/internal/analysis/roster"
@@ -97,6 +99,8 @@ type Report struct {
 	Methods []string `json:"methods,omitempty"`
 
 	runs []*analysis
+	// charts are those of all the runs together.
+	charts []*chart.Chart
 }
 
 // Table is one table, with its caption and notes.
@@ -131,6 +135,9 @@ func New(options Options, runs ...Run) (*Report, error) {
 	}
 	if math.IsNaN(options.NoDealUtility) || math.Abs(options.NoDealUtility) > 1e6 {
 		return nil, fmt.Errorf("the utility of a no-deal is %v; use a number such as 0", options.NoDealUtility)
+	}
+	if slices.ContainsFunc(runs, isBench) {
+		return newBenchReport(options, runs)
 	}
 	r := &Report{Title: runs[0].Design.Name, Notices: []string{}}
 	for _, run := range runs {

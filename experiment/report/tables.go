@@ -13,6 +13,7 @@ var tableIDs = []string{
 	"points", "rounds", "price", "utility", "zone", "measures", "factors", "effects", "susceptibility", "first_offers",
 	"conduct", "profit", "concession", "traits", "survey", "survey_items", "questionnaire", "questionnaire_items",
 	"labelling", "audit", "audit_differences", "raters", "reasoning", "faults", "cost", "method",
+	"leaderboard", "neighbours", "losses", "loyalty", "tactics",
 }
 
 // CheckTables reports an ID in a design's Tables that is no table's, so that a

@@ -10,11 +10,13 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/report/internal/measure"
 	"github.com/haggle/haggle/experiment/report/internal/render"
+	"github.com/haggle/haggle/internal/analysis/scorecard"
 	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/terms"
 )
 
 func (a *analysis) shownTrials() (shown []render.Trial) {
+	score := scorecard.Scorer(a.Design)
 	for _, r := range a.Transcripts.Sample() {
 		format, outcome, g := r.Scenario.Currency.Format, r.Outcome(), a.Group(r.Condition)
 		t := render.Trial{
@@ -60,6 +62,9 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 			t.Turns = append(t.Turns, render.Turn{
 				Role: string(turn.Role), Text: turn.Text, Reading: reading, Reasoning: r.Notes[i].Reasoning,
 			})
+		}
+		if score != nil && r.Fault == "" {
+			markRegrets(&t, score(r.Result), r.Scenario.Currency)
 		}
 		shown = append(shown, t)
 	}

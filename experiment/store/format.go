@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/prompt"
 )
 
@@ -65,10 +67,10 @@ func decodeDesign(data []byte) (d experiment.Design, err error) {
 	if err == nil {
 		err = d.Validate()
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, bench.ErrVersion) {
 		return d, fmt.Errorf("the stored design is damaged: %w", err)
 	}
-	return d, nil
+	return d, err
 }
 
 func decodeStrictly[T any](data []byte, into *T) error {

@@ -24,6 +24,7 @@ type commands struct {
 	Report     reportCommand     `cmd:"" help:"Print a run's results, with intervals and tests."`
 	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
 	Tournament tournamentCommand `cmd:"" help:"Play strategies and models against each other, and rank them."`
+	Bench      benchCommand      `cmd:"" help:"Score players against the best possible play, and test their loyalty."`
 	Play       playCommand       `cmd:"" help:"Practise a negotiation yourself, and get a debrief."`
 	Serve      serveCommand      `cmd:"" help:"Put people in a study, or pair a class, in their browsers."`
 	People     peopleCommand     `cmd:"" help:"List a served study's participants, with their ids and codes."`

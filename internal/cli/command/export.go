@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"maps"
 
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/assessment"
@@ -48,7 +49,10 @@ func trials(ctx context.Context, run *store.Reader, scored assessment.Set) iter.
 		for trial, err := range export.Trials(design, launch.Results(ctx, run), scored.Measures()...) {
 			key := experiment.Key{Condition: trial.Condition, ScenarioID: trial.Scenario, Repeat: trial.Repeat}
 			for i := range trial.Turns {
-				trial.Turns[i].Scores = scored.TurnScores(key, i)
+				if judged := scored.TurnScores(key, i); judged != nil {
+					maps.Copy(judged, trial.Turns[i].Scores)
+					trial.Turns[i].Scores = judged
+				}
 			}
 			if !yield(trial, err) {
 				return

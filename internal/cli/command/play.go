@@ -22,6 +22,7 @@ import (
 	"github.com/haggle/haggle/internal/cli/practice"
 	"github.com/haggle/haggle/internal/cli/study"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/internal/plumbing/outfile"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
@@ -33,7 +34,7 @@ import (
 )
 
 type playCommand struct {
-	Game     string        `arg:"" optional:"" name:"GAME" help:"campsite or rental, which have several issues (default: a price)."`
+	Game     string        `arg:"" optional:"" name:"GAME" help:"campsite or rental, which have several issues, or bench, to be scored against the best possible play (default: a price)."`
 	Role     dialogue.Role `enum:"buyer,seller,landlord,tenant,north camper,south camper" default:"buyer" help:"Your side: buyer or seller, or in a game a party such as tenant. The seller is a game's first party."`
 	Strategy string        `placeholder:"NAME" help:"The opponent's strategy (default fair-share, or in a game trader), such as shopkeeper or closer. With --model as well, the model words it."`
 	Persona  string        `placeholder:"LEVELS" help:"Traits to fix in a model's persona, such as \"AGR-3 EXT+2\". The rest are drawn."`
@@ -117,6 +118,9 @@ func (c *playCommand) role(played rules.Rules) (dialogue.Role, error) {
 func (c *playCommand) prepare(wording prompt.Wording, bill experiment.Bill) (p *practice.Practice, err error) {
 	rng := rand.New(rand.NewPCG(*cmp.Or(c.Seed, new(rand.Uint64())), 0))
 	p = &practice.Practice{MaxTurns: c.MaxTurns, Console: practice.Console{Wording: wording, Out: os.Stdout}}
+	if c.Game == bench.Kind {
+		return p, c.againstTheBench(p, rng)
+	}
 	usualStrategy, parse := "fair-share", load.Strategy
 	if c.Game == "" {
 		p.Scenario, err = c.scenario(rng)
@@ -145,6 +149,18 @@ func (c *playCommand) prepare(wording prompt.Wording, bill experiment.Bill) (p *
 	}
 	p.Opponent = c.opponent(scripted, model)
 	return p, cmp.Or(roleErr, strategyErr, modelErr)
+}
+
+// againstTheBench draws a game of the benchmark's kind.
+func (c *playCommand) againstTheBench(p *practice.Practice, rng *rand.Rand) (err error) {
+	const usualTurns = 20
+	if c.Model+c.Strategy+c.Listing+c.Listings+c.Wording != "" || c.MaxTurns != usualTurns {
+		return errors.New("the benchmark has its own counterpart, items, words and turns; choose only --role and --seed")
+	}
+	p.Scenario, p.Opponent = bench.Draw(rng, bench.TrainingItems[rng.IntN(len(bench.TrainingItems))]), bench.Counterpart{}
+	p.MaxTurns, c.Strategy, c.NoSurvey = bench.MaxTurns, bench.Opponent, true
+	p.Role, err = c.role(rules.Of(p.Scenario, nil))
+	return err
 }
 
 func (c *playCommand) opponent(scripted strategy.Agent, model llm.Model) agent.Agent {

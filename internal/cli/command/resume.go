@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/load"
 	"github.com/haggle/haggle/internal/cli/models"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
@@ -80,7 +81,7 @@ func checkResumable(d experiment.Design) error {
 	own := d.Labeler.Name
 	for _, c := range d.Conditions {
 		for _, side := range []experiment.Side{c.Seller, c.Buyer} {
-			if !protocol.IsURL(side.Agent) {
+			if !protocol.IsURL(side.Agent) && d.Kind != bench.Kind {
 				own = cmp.Or(own, side.Agent)
 			}
 			if side.Strategy == "" {
@@ -154,7 +155,7 @@ func (c *resumeCommand) tellWhereItSends(d experiment.Design, servers map[string
 	told := map[string]bool{}
 	for _, condition := range d.Conditions {
 		for _, url := range []string{condition.Seller.Agent, condition.Buyer.Agent} {
-			if url != "" && !told[url] {
+			if protocol.IsURL(url) && !told[url] {
 				told[url] = true
 				tell("%s sends an agent's turns to %s", c.File, url)
 			}

@@ -166,7 +166,7 @@ const largestSummary = 5000
 
 // mainTables lists the sets of tables that sum a run up. The first set that the run has is used.
 var mainTables = [][]string{
-	{"ranking", "head_to_head", "exploitability"}, {"ranking", "head_to_head"},
+	{"leaderboard", "losses", "loyalty"}, {"ranking", "head_to_head", "exploitability"}, {"ranking", "head_to_head"},
 	{"counts", "price", "anchoring_table_2"}, {"counts", "anchoring_table_2"},
 	{"counts", "midpoint_table_3"}, {"counts", "rounds"}, {"counts", "points"},
 	{"counts", "price", "utility"}, {"counts", "zone"}, {"counts", "utility"}, {"counts"},

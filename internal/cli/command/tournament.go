@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,10 +14,7 @@ import (
 	"github.com/haggle/haggle/experiment/tournament"
 	"github.com/haggle/haggle/internal/cli/inputs"
 	"github.com/haggle/haggle/internal/cli/launch"
-	"github.com/haggle/haggle/internal/cli/load"
-	"github.com/haggle/haggle/internal/cli/models"
 	"github.com/haggle/haggle/internal/cli/study"
-	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 )
@@ -49,24 +45,11 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 	if len(c.Players) == 0 {
 		c.Players = everyStrategy
 	}
-	if c.Model != "" && !slices.Contains(c.Players, c.Model) {
-		c.Players = append(c.Players, c.Model)
+	players, err := enter(&c.RunFlags, c.Players, chosen)
+	if err != nil {
+		return err
 	}
-	var players []experiment.Side
-	for _, name := range c.Players {
-		prefix, rest, hasPrefix := strings.Cut(name, ":")
-		isModel := name == c.Model || hasPrefix && prefix != "anchor" && !slices.Contains(strategy.Names(), rest)
-		if protocol.IsURL(name) {
-			players = append(players, experiment.Side{Agent: name})
-		} else if isModel {
-			players = append(players, experiment.Side{Model: name})
-		} else if err := load.CheckStrategy(name, chosen); err != nil {
-			return err
-		} else {
-			players = append(players, experiment.Side{Strategy: name})
-		}
-	}
-	if err := cmp.Or(c.placeAtBaseURL(players), c.Choose(c.Files(), &chosen)); err != nil {
+	if err := c.Choose(c.Files(), &chosen); err != nil {
 		return err
 	}
 	design, err := tournament.Design(players, chosen.Scenarios)
@@ -83,30 +66,4 @@ func (c *tournamentCommand) Run(ctx context.Context) (err error) {
 	c.Adjust(&design)
 	c.Out = cmp.Or(c.Out, "tournament.db")
 	return recordRun(ctx, &c.RunFlags, design)
-}
-
-// placeAtBaseURL gives --base-url to every compat: player, since those have no server of their own.
-// With none of them and no --model, it is for the models of the one provider that is named.
-func (c *tournamentCommand) placeAtBaseURL(players []experiment.Side) error {
-	if c.BaseURL == "" {
-		return nil
-	}
-	byProvider := map[string][]string{}
-	for _, p := range players {
-		if p.Model != "" {
-			byProvider[models.Provider(p.Model)] = append(byProvider[models.Provider(p.Model)], p.Model)
-		}
-	}
-	placed := byProvider["compat"]
-	if c.Model == "" && placed == nil {
-		if len(byProvider) != 1 {
-			return errors.New("--base-url needs a compat: player, or --model to say which model is there")
-		}
-		placed = slices.Concat(slices.Collect(maps.Values(byProvider))...)
-	}
-	c.Servers = map[string]models.Server{}
-	for _, name := range placed {
-		c.Servers[name] = models.Server{Model: name, BaseURL: c.BaseURL}
-	}
-	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/models"
 	"github.com/haggle/haggle/internal/cli/terminal"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
 	"github.com/haggle/haggle/llm"
 )
@@ -95,7 +96,7 @@ func whyFree(d experiment.Design) string {
 		return "no trial falls to this shard"
 	}
 	if slices.ContainsFunc(d.Conditions, func(c experiment.Condition) bool {
-		return c.Seller.Agent+c.Buyer.Agent != ""
+		return strings.ReplaceAll(c.Seller.Agent+c.Buyer.Agent, bench.Opponent, "") != ""
 	}) {
 		return "the run calls no model, and what your own agents spend is not counted"
 	}
@@ -114,6 +115,9 @@ func (o Options) shownCondition(d experiment.Design) (string, error) {
 	switch {
 	case o.Show != "" && !slices.Contains(names, o.Show):
 		return "", suggest.Unknown("condition", o.Show, names)
+	case o.Show == "" && d.Kind == bench.Kind: // its prompts differ only in their role
+		hasModel := func(c experiment.Condition) bool { return c.Seller.Model != "" }
+		return names[max(0, slices.IndexFunc(d.Conditions, hasModel))], nil
 	case o.Show == "" && len(names) > mostConditionsShown:
 		return names[0], nil
 	}

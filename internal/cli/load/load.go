@@ -13,6 +13,7 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/internal/plumbing/amount"
 	"github.com/haggle/haggle/internal/plumbing/suggest"
@@ -161,9 +162,13 @@ func Strategy(name string) (strategy.Strategy, error) {
 
 // CheckStrategy reports a name that is no built-in strategy for what the design negotiates over.
 func CheckStrategy(name string, d experiment.Design) (err error) {
-	if len(d.Games) > 0 {
+	switch {
+	case d.Kind == bench.Kind && name == bench.Optimal:
+	case name == bench.Optimal:
+		err = errors.New(`the optimal strategy plays only the games of "haggle bench"`)
+	case len(d.Games) > 0:
 		_, err = rules.GameStrategy(name)
-	} else {
+	default:
 		_, err = Strategy(name)
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/core/engine"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/persona"
 )
@@ -42,9 +43,14 @@ type dialect interface {
 	debrief()
 }
 
+func (p *Practice) isBench() bool { _, is := p.Opponent.(bench.Counterpart); return is }
+
 func (p *Practice) dialect() dialect {
 	if p.Game != nil {
 		return overIssues{p}
+	}
+	if p.isBench() {
+		return againstTheBench{overPrice{p}}
 	}
 	return overPrice{p}
 }
@@ -63,7 +69,7 @@ func (p *Practice) Play(ctx context.Context, in io.Reader) {
 	p.Seats = []engine.Seat[agent.Note]{
 		{Role: p.Role, Player: p.personsMove}, p.shown(rules.Seat(p.Role.Other(), opponent, nil)),
 	}
-	if p.Role != dialogue.Seller {
+	if speaksFirst := p.Role == dialogue.Seller && !p.isBench(); !speaksFirst {
 		slices.Reverse(p.Seats)
 	}
 	p.listen(in)

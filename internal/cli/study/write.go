@@ -18,6 +18,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/people"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/prompt"
 )
@@ -29,6 +30,9 @@ func Write(d experiment.Design, heading string) ([]byte, error) {
 	}
 	if d.ImportOf != "" {
 		return nil, fmt.Errorf("it was imported from %s, and no study made it", d.ImportOf)
+	}
+	if d.Kind == bench.Kind {
+		return nil, errors.New(`"haggle bench" made it, and no study did`)
 	}
 	w := writer{Design: d, examples: map[string]*yaml.Node{}}
 	if d.Kind == guest.Study {

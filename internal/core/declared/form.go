@@ -23,6 +23,12 @@ const (
 	Talk   = "talk"
 )
 
+// ErrUnusable is the error of a model that has twice failed to declare a move.
+var ErrUnusable = errors.New("no usable move in two tries")
+
+// Malformed flags a turn that stands for a move that could not be used, and counts as leaving.
+const Malformed = "malformed"
+
 // Acts lists them in the order in which a wording has a line for each.
 var Acts = []string{Offer, Accept, Leave, Talk}
 

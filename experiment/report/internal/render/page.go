@@ -25,7 +25,7 @@ type Page struct {
 
 // Leads reports a table that goes above the plots.
 func (t Table) Leads() bool {
-	return slices.Contains([]string{"side_by_side", "ranking", "head_to_head", "counts", "manipulation"}, t.ID)
+	return slices.Contains([]string{"leaderboard", "side_by_side", "ranking", "head_to_head", "counts", "manipulation"}, t.ID)
 }
 
 // IsFolded reports a table so long that it would bury the rest. A paper's own stays open.
@@ -59,6 +59,8 @@ type Turn struct {
 	Text      string `json:"text"`
 	Reading   string `json:"reading"`
 	Reasoning string `json:"reasoning,omitempty"`
+	// Mark, if set, singles the turn out.
+	Mark string `json:"mark,omitempty"`
 }
 
 // Write writes one page that works offline.

@@ -3,7 +3,7 @@
 "use strict";
 
 /**
- * @typedef {{role: string, text: string, reading: string, reasoning?: string}} Turn
+ * @typedef {{role: string, text: string, reading: string, reasoning?: string, mark?: string}} Turn
  * @typedef {{id: string, pair: string, condition: string, title: string, end: string, ending: string, deal?: string,
  *   names: string[], sides: string[], turns: Turn[]}} Trial
  */
@@ -50,6 +50,7 @@ function show(trial) {
   trial.names.forEach((name, side) => add(reader, "p", `${name[0].toUpperCase()}${name.slice(1)}. ${trial.sides[side]}`, "note"));
   trial.turns.forEach((turn, i) => {
     const box = add(reader, "div", "", `turn ${turn.role}`);
+    if (turn.mark) add(box, "p", turn.mark, "mark");
     add(box, "small", `${i + 1}. ${trial.names[turn.role === "seller" ? 0 : 1]}: ${turn.reading}`);
     add(box, "p", turn.text);
     if (turn.reasoning) {
