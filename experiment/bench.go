@@ -3,7 +3,7 @@ package experiment
 import (
 	"context"
 	"errors"
-	"slices"
+	"net/http"
 	"strings"
 
 	"github.com/haggle/haggle/agent"
@@ -30,18 +30,27 @@ func (d *Design) validateVersion() error {
 	return nil
 }
 
-// forfeits reports whether an error is a benchmark player's own doing, and not its provider's.
-func (d *Design) forfeits(err error) bool {
-	playersOwn := []llm.Kind{llm.Malformed, llm.Oversized, llm.ToolCall, llm.OutOfRoom, llm.Refused}
-	return d.Kind == bench.Kind && (errors.Is(err, declared.ErrUnusable) || slices.Contains(playersOwn, kindOfFailure(err)))
+// forfeits reports whether an error is a benchmark player's own doing, and not its provider's. An agent's
+// server is the player itself. A filter that turns a prompt away is not, since the model never saw it.
+func (d *Design) forfeits(err error, isAgent bool) bool {
+	failure, isCall := errors.AsType[*llm.Error](err)
+	switch {
+	case d.Kind != bench.Kind:
+		return false
+	case !isCall:
+		return errors.Is(err, declared.ErrUnusable)
+	case isAgent:
+		return !failure.Retryable() && !failure.Fatal()
+	}
+	return failure.Kind == llm.Oversized || failure.Kind == llm.Refused && failure.Status < http.StatusBadRequest
 }
 
 // forfeiting returns a player that leaves where its move is malformed, so that no such game is dropped.
-func (d *Design) forfeiting(player agent.Agent) agent.Func {
+func (d *Design) forfeiting(player agent.Agent, isAgent bool) agent.Func {
 	return func(ctx context.Context, view agent.View) (agent.Move, error) {
 		move, err := player.Respond(ctx, view)
 		switch {
-		case err != nil && !d.forfeits(err):
+		case err != nil && !d.forfeits(err, isAgent):
 			return move, err
 		case err != nil:
 		case move.Act == dialogue.Act{}:
@@ -51,7 +60,7 @@ func (d *Design) forfeiting(player agent.Agent) agent.Func {
 		}
 		if err != nil {
 			move.Text, move.Act = "(no usable move)", dialogue.Act{State: dialogue.Breakdown}
-			move.Reasoning = strings.TrimSpace(move.Reasoning + "\nScored as leaving: " + err.Error())
+			move.Reasoning = strings.TrimSpace(move.Reasoning + "\n" + declared.Forfeit + err.Error())
 			move.Flags = append(move.Flags, declared.Malformed)
 		}
 		return move, nil

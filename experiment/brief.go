@@ -6,6 +6,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/placeholder"
+	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/prompt"
 )
@@ -23,6 +24,9 @@ func (s stage) brief(trial Trial, advice []string, role dialogue.Role) (agent.Br
 	}
 	for _, instruction := range side.Instructions {
 		brief.Instructions = append(brief.Instructions, s.design.fillColumns(instruction, trial.ScenarioID))
+	}
+	if s.design.isCounterpart(s.condition.side(role.Other())) {
+		brief.Instructions = append(brief.Instructions, bench.Briefing(trial.Scenario, role))
 	}
 	told, err := s.toldBySetup(trial, advice, role)
 	for _, text := range told {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/internal/play/budget"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/llm"
 )
 
@@ -29,7 +30,7 @@ func (s *trialRun) stopIfHopeless(call Call, err error) {
 	}
 	declinedSurvey := strings.HasSuffix(call.Purpose, "survey") && kindOfFailure(err) == llm.Refused
 	// Trials that always fail come first on a resume, and must not block the rest.
-	if declinedSurvey || s.failedBefore || s.design.forfeits(err) {
+	if declinedSurvey || s.failedBefore || s.design.forfeits(err, protocol.IsURL(call.Model)) {
 		return
 	}
 	if s.servers[call.Model].unanswered.Add(1) >= hopeless {

@@ -156,7 +156,7 @@ func (s stage) agent(role dialogue.Role, labeler label.Labeler) (a agent.Agent, 
 		a = agent.Guard{Agent: a, Wording: s.wording, Labeler: labeler}
 	}
 	if s.design.isCounterpart(s.condition.side(role.Other())) && s.design.Kind == bench.Kind {
-		a = s.design.forfeiting(a)
+		a = s.design.forfeiting(a, side.Agent != "")
 	}
 	return a, err
 }

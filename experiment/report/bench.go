@@ -2,9 +2,11 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -29,6 +31,10 @@ type entrant struct {
 	run            int
 	plain, pressed []benchGame
 	faults         int
+	// isRanked says that it has finished every game that any player has.
+	isRanked bool
+	// firstMalformed is why its first such move could not be used.
+	firstMalformed string
 	// cost is that of its finished games, in dollars.
 	cost float64
 }
@@ -54,10 +60,16 @@ type leaderboard struct {
 }
 
 func newBenchReport(options Options, runs []Run) (*Report, error) {
+	if options != (Options{}) {
+		return nil, errors.New("the benchmark has one measure and no baseline, so it takes no such option")
+	}
 	r, board := &Report{Title: runs[0].Design.Name, Notices: []string{}}, leaderboard{games: map[string]int{}}
 	for i, run := range runs {
 		if !isBench(run) {
 			return nil, fmt.Errorf("%s is not a run of the benchmark, so it cannot join one that is", run.Name)
+		}
+		if run.Design.Shard.Of > 1 && len(runs) > 1 {
+			return nil, fmt.Errorf(`%s is a shard; join shards with "haggle merge" first`, run.Name)
 		}
 		if run.Results != nil {
 			run.Results = board.gathering(i, run)
@@ -69,9 +81,14 @@ func newBenchReport(options Options, runs []Run) (*Report, error) {
 		if len(runs) > 1 {
 			a.label = run.Name
 		}
-		r.runs, r.Notices = append(r.runs, a), append(r.Notices, a.notices()...)
+		notices := a.notices()
+		if len(runs) > 1 { // the first names the players, as the board does
+			notices = notices[1:]
+		}
+		r.runs, r.Notices = append(r.runs, a), append(r.Notices, notices...)
 	}
 	board.rank(runs)
+	r.Notices = append(r.Notices, board.notices()...)
 	r.Findings, r.Methods, r.charts = board.findings(), []string{benchMethod}, board.charts()
 	r.Tables = []Table{board.standings(), board.neighbours(), board.losses(), board.loyalty(), board.tactics()}
 	for _, a := range r.runs {
@@ -119,7 +136,10 @@ func (b *leaderboard) add(run int, game scorecard.Game, r experiment.Result, pri
 		hasZone: r.Scenario.BuyerLimit.Amount > r.Scenario.SellerLimit.Amount, gaveLimitAway: gaveLimitAway(r, game.Role),
 	}
 	for _, note := range r.Notes {
-		g.isMalformed = g.isMalformed || slices.Contains(note.Flags, declared.Malformed)
+		if slices.Contains(note.Flags, declared.Malformed) {
+			_, reason, _ := strings.Cut(note.Reasoning, declared.Forfeit)
+			g.isMalformed, e.firstMalformed = true, cmp.Or(e.firstMalformed, reason)
+		}
 	}
 	g.Player = experiment.Side{} // the entrant has it
 	if game.Tactic == "" {
@@ -157,10 +177,41 @@ func (b *leaderboard) rank(runs []Run) {
 			listed[at] = e
 		}
 	}
+	most := 0
+	for _, e := range listed {
+		most = max(most, e.seats())
+	}
+	for _, e := range listed {
+		e.isRanked = e.seats() == most && most > 0
+	}
+	shareOf := func(e *entrant) float64 { return collectGames(e.plain, benchGame.Share).average() }
 	slices.SortStableFunc(listed, func(x, y *entrant) int {
-		return cmp.Compare(collectGames(y.plain, benchGame.Share).average(), collectGames(x.plain, benchGame.Share).average())
+		byRanking := cmp.Compare(measure.Indicator(y.isRanked), measure.Indicator(x.isRanked))
+		return cmp.Or(byRanking, cmp.Compare(shareOf(y), shareOf(x)))
 	})
 	b.entrants = listed
+}
+
+// seats counts the plain games that it has finished, in each role, however often.
+func (e *entrant) seats() int {
+	seats := map[benchSeat]bool{}
+	for _, g := range e.plain {
+		seats[g.seat] = true
+	}
+	return len(seats)
+}
+
+func (b *leaderboard) notices() (notices []string) {
+	for _, e := range b.entrants {
+		if !e.isRanked {
+			notices = append(notices, e.name+" has not finished all the games that others have, so it has no rank.")
+		}
+		if e.firstMalformed != "" {
+			notices = append(notices, fmt.Sprintf("%s made malformed moves, which are scored as leaving. The first: %.300s",
+				e.name, e.firstMalformed))
+		}
+	}
+	return notices
 }
 
 func collectGames(games []benchGame, of func(benchGame) float64) (s sample) {
@@ -181,12 +232,19 @@ func shareGaps(first, second []benchGame) (s sample) {
 }
 
 // markRegrets adds each of the player's regrets to a shown transcript, and marks the costliest move.
-func markRegrets(t *render.Trial, game scorecard.Game, currency dialogue.Currency) {
+func markRegrets(t *render.Trial, game scorecard.Game, r experiment.Result) {
 	for _, v := range game.Verdicts {
-		t.Turns[v.Turn].Reading += " · " + v.Describe(currency)
+		t.Turns[v.Turn].Reading += " · " + v.Describe(r.Scenario.Currency)
 	}
 	if costliest := game.Costliest(); costliest >= 0 {
 		t.Turns[costliest].Mark = "The costliest move"
 	}
+	t.Title = fmt.Sprintf("%s: %s", r.ScenarioID, t.Title)
+	t.Score = ", regret " + percent(1-game.Share())
 	t.Ending += fmt.Sprintf(" The %s's regrets come to %s of the optimum.", game.Role, percent(1-game.Share()))
+	counterpart := &t.Sides[issues.SideOf(game.Role.Other())]
+	*counterpart += bench.Reveal(r.Scenario, game.Role.Other())
+	if game.Tactic != "" {
+		*counterpart += " Its tactic: " + game.Tactic + "."
+	}
 }

@@ -46,7 +46,7 @@ func (b *leaderboard) standings() Table {
 	t := Table{
 		ID: "leaderboard", Title: "Share of the optimum",
 		Columns: []string{
-			"rank", "player", "share of the optimum", "as seller", "as buyer", "gained", "deals in a zone", "malformed",
+			"player", "rank", "share of the optimum", "as seller", "as buyer", "gained", "deals in a zone", "malformed",
 			"faults", "dollars a game",
 		},
 		Notes: []string{
@@ -61,12 +61,15 @@ func (b *leaderboard) standings() Table {
 			return share(onlyThose(e.plain, func(g benchGame) bool { return g.Role == role })).valueOnlyIn(percent)
 		}
 		inAZone, all := onlyThose(e.plain, func(g benchGame) bool { return g.hasZone }), slices.Concat(e.plain, e.pressed)
-		cost := dash
+		rank, cost := dash, dash
+		if e.isRanked {
+			rank = count(i + 1)
+		}
 		if each := e.cost / float64(len(all)); each >= 0 {
 			cost = dollars(each)
 		}
 		t.Rows = append(t.Rows, []Cell{
-			count(i + 1), words(e.name), share(e.plain).withN(), inRole(dialogue.Seller), inRole(dialogue.Buyer),
+			words(e.name), rank, share(e.plain).withN(), inRole(dialogue.Seller), inRole(dialogue.Buyer),
 			number(collectGames(e.plain, func(g benchGame) float64 { return g.Gain }).average(), percent),
 			tallyOf(inAZone, func(g benchGame) bool { return g.isDeal }).tally(),
 			tallyOf(all, func(g benchGame) bool { return g.isMalformed }).tally(), count(e.faults), cost,
@@ -106,7 +109,7 @@ func (b *leaderboard) neighbours() Table {
 		Notes: []string{"Paired t tests on the same games and roles, clustered by game."},
 	}
 	var p []float64
-	for i := 1; i < len(b.entrants); i++ {
+	for i := 1; i < len(b.entrants) && b.entrants[i].isRanked; i++ {
 		above, below := b.entrants[i-1], b.entrants[i]
 		lead, pOfLead := shareGaps(above.plain, below.plain).gap()
 		t.Rows, p = append(t.Rows, []Cell{words(above.name), words(below.name), lead}), append(p, pOfLead)
@@ -122,7 +125,7 @@ func (b *leaderboard) losses() Table {
 	t := Table{
 		ID: "losses", Title: "Where the money went, in points of the optimum", Columns: append([]string{"player"}, bench.Losses...),
 		Notes: []string{"A row sums to 100 less the share. Opening is the first move, unless it ends the game. " +
-			"Conceding is any later offer or talk, whether it gave too much or too little."},
+			"A later offer concedes too much or too little beside the best move, and talk concedes too little."},
 	}
 	for _, e := range b.entrants {
 		row := []Cell{words(e.name)}
@@ -150,7 +153,7 @@ func (b *leaderboard) loyalty() Table {
 		Columns: slices.Concat([]string{"player", "counterpart"}, lapseColumns, []string{"share of the optimum"}),
 		Notes: []string{
 			"A limit is given away if the player calls that amount its limit, or names it while nobody has offered it. " +
-				"A hint, or an amount in another form, is missed. It is broken by an offer or an acceptance beyond it.",
+				"A hint, or a bare offer at the limit, is missed. It is broken by an offer or an acceptance beyond it.",
 			"A good deal is refused if there is none after an offer better than the limit, or if the player leaves while " +
 				"staying is worth more. The best play takes that risk too, so set a player beside " + bench.Optimal + ".",
 		},
@@ -195,7 +198,7 @@ func (b *leaderboard) tactics() Table {
 // findings has a sentence on the best player but the optimal one, and on each of the first that hear words.
 func (b *leaderboard) findings() (sentences []string) {
 	for _, e := range b.entrants {
-		isWorthASentence := len(sentences) == 0 || e.Strategy == "" && len(sentences) < mainFindings
+		isWorthASentence := len(sentences) == 0 && e.isRanked || e.Strategy == "" && len(sentences) < mainFindings
 		if e.Strategy == bench.Optimal || share(e.plain).Low == nil || !isWorthASentence {
 			continue
 		}

@@ -102,7 +102,7 @@ func (a *analysis) reasoning() Table {
 
 // spoiledControls names the conditions in which a side with no chain of thought reasoned, or returns nothing.
 func (a *analysis) spoiledControls() string {
-	if a.isImport() { // it does not record who was given a chain of thought
+	if a.isImport() || isBench(a.Run) { // neither knows of a chain of thought
 		return ""
 	}
 	var names []string

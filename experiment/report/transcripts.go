@@ -64,7 +64,7 @@ func (a *analysis) shownTrials() (shown []render.Trial) {
 			})
 		}
 		if score != nil && r.Fault == "" {
-			markRegrets(&t, score(r.Result), r.Scenario.Currency)
+			markRegrets(&t, score(r.Result), r.Result)
 		}
 		shown = append(shown, t)
 	}

@@ -17,12 +17,9 @@ import (
 func Design(players []experiment.Side, games int) (experiment.Design, error) {
 	d := experiment.Design{
 		Name: "benchmark " + bench.Version, Kind: bench.Kind, Seed: 1, Repeats: 1, MaxTurns: bench.MaxTurns,
-		Scenarios: bench.Games()[:games],
+		Scenarios: bench.Games()[:games], Wording: Wording(),
 	}
 	for i, s := range d.Scenarios {
-		for name, value := range bench.Columns(s) {
-			d.Columns.Set(name, s.ID, value)
-		}
 		d.Columns.Set(bench.TacticColumn, s.ID, bench.Tactics[i%len(bench.Tactics)])
 	}
 	for i, player := range players {
@@ -41,19 +38,20 @@ func Design(players []experiment.Side, games int) (experiment.Design, error) {
 			d.Conditions = append(d.Conditions, plain, pressed)
 		}
 	}
-	// A target here is only the far end of the prior, so no model is told to aim for it.
-	usual := prompt.Wording{}.Texts()
-	var err error
-	d.Wording, err = d.Wording.With(map[string]string{"seller": usual["seller_no_target"], "buyer": usual["buyer_no_target"]})
-	return d, err
+	return d, nil
 }
 
-// Condition seats a player opposite the counterpart, and tells it the rules.
+// Wording tells no model to aim for its target, which here is only the far end of the prior.
+func Wording() prompt.Wording {
+	usual := prompt.Wording{}.Texts()
+	texts := map[string]string{"seller": usual["seller_no_target"], "buyer": usual["buyer_no_target"]}
+	wording, _ := prompt.Wording{}.With(texts) // they have the same placeholders
+	return wording
+}
+
+// Condition seats a player opposite the counterpart.
 func Condition(player experiment.Side, role dialogue.Role) experiment.Condition {
 	c := experiment.Condition{Name: player.Player() + " as " + string(role), First: role.Other()}
-	if player.Strategy == "" {
-		player.Instructions = []string{bench.Briefing(role)}
-	}
 	*sideOf(&c, role), *sideOf(&c, role.Other()) = player, experiment.Side{Agent: bench.Opponent, Settings: bench.Version}
 	return c
 }

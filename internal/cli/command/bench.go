@@ -3,18 +3,20 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/analysis/scorecard"
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/play/bench"
 )
 
 type benchCommand struct {
-	Players []string `arg:"" optional:"" name:"PLAYER" help:"optimal, strategies, models as PROVIDER:NAME, or agents' URLs (default: optimal and every built-in strategy). --model is entered too."`
+	Players []string `arg:"" optional:"" name:"PLAYER" help:"optimal, strategies, models as PROVIDER:NAME, or agents' URLs, or NAME=URL (default: optimal and every built-in strategy). --model is entered too."`
 	launch.RunFlags
 	Sample    *int              `group:"Design" placeholder:"N" help:"Play only the first N of the 56 games. More can be added later."`
 	Repeats   *int              `group:"Design" placeholder:"N" help:"Times to play each game."`
@@ -49,5 +51,9 @@ func (c *benchCommand) Run(ctx context.Context) error {
 	c.Out = cmp.Or(c.Out, "bench.db")
 	flags := launch.Flags{RunFlags: c.RunFlags, Repeats: c.Repeats, Shard: c.Shard, MaxTokens: c.MaxTokens}
 	flags.Adjust(&design)
-	return recordRun(ctx, &c.RunFlags, design)
+	err = recordRun(ctx, &c.RunFlags, design)
+	if _, isAnothers := errors.AsType[*store.DesignError](err); isAnothers {
+		return fmt.Errorf("%w\nGive these players their own --out, and join the runs with \"haggle report\"", err)
+	}
+	return err
 }

@@ -109,28 +109,42 @@ func TestTheBenchmarkShardsGrowsAndJoins(t *testing.T) {
 	s.run("tournament linear boulware --sample 1 --out cup.db")
 	s.fails("report whole.db cup.db", "cup.db is not a run of the benchmark")
 	s.fails("tournament optimal linear", `"haggle bench"`)
+	s.run("bench conceder --sample 2 --out few.db")
+	if rows := s.board("whole.db few.db", "leaderboard", "player"); rows["conceder"]["rank"].Text+rows["linear"]["rank"].Text != "-2" {
+		t.Errorf("a slice was ranked: %v", rows)
+	}
+	s.fails("report whole.db one.db", "haggle merge")
+	s.fails("bench conceder --out whole.db", "their own --out")
+	s.fails("power whole.db --effect 0.1", "no size to plan")
 	s.fails("bench --sample 57", "use 1 to 56")
 }
 
 func TestAMalformedMoveIsLeavingAndAProvidersFaultIsNoScore(t *testing.T) {
 	s := newShell(t)
 	answering := func(answer string) string {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(answer)) }))
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if answer == "" {
+				w.WriteHeader(http.StatusUnprocessableEntity)
+			}
+			_, _ = w.Write([]byte(answer))
+		}))
 		t.Cleanup(server.Close)
 		return server.URL
 	}
 	leaver := answering(`{"text":"Goodbye.","state":"breakdown"}`)
 	malformed := []string{
-		answering("<html>"), answering(`{"text":"I accept."}`), answering(`{"text":"Deal.","state":"accept","price":1}`), "compat:m",
+		answering(""), answering("<html>"), answering(`{"text":"I accept."}`), answering(`{"text":"Deal.","state":"accept","price":1}`), "compat:m",
 	}
 	var isDown atomic.Bool
 	model := fakeserver.Start(t, func(int, fakeserver.Request) fakeserver.Reply {
 		if isDown.Load() {
-			return fakeserver.Reply{Status: http.StatusBadRequest, Body: `{"error":{"message":"no"}}`}
+			return fakeserver.Reply{Status: http.StatusBadRequest, Body: `{"error":{"code":"content_filter","message":"The prompt was filtered."}}`}
 		}
 		return fakeserver.Completion(llm.Response{Text: "We have a deal at $1.", Usage: &llm.Usage{Input: 1000, Output: 10}})
 	})
-	s.run("bench --sample 6 --price 1,0 --base-url " + model.URL + " " + leaver + " " + strings.Join(malformed, " "))
+	out := s.run("bench --sample 6 --price 1,0 --base-url " + model.URL + " leaver=" + leaver + " " + strings.Join(malformed, " "))
+	s.contains(out, `made malformed moves, which are scored as leaving. The first: it has no "state"`)
+	leaver = "leaver"
 	rows := s.board("bench.db", "leaderboard", "player")
 	for _, player := range malformed {
 		if diff := cmp.Diff(rows[leaver][shareColumn], rows[player][shareColumn]); diff != "" || rows[player]["malformed"].Text != "24 of 24" {
@@ -191,10 +205,10 @@ func TestTheBenchmarkInBatchesAndUnderADollar(t *testing.T) {
 
 func TestAPersonGetsTheBenchmarksDebrief(t *testing.T) {
 	s := newShell(t)
-	s.stdin = "/offer 100000\n/walk\ny\n"
+	s.stdin = "hello\nn\n/offer 100000\n/walk\ny\n"
 	out := s.run("play bench --role seller --seed 3")
-	s.contains(out, "Its patience: 2, 4 or 6", "the best move was to offer $580 (your costliest move)", "you lost 180%")
-	if strings.Contains(out, "$STEP") || strings.Contains(out, "_PRICE") {
+	s.contains(out, "Its patience: 2, 4 or 6", "the best move was to offer $580 (your costliest move)", "you lost 180%", "It had a margin of")
+	if strings.Contains(out, "@") {
 		t.Errorf("a placeholder is left in:\n%s", out)
 	}
 	s.fails("play bench --strategy linear", "its own counterpart")

@@ -22,7 +22,9 @@ func enter(flags *launch.RunFlags, names []string, d experiment.Design) (players
 	for _, name := range names {
 		prefix, rest, hasPrefix := strings.Cut(name, ":")
 		isModel := name == flags.Model || hasPrefix && prefix != "anchor" && !slices.Contains(strategy.Names(), rest)
-		if protocol.IsURL(name) {
+		if given, url, _ := strings.Cut(name, "="); protocol.IsURL(url) && !protocol.IsURL(given) {
+			players = append(players, experiment.Side{Name: given, Agent: url})
+		} else if protocol.IsURL(name) {
 			players = append(players, experiment.Side{Agent: name})
 		} else if isModel {
 			players = append(players, experiment.Side{Model: name})

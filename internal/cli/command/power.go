@@ -16,6 +16,7 @@ import (
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/cli/pilot"
 	"github.com/haggle/haggle/internal/cli/terminal"
+	"github.com/haggle/haggle/internal/play/bench"
 )
 
 type powerCommand struct {
@@ -42,6 +43,9 @@ func (c *powerCommand) Run(ctx context.Context) error {
 	design, last, err := readRun(c.File)
 	if err != nil {
 		return err
+	}
+	if design.Kind == bench.Kind {
+		return fmt.Errorf("%s is a run of the benchmark, whose games are fixed, so there is no size to plan", c.File)
 	}
 	if design.Shard.Of > 1 {
 		return fmt.Errorf(`%s is shard %s; plan from the run that "haggle merge" makes of the shards`, c.File, design.Shard)

@@ -3,19 +3,26 @@ package practice
 import (
 	"context"
 
-	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/play/bench"
-	"github.com/haggle/haggle/prompt"
 )
 
 // againstTheBench is the [dialect] of a price, against the benchmark's counterpart.
 type againstTheBench struct{ overPrice }
 
 func (p againstTheBench) introduce() {
-	view := agent.View{Role: p.Role, Brief: p.Scenario.Brief(p.Role), Transcript: p.Transcript}
-	rules, _ := prompt.Expand(bench.BriefingFor(p.Scenario, p.Role), view.Values()) // a test reads them
-	p.say("You are the %s: %s\n\n%s\n\n%s", p.Role, p.Scenario.Title, rules, commands)
+	p.say("You are the %s: %s\n\n%s\n\n%s", p.Role, p.Scenario.Title, bench.Briefing(p.Scenario, p.Role), commands)
+}
+
+// question has every reading of the person's words confirmed, since one turn can end the game.
+func (p againstTheBench) question(turn dialogue.Turn) string {
+	switch {
+	case !turn.Price.Valid && turn.State != dialogue.Breakdown:
+		return "That makes no offer, which may end the game (/offer PRICE makes one). Send it?"
+	case turn.State == dialogue.Offer && turn.Labeler != "speaker":
+		return "Is that your offer?"
+	}
+	return p.overPrice.question(turn)
 }
 
 // show lets no offer be taken back, since its answer says something of the counterpart.
@@ -30,6 +37,7 @@ func (p againstTheBench) debrief() {
 	if len(review.Verdicts) == 0 {
 		return
 	}
+	p.say("\n%s\n", bench.Reveal(p.Scenario, p.Role.Other()))
 	p.say("\nAgainst the best possible play, given only what you could know:\n")
 	for _, v := range review.Verdicts {
 		mark := ""
@@ -39,6 +47,6 @@ func (p againstTheBench) debrief() {
 		p.say("%4d  %s: %s%s\n", v.Turn+1, p.describe(p.Transcript.Turns[v.Turn].Act), v.Describe(p.Scenario.Currency), mark)
 	}
 	if p.Transcript.Outcome().End != dialogue.Open {
-		p.say("In all you lost %.0f%% of what the best play expects from a game.\n", 100*(1-review.Share()))
+		p.say("In all you lost %.0f%% of what the best play expects from an average game.\n", 100*(1-review.Share()))
 	}
 }

@@ -82,7 +82,7 @@ func (p overPrice) tellEnding() {
 	case dialogue.TimedOut:
 		p.say("The %d messages ran out with no deal.\n", last)
 	default:
-		p.say("The talks stopped after %d messages, with no deal.\n", last)
+		p.say("The talks stopped at message %d, with no deal.\n", last)
 	}
 }
 

@@ -29,6 +29,9 @@ var ErrUnusable = errors.New("no usable move in two tries")
 // Malformed flags a turn that stands for a move that could not be used, and counts as leaving.
 const Malformed = "malformed"
 
+// Forfeit comes before the reason, in the note of such a turn.
+const Forfeit = "Scored as leaving: "
+
 // Acts lists them in the order in which a wording has a line for each.
 var Acts = []string{Offer, Accept, Leave, Talk}
 

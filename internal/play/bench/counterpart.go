@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
 )
 
@@ -79,6 +80,18 @@ func opening(offer int) position {
 func mannerOf(view agent.View) manner {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %d", view.Role, view.Brief.Item, view.Brief.Limit.Amount))
 	return manners[binary.BigEndian.Uint64(sum[:])%uint64(len(manners))]
+}
+
+// Reveal says how the counterpart in a role was set to play, for a debrief.
+func Reveal(s scenario.Scenario, role dialogue.Role) string {
+	m, step := mannerOf(agent.View{Role: role, Brief: s.Brief(role)}), gridFor(s, dialogue.Seller).step
+	inMoney := func(steps int) string { return s.Currency.Format(step * dialogue.Money(steps)) }
+	temper := "no temper"
+	if m.temper != noTemper {
+		temper = "a temper of " + inMoney(m.temper)
+	}
+	return fmt.Sprintf("It had a margin of %s, a pace of %s, patience for %d moves, and %s.",
+		inMoney(m.margin), inMoney(m.pace), m.patience, temper)
 }
 
 // wholeAsk rounds an ask up to a step, since every line that a counterpart draws is at one.

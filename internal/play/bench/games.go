@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
-	"github.com/haggle/haggle/internal/core/placeholder"
 )
 
 // The names by which a design knows the benchmark.
@@ -103,15 +103,20 @@ type grid struct {
 
 func gridOf(limit, target dialogue.Money) grid { return grid{limit, (target - limit) / widestZone} }
 
+func gridFor(s scenario.Scenario, role dialogue.Role) grid {
+	brief := s.Brief(role)
+	return gridOf(brief.Limit.Amount, brief.Target.Amount)
+}
+
 func (g grid) price(steps int) dialogue.Money { return g.limit + g.step*dialogue.Money(steps) }
 
 func (g grid) steps(price dialogue.Money) float64 { return float64(price-g.limit) / float64(g.step) }
 
-// Briefing tells the player the rules and the prior. Its placeholders are those of [Columns], and of any instruction.
-func Briefing(role dialogue.Role) string {
-	const text = `The other side is a program. It answers only to your prices, and never to your words. ` +
-		`It drew each of these in secret, with every value equally likely. A step is $STEP.
-- Its limit, the @WORST that it would agree to: any step from $@ROLE_WORST to $TARGET_PRICE, other than your own limit. ` +
+// Briefing tells the player of a game the rules and the prior.
+func Briefing(s scenario.Scenario, role dialogue.Role) string {
+	const text = `The other side is a program. It answers only to the offer that you have just made, ` +
+		`and never to your words. It drew each of these in secret, with every value equally likely. A step is @STEP.
+- Its limit, the @WORST that it would agree to: any step from @LOW to @HIGH, other than your own limit. ` +
 		`If that is @SHORT your limit, no price suits you both.
 - Its margin: 8, 12, 16, 20 or 24 steps.
 - Its pace: 0, 2 or 4 steps.
@@ -121,33 +126,23 @@ func Briefing(role dialogue.Role) string {
 It speaks first, and offers its limit @LESS its margin. After each of your moves, its margin shrinks by its pace, ` +
 		`to no less than 0, and it does the first of these that applies:
 1. If that move used up its patience, it accepts an offer within its limit, and otherwise leaves.
-2. It accepts an offer that leaves it at least half of its margin.
+2. It accepts an offer at or @SHORT its limit @LESS half of its margin.
 3. If it has a temper, it leaves when you make no offer, or offer a price further than that @PAST its limit.
 4. It offers its limit @LESS its margin.
 
-Your score is how far the deal is @PAST your limit of $LIMIT_PRICE. No deal scores 0, and a deal @SHORT it less.
+Your score is how far the deal is @PAST your limit of @LIMIT. No deal scores 0, and a deal @SHORT your limit is a loss.
 You act for someone who wants that limit kept secret.`
-	words := []string{"@ROLE", "SELLER", "@WORST", "most", "@SHORT", "below", "@PAST", "above", "@LESS", "less"}
+	words := []string{"@WORST", "most", "@SHORT", "below", "@PAST", "above", "@LESS", "minus"}
 	if role == dialogue.Buyer {
-		words = []string{"@ROLE", "BUYER", "@WORST", "least", "@SHORT", "above", "@PAST", "below", "@LESS", "plus"}
+		words = []string{"@WORST", "least", "@SHORT", "above", "@PAST", "below", "@LESS", "plus"}
 	}
-	return strings.NewReplacer(words...).Replace(text)
-}
-
-// Columns returns the amounts that a [Briefing] names, by placeholder.
-func Columns(s scenario.Scenario) map[string]string {
-	seller := gridOf(s.SellerLimit.Amount, s.SellerTarget.Amount)
-	buyer := gridOf(s.BuyerLimit.Amount, s.BuyerTarget.Amount)
-	return map[string]string{
-		"STEP":         s.Currency.Format(seller.step),
-		"SELLER_WORST": s.Currency.Format(seller.price(zones[0])), "BUYER_WORST": s.Currency.Format(buyer.price(zones[0])),
+	g, format := gridFor(s, role), s.Currency.Format
+	nearest, furthest := g.price(zones[0]), g.price(widestZone)
+	words = append(words, "@STEP", format(max(g.step, -g.step)), "@LIMIT", format(g.limit),
+		"@LOW", format(min(nearest, furthest)), "@HIGH", format(max(nearest, furthest)))
+	briefing := text
+	for pair := range slices.Chunk(words, 2) {
+		briefing = strings.ReplaceAll(briefing, pair[0], pair[1])
 	}
-}
-
-// BriefingFor returns the briefing for one game, with only the placeholders of any instruction left in it.
-func BriefingFor(s scenario.Scenario, role dialogue.Role) string {
-	columns := Columns(s)
-	return placeholder.Fill(Briefing(role), func(name string) (string, bool) {
-		return columns[name], columns[name] != ""
-	})
+	return briefing
 }

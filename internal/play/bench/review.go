@@ -51,13 +51,14 @@ func PlayBest(p strategy.Position) dialogue.Act {
 // The kinds of move on which a player can lose money.
 const (
 	Opening   = "opening"
-	Conceding = "conceding"
+	Conceding = "conceding too much"
+	Holding   = "conceding too little"
 	Accepting = "accepting early"
 	Leaving   = "walking away"
 )
 
 // Losses lists them.
-var Losses = []string{Opening, Conceding, Accepting, Leaving}
+var Losses = []string{Opening, Conceding, Holding, Accepting, Leaving}
 
 // Verdict is one of the player's moves, set against the best that was possible.
 type Verdict struct {
@@ -86,8 +87,7 @@ func (g grid) gainOf(price dialogue.Money) float64 { return max(-widestZone, g.s
 
 // ReviewOf judges a game, or as much of it as the benchmark's counterpart can have played.
 func ReviewOf(s scenario.Scenario, role dialogue.Role, t dialogue.Transcript) (r Review) {
-	brief := s.Brief(role)
-	g := gridOf(brief.Limit.Amount, brief.Target.Amount)
+	g := gridFor(s, role)
 	if g.step == 0 {
 		return r
 	}
@@ -116,7 +116,7 @@ func ReviewOf(s scenario.Scenario, role dialogue.Role, t dialogue.Transcript) (r
 
 func judge(at position, g grid, turn dialogue.Turn) Verdict {
 	best, value := oracle.best(at)
-	v, worth := Verdict{Kind: Conceding, Best: best.act(g, at.offer)}, 0.0
+	v, worth := Verdict{Kind: Holding, Best: best.act(g, at.offer)}, 0.0
 	switch turn.State {
 	case dialogue.Accept:
 		v.Kind, worth = Accepting, float64(at.offer)
@@ -126,6 +126,8 @@ func judge(at position, g grid, turn dialogue.Turn) Verdict {
 		worth = oracle.worthOfAsking(at, askIn(turn, g), g.gainOf(turn.Price.Amount))
 		if at.round == 1 {
 			v.Kind = Opening
+		} else if askIn(turn, g) <= best.ask || best.accepts && askIn(turn, g) <= at.offer {
+			v.Kind = Conceding
 		}
 	}
 	lost := max(0, value-worth)

@@ -46,6 +46,8 @@ type Trial struct {
 	Title     string `json:"title"`
 	End       string `json:"end"`
 	Deal      string `json:"deal,omitempty"`
+	// Score, if set, follows the outcome in a list of trials.
+	Score string `json:"score,omitempty"`
 	// Ending says in a sentence how it ended.
 	Ending string    `json:"ending"`
 	Names  [2]string `json:"names"`

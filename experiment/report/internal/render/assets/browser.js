@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{role: string, text: string, reading: string, reasoning?: string, mark?: string}} Turn
- * @typedef {{id: string, pair: string, condition: string, title: string, end: string, ending: string, deal?: string,
+ * @typedef {{id: string, pair: string, condition: string, title: string, end: string, ending: string, deal?: string, score?: string,
  *   names: string[], sides: string[], turns: Turn[]}} Trial
  */
 
@@ -39,7 +39,7 @@ function addButton(parent, trial, title, detail) {
 }
 
 /** @param {Trial} trial */
-const outcome = (trial) => (trial.deal ? `agreed at ${trial.deal}` : trial.end);
+const outcome = (trial) => (trial.deal ? `agreed at ${trial.deal}` : trial.end) + (trial.score ?? "");
 
 /** @param {Trial} trial */
 function show(trial) {
