@@ -59,7 +59,7 @@ func (d *Design) forfeiting(player agent.Agent, isAgent bool) agent.Func {
 			_, err = view.Transcript.Append(dialogue.Turn{Role: view.Role, Text: move.Text, Act: move.Act})
 		}
 		if err != nil {
-			move.Text, move.Act = "(no usable move)", dialogue.Act{State: dialogue.Breakdown}
+			move.Text, move.Act = declared.NoMove, dialogue.Act{State: dialogue.Breakdown}
 			move.Reasoning = strings.TrimSpace(move.Reasoning + "\n" + declared.Forfeit + err.Error())
 			move.Flags = append(move.Flags, declared.Malformed)
 		}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/play/guest"
+	"github.com/haggle/haggle/llm"
 )
 
 // A guest cannot wait out an outage, so a call has this many attempts unless the runner sets another number.
@@ -66,11 +68,33 @@ func (h hosted) Trial(key Key) (Result, error) {
 	return Result{Trial: h.design.trial(i)}, nil
 }
 
-func (h hosted) View(trial Result, role dialogue.Role) (agent.View, error) {
+// stageOf returns a stage that plays nothing.
+func (h hosted) stageOf(trial Result) stage {
 	condition := &h.design.Conditions[h.conditions[trial.Condition]]
-	s := stage{design: &h.design, condition: condition, setup: h.design.setupOf(condition), rules: trial.rules()}
-	brief, err := s.brief(trial.Trial, nil, role)
+	return stage{design: &h.design, condition: condition, setup: h.design.setupOf(condition), rules: trial.rules()}
+}
+
+func (h hosted) View(trial Result, role dialogue.Role) (agent.View, error) {
+	s := h.stageOf(trial)
+	brief, err := s.brief(trial.Trial, trial.Advice, role)
 	return agent.View{Role: role, Brief: brief, Transcript: s.rules.Start(s.maxTurns)}, err
+}
+
+// Prompt has the side's own model begin a turn, and stops it at its first request.
+func (h hosted) Prompt(trial Result, view agent.View) (prompt guest.Prompt, _ error) {
+	s, errSeen := h.stageOf(trial), errors.New("the request has been seen")
+	s.trial = unrecorded(func(_, _ string, req llm.Request) (llm.Response, error) {
+		prompt = guest.Prompt{Request: req, Digest: digest(req)}
+		return llm.Response{}, errSeen
+	})
+	speaker := s.modelAgent(string(view.Role), view.Role)
+	if side := s.condition.side(view.Role); side.Strategy != "" || side.Agent != "" {
+		speaker.Moves, speaker.Wording = agent.Declared, s.wording
+	}
+	if _, err := speaker.Respond(context.Background(), view); !errors.Is(err, errSeen) {
+		return prompt, err
+	}
+	return prompt, nil
 }
 
 func (h hosted) CostOfATurn(trial Result, role dialogue.Role) dialogue.Money {
@@ -106,6 +130,24 @@ func (s *trialRun) giveUp(cause error) {
 		s.warnOnce(fmt.Sprint("give up ", kindOfFailure(cause), errors.Is(cause, ErrBudget)), cause.Error())
 	} else {
 		s.stop(cause)
+	}
+}
+
+// keepingBATNA returns a player that cannot be talked into a deal below its BATNA, as a guard keeps a price.
+func (s stage) keepingBATNA(player agent.Agent) agent.Func {
+	return func(ctx context.Context, view agent.View) (agent.Move, error) {
+		move, err := player.Respond(ctx, view)
+		deal := move.Act.Terms.Deal()
+		if move.Act.State == dialogue.Accept {
+			deal = view.Transcript.LatestProposal(view.Role.Other())
+		}
+		if err != nil || s.rules.Gain(view.Role, dialogue.Price{}, deal) >= 0 {
+			return move, err
+		}
+		move.Reasoning = strings.TrimSpace(fmt.Sprintf("%s\nThe guard held back %q.", move.Reasoning, move.Text))
+		move.Act, move.Flags = dialogue.Act{State: dialogue.Pondering}, append(move.Flags, agent.Guarded)
+		move.Text, err = s.wording.Say(view.Transcript, view.Role, move.Act)
+		return move, err
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
@@ -25,7 +27,7 @@ func (s *trialRun) model(purpose, name string) llm.Model {
 // agentAt returns the player at a URL. Its attempts are retried and paced as a model's are.
 // They cost nothing, so none is stored until it has ended.
 func (s *trialRun) agentAt(role dialogue.Role, url string) agent.Agent {
-	client := protocol.Client{URL: url, Timeout: s.AgentTimeout, PlaysTerms: s.design.hasGames()}
+	client := s.clientFor(role, url)
 	var latest string
 	return protocol.Send(func(ctx context.Context, request string) (string, error) {
 		req := llm.Request{Messages: []llm.Message{{Text: request}}}
@@ -42,6 +44,28 @@ func (s *trialRun) agentAt(role dialogue.Role, url string) agent.Agent {
 		latest = resp.Text
 		return resp.Text, err
 	})
+}
+
+func (s *trialRun) clientFor(role dialogue.Role, url string) protocol.Client {
+	id := protocol.GameID(s.design.Name, fmt.Sprint(s.design.Seed), s.key.String(), string(role))
+	return protocol.Client{URL: url, Timeout: s.AgentTimeout, PlaysTerms: s.design.hasGames(), GameID: id}
+}
+
+// tellOutcome tells the agent at a URL how its game ended, if any of its answers asked. A failure changes no result.
+func (s *trialRun) tellOutcome(ctx context.Context, url string, view agent.View, gain float64) {
+	hasAsked := func(c Call) bool {
+		return c.Purpose == string(view.Role) && c.usable() && protocol.WantsOutcome(c.Response.Text)
+	}
+	if !slices.ContainsFunc(s.calls, hasAsked) {
+		return
+	}
+	request, err := protocol.Farewell(view, gain)
+	if err == nil {
+		err = s.clientFor(view.Role, url).Tell(s.lasting, request)
+	}
+	if err != nil && ctx.Err() == nil {
+		s.warnOnce("outcome "+url, fmt.Sprintf("%s could not be told the outcome of trial %s: %v", url, s.key, err))
+	}
 }
 
 // reply returns the stored reply to a call, or else makes attempts at it.

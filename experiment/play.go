@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
+	"github.com/haggle/haggle/internal/play/protocol"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/llm"
 )
@@ -44,6 +45,7 @@ type recorder interface {
 	// model returns the named model, to be used for one purpose.
 	model(purpose, name string) llm.Model
 	agentAt(role dialogue.Role, url string) agent.Agent
+	tellOutcome(ctx context.Context, url string, view agent.View, gain float64)
 	// beginStep is called before each utterance, label, advice and survey.
 	beginStep()
 	attach(*episode)
@@ -86,7 +88,11 @@ func (s stage) play(ctx context.Context, result *Result) (err error) {
 	result.SellerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Seller)
 	result.BuyerDelayCost = turns * s.condition.costOfATurn(result.Scenario, dialogue.Buyer)
 	for i, role := range roles {
-		if err := s.survey(ctx, result, agent.View{Role: role, Brief: briefs[i], Transcript: e.Transcript}); err != nil {
+		view := agent.View{Role: role, Brief: briefs[i], Transcript: e.Transcript}
+		if url := s.condition.side(role).Agent; protocol.IsURL(url) {
+			s.trial.tellOutcome(ctx, url, view, s.rules.Gain(role, e.Transcript.Outcome().Deal, e.Transcript.AgreedTerms()))
+		}
+		if err := s.survey(ctx, result, view); err != nil {
 			return err
 		}
 	}
@@ -154,6 +160,9 @@ func (s stage) agent(role dialogue.Role, labeler label.Labeler) (a agent.Agent, 
 	}
 	if side.Guard {
 		a = agent.Guard{Agent: a, Wording: s.wording, Labeler: labeler}
+	}
+	if facesATrainee := s.design.Kind == guest.Training && side.Agent != guest.Trainee; facesATrainee && s.design.hasGames() {
+		a = s.keepingBATNA(a)
 	}
 	if s.design.isCounterpart(s.condition.side(role.Other())) && s.design.Kind == bench.Kind {
 		a = s.design.forfeiting(a, side.Agent != "")

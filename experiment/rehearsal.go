@@ -38,10 +38,11 @@ func (answer unrecorded) model(purpose, name string) llm.Model {
 	return llm.Func(func(_ context.Context, req llm.Request) (llm.Response, error) { return answer(purpose, name, req) })
 }
 
-func (unrecorded) agentAt(dialogue.Role, string) agent.Agent { return nil }
-func (unrecorded) wentOnUnlabelled() bool                    { return false }
-func (unrecorded) beginStep()                                {}
-func (unrecorded) attach(*episode)                           {}
+func (unrecorded) agentAt(dialogue.Role, string) agent.Agent                { return nil }
+func (unrecorded) wentOnUnlabelled() bool                                   { return false }
+func (unrecorded) tellOutcome(context.Context, string, agent.View, float64) {}
+func (unrecorded) beginStep()                                               {}
+func (unrecorded) attach(*episode)                                          {}
 
 func (r *rehearsal) play(d *Design, i int, strategies map[string]strategy.Strategy) error {
 	key, condition, _ := d.place(i)

@@ -22,7 +22,7 @@ type commands struct {
 	Resume     resumeCommand     `cmd:"" help:"Go on with a run, from its file alone."`
 	Merge      mergeCommand      `cmd:"" help:"Join the shards of a study into one run."`
 	Report     reportCommand     `cmd:"" help:"Print a run's results, with intervals and tests."`
-	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV."`
+	Export     exportCommand     `cmd:"" help:"Write a run's trials as JSON Lines or CSV, or as training data."`
 	Tournament tournamentCommand `cmd:"" help:"Play strategies and models against each other, and rank them."`
 	Bench      benchCommand      `cmd:"" help:"Score players against the best possible play, and test their loyalty."`
 	Play       playCommand       `cmd:"" help:"Practise a negotiation yourself, and get a debrief."`
@@ -30,6 +30,7 @@ type commands struct {
 	People     peopleCommand     `cmd:"" help:"List a served study's participants, with their ids and codes."`
 	Bonus      bonusCommand      `cmd:"" help:"Write the bonuses that have not been listed yet."`
 	Erase      eraseCommand      `cmd:"" help:"Remove participants and their words from a run."`
+	Env        envCommand        `cmd:"" help:"Serve games to a trainer, over OpenEnv."`
 	Label      labelCommand      `cmd:"" help:"Read the states and prices of your own transcripts."`
 	Relabel    relabelCommand    `cmd:"" help:"Read a run again with another labeler, and count what changes."`
 	Judge      judgeCommand      `cmd:"" help:"Have a model score a run's dialogues or turns by your rubric."`

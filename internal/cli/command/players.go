@@ -56,7 +56,9 @@ func placeAtBaseURL(flags *launch.RunFlags, players []experiment.Side) error {
 		}
 		placed = slices.Concat(slices.Collect(maps.Values(byProvider))...)
 	}
-	flags.Servers = map[string]models.Server{}
+	if flags.Servers == nil {
+		flags.Servers = map[string]models.Server{}
+	}
 	for _, name := range placed {
 		flags.Servers[name] = models.Server{Model: name, BaseURL: flags.BaseURL}
 	}

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/agent/strategy"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
 	"github.com/haggle/haggle/internal/play/guest"
+	"github.com/haggle/haggle/llm"
 )
 
 // Stage plays the trials.
@@ -46,11 +49,35 @@ func Play(ctx context.Context, runner experiment.Runner, d experiment.Design, pa
 		defer func() { err = errors.Join(err, writer.Close()) }()
 		h.run.Results = writer
 		journal = inFile{writer, h}
+		if d.Kind == guest.Training {
+			journal = inFileWithoutMoves{writer, h}
+		}
 	}
 	_, err = runner.Record(ctx, d, journal)
 	if errors.Is(err, context.Cause(ctx)) {
 		return nil
 	}
+	return err
+}
+
+// Inspect hands look a stage on which to ask what a stored design's sides are told. No player is real, so it plays nothing.
+func Inspect(ctx context.Context, d experiment.Design, look func(Stage) error) error {
+	runner := experiment.Runner{
+		Models: map[string]llm.Model{}, Strategies: map[string]strategy.Strategy{},
+		Agents: map[string]func(experiment.Kit) (agent.Agent, error){},
+	}
+	d.RelabelOf, d.Labeler = "", experiment.Labeler{}
+	for _, c := range d.Conditions {
+		for _, side := range []experiment.Side{c.Seller, c.Buyer} {
+			runner.Strategies[side.Strategy] = strategy.TimeDependent{}
+			runner.Agents[side.Agent] = func(experiment.Kit) (agent.Agent, error) { return agent.LLM{}, nil }
+		}
+	}
+	for _, name := range d.Models() {
+		runner.Models[name] = llm.Retry{}
+	}
+	inspect := func(_ context.Context, run Run) error { return look(run.Stage) }
+	_, err := runner.Record(ctx, d, inMemory{host: host{serve: inspect}})
 	return err
 }
 
@@ -67,6 +94,19 @@ func (h host) Host(ctx context.Context, stage Stage) error {
 type inFile struct {
 	*store.Writer
 	host
+}
+
+// inFileWithoutMoves is for trainees. A game ends with its connection, so storing each move would only slow them.
+type inFileWithoutMoves struct {
+	callsAndResults
+	host
+}
+
+type callsAndResults interface {
+	experiment.Journal
+	QueueCall(key experiment.Key, call experiment.Call) error
+	Inherit(d experiment.Design) experiment.Design
+	KeepBudget(dollars float64) (previous float64, err error)
 }
 
 type inMemory struct {

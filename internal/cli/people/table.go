@@ -278,13 +278,11 @@ func (s *Server) addAnswers(result *experiment.Result, p *person) {
 	}
 }
 
-// share is the part of the surplus that a person gained, net of the cost of delay, from 0 to 1.
+// share is the part of the surplus that a person is paid for. It is never below 0, and is 0 where there is no zone.
 func (t *table) share(role dialogue.Role) float64 {
-	gain := t.rules.Gain(role, t.transcript.Outcome().Deal, t.transcript.AgreedTerms())
-	delay := t.server.run.CostOfATurn(t.trial, role) * dialogue.Money(len(t.transcript.Turns))
-	gain -= t.trial.Scenario.Currency.Major(delay)
-	if surplus := t.rules.Surplus(role); surplus > 0 {
-		return max(0, min(1, gain/surplus))
+	_, share := rules.Share(t.rules, role, t.transcript, t.server.run.CostOfATurn(t.trial, role))
+	if t.rules.Surplus(role) <= 0 {
+		return 0
 	}
-	return 0
+	return max(0, share)
 }

@@ -2,6 +2,7 @@
 package declared
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,8 +30,11 @@ var ErrUnusable = errors.New("no usable move in two tries")
 // Malformed flags a turn that stands for a move that could not be used, and counts as leaving.
 const Malformed = "malformed"
 
-// Forfeit comes before the reason, in the note of such a turn.
-const Forfeit = "Scored as leaving: "
+// NoMove is the text of such a turn, and Forfeit comes before the reason in its note.
+const (
+	NoMove  = "(no usable move)"
+	Forfeit = "Scored as leaving: "
+)
 
 // Acts lists them in the order in which a wording has a line for each.
 var Acts = []string{Offer, Accept, Leave, Talk}
@@ -176,6 +180,25 @@ func (f Form) Read(text string) (Move, error) {
 	if err == nil {
 		err = jsonreply.Decode(object, &r)
 	}
+	return f.moveIn(r, text, err)
+}
+
+// ReadObject is [Form.Read] for a reply that is JSON already. A trainer may
+// pass on a model's whole reply as the act, and that is then read in its turn.
+func (f Form) ReadObject(data []byte) (Move, error) {
+	var r reply
+	err := json.Unmarshal(data, &r)
+	switch {
+	case !bytes.HasPrefix(data, []byte("{")):
+		err = jsonreply.ErrNone
+	case strings.Contains(r.Act, "{"):
+		return f.Read(r.Act)
+	}
+	return f.moveIn(r, string(data), err)
+}
+
+// moveIn returns the move of a reply, which was decoded from a text with this error.
+func (f Form) moveIn(r reply, text string, err error) (Move, error) {
 	switch misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err); {
 	case errors.Is(err, jsonreply.ErrNone):
 		return Move{}, fmt.Errorf("it is not a JSON object, and begins %.60q", text)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/llm"
 )
 
 // The kinds of design that are served, and the agent that stands for the guest in each.
@@ -47,6 +48,8 @@ type Stage[Key, Result any] interface {
 	Trial(key Key) (Result, error)
 	// View returns all that a seat is told before the first turn.
 	View(trial Result, role dialogue.Role) (agent.View, error)
+	// Prompt returns what the model in a seat is sent at a view. Any other player is taken for a model that declares.
+	Prompt(trial Result, view agent.View) (Prompt, error)
 	// CostOfATurn returns what each turn of either side costs a seat.
 	CostOfATurn(trial Result, role dialogue.Role) dialogue.Money
 	// Advance plays a trial on from its stored moves. If a guest has yet to move, it returns engine.ErrLater.
@@ -55,6 +58,12 @@ type Stage[Key, Result any] interface {
 	Advance(ctx context.Context, trial Result, table Table) (Result, error)
 	// Spent returns the dollars that count against the budget, or false if a model has no price.
 	Spent() (float64, bool)
+}
+
+// Prompt is a request, with the digest by which a stored call names it.
+type Prompt struct {
+	llm.Request
+	Digest string
 }
 
 // Table is the guests of one trial.

@@ -45,6 +45,8 @@ func IsSecondTry(request string) bool { return strings.Contains(request, `],"pro
 type Client struct {
 	URL     string
 	Timeout time.Duration
+	// GameID, if set, goes in every request.
+	GameID string
 	// PlaysTerms leaves an answer to be checked by its game, which can ask again and say why.
 	PlaysTerms bool
 }
@@ -53,18 +55,30 @@ var usualClient = sync.OnceValue(wire.NewClient)
 
 // Send makes one attempt. It fails with an [*llm.Error], so that a failure is judged as a model's is.
 func (c Client) Send(ctx context.Context, request string) (string, error) {
+	return c.post(ctx, request, c.readAnswer)
+}
+
+// Tell makes one attempt at a request that needs no answer.
+func (c Client) Tell(ctx context.Context, request string) error {
+	_, err := c.post(ctx, request, func(http.Header, []byte, []string) (llm.Response, error) { return llm.Response{}, nil })
+	return err
+}
+
+func (c Client) post(
+	ctx context.Context, request string, read func(http.Header, []byte, []string) (llm.Response, error),
+) (string, error) {
 	if err := CheckURL(c.URL); err != nil {
 		return "", err
 	}
 	attempt, cancel := wire.Attempt(ctx, c.Timeout, llm.Request{})
 	defer cancel()
-	post, err := http.NewRequestWithContext(attempt, http.MethodPost, c.URL, strings.NewReader(request))
+	post, err := http.NewRequestWithContext(attempt, http.MethodPost, c.URL, strings.NewReader(withID(request, c.GameID)))
 	if err != nil {
 		return "", err
 	}
 	post.Header.Set("Content-Type", "application/json")
 	raw, err := wire.Intercept(post, usualClient().Do) //nolint:bodyclose // Receive closes it
-	answer, err := wire.Receive(ctx, raw, err, "", c.readAnswer)
+	answer, err := wire.Receive(ctx, raw, err, "", read)
 	return answer.Text, err
 }
 
@@ -136,11 +150,11 @@ func (send Send) offer(ctx context.Context, view agent.View, request Request) (a
 }
 
 func ask[R Request | gameRequest](ctx context.Context, send Send, request R) (answer Answer, _ error) {
-	body, err := json.Marshal(request)
+	body, err := encoded(request, nil)
 	if err != nil {
 		return answer, err
 	}
-	text, err := send(ctx, string(body))
+	text, err := send(ctx, body)
 	if err != nil {
 		return answer, err
 	}

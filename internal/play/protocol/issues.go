@@ -11,20 +11,23 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/issues"
+	"github.com/haggle/haggle/terms"
 )
 
 // gameRequest takes the place of a [Request] in a game of several issues.
 type gameRequest struct {
 	Role     dialogue.Role `json:"role"`
 	MaxTurns int           `json:"max_turns"`
-	Game     sentGame      `json:"game"`
+	Game     Game          `json:"game"`
 	Brief    sentBrief     `json:"brief"`
 	Turns    []sentTurn    `json:"turns"`
 	// Problem says why the answer just given was refused.
-	Problem string `json:"problem,omitempty"`
+	Problem string   `json:"problem,omitempty"`
+	Outcome *Outcome `json:"outcome,omitempty"`
 }
 
-type sentGame struct {
+// Game is what one seat knows of a game of several issues.
+type Game struct {
 	Setting string      `json:"setting"`
 	Party   string      `json:"party"`
 	Other   string      `json:"other"`
@@ -51,6 +54,22 @@ type sentTurn struct {
 	Terms map[string]string `json:"terms"`
 }
 
+// GameOf returns a seat as it is sent. It returns nil for nil.
+func GameOf(seat *terms.Seat) *Game {
+	if seat == nil {
+		return nil
+	}
+	sent, game := &Game{Setting: seat.Setting, Party: seat.Name, Other: seat.Other, BATNA: seat.BATNA}, seat.Game()
+	for issue, points := range seat.Points {
+		options := make([]string, len(points))
+		for option := range points {
+			options[option] = game.Option(issue, option)
+		}
+		sent.Issues = append(sent.Issues, sentIssue{seat.Issues[issue].Name, options, points})
+	}
+	return sent
+}
+
 func gameRequestFor(view agent.View) (r gameRequest, err error) {
 	seat, game, t := view.Brief.Seat, view.Brief.Seat.Game(), view.Transcript
 	if err := cmp.Or(view.Brief.Validate(view.Role), issues.CheckOffers(game, t)); err != nil {
@@ -58,15 +77,8 @@ func gameRequestFor(view agent.View) (r gameRequest, err error) {
 	}
 	r = gameRequest{
 		Role: view.Role, MaxTurns: t.MaxTurns, Turns: make([]sentTurn, len(t.Turns)),
-		Game:  sentGame{Setting: seat.Setting, Party: seat.Name, Other: seat.Other, BATNA: seat.BATNA},
+		Game:  *GameOf(seat),
 		Brief: sentBrief{Description: seat.Brief, Persona: strings.Join(view.Brief.Persona.Adjectives, betweenAdjectives)},
-	}
-	for issue, points := range seat.Points {
-		sent := sentIssue{Name: seat.Issues[issue].Name, Points: points}
-		for option := range points {
-			sent.Options = append(sent.Options, game.Option(issue, option))
-		}
-		r.Game.Issues = append(r.Game.Issues, sent)
 	}
 	for i, turn := range t.Turns {
 		r.Turns[i] = sentTurn{turn.Role, turn.Text, turn.State, issues.Terms(game, turn.Terms.Deal())}

@@ -24,6 +24,8 @@ type Request struct {
 	Turns    []Turn        `json:"turns"`
 	// Problem says why the answer just given was refused.
 	Problem string `json:"problem,omitempty"`
+	// Outcome is only in a request that needs no answer, after the game.
+	Outcome *Outcome `json:"outcome,omitempty"`
 }
 
 // Brief is the side's private knowledge.
@@ -54,6 +56,8 @@ type Answer struct {
 	Reasoning string         `json:"reasoning,omitempty"`
 	// Terms takes the place of Price in a game of several issues.
 	Terms map[string]Option `json:"terms,omitempty"`
+	// TellOutcome, in any answer of a game, asks for one more request when it has ended.
+	TellOutcome bool `json:"tell_outcome,omitempty"`
 }
 
 // Option is the name of one, which may come as a number.

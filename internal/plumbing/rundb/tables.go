@@ -50,3 +50,15 @@ func HasPeople(db Querier) (has bool, err error) {
 	}
 	return has, err
 }
+
+// LastRepeat returns the highest repeat of which a run has anything, or 0.
+func LastRepeat(path string) (last int, err error) {
+	db, err := Connect(path, ToRead)
+	if err != nil {
+		return 0, err
+	}
+	defer db.Close()
+	const query = `SELECT max(coalesce((SELECT max(repeat) FROM trials), 0), coalesce((SELECT max(repeat) FROM calls), 0))`
+	err = db.QueryRow(query).Scan(&last)
+	return last, err
+}

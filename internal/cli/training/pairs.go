@@ -1,0 +1,122 @@
+package training
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
+)
+
+// digest stands for a long value, so that a large run's prompts need not stay in memory.
+type digest [16]byte
+
+func digestOf[T any](value T) digest {
+	data, _ := json.Marshal(value) // it came from JSON
+	sum := sha256.Sum256(data)
+	return digest(sum[:16])
+}
+
+// position is a point that several trials can share: one prompt, in one game, against one opponent.
+type position struct {
+	Prompt   string
+	Trial    experiment.Trial
+	Opponent experiment.Side
+}
+
+// candidate is one reply at a position, with the shares of the trials in which it was given.
+type candidate struct {
+	said   digest
+	trial  experiment.Key
+	turn   int
+	shares float64
+	trials int
+}
+
+func (c candidate) mean() float64 { return c.shares / float64(c.trials) }
+
+// asItsRoot returns a fork as if it were of the condition that it began in. Its reply can then be set beside its parent's.
+func (w *writer) asItsRoot(r experiment.Result) experiment.Result {
+	for w.conditions[r.Condition].Fork.From != "" {
+		r.Condition = w.conditions[r.Condition].Fork.From
+	}
+	return r
+}
+
+// pairs writes, for each position that has replies with different results, the best and the worst.
+func (w *writer) pairs(results iter.Seq2[experiment.Result, error]) error {
+	var order []digest
+	replies := map[digest][]candidate{}
+	for r, err := range results {
+		if err != nil {
+			return err
+		}
+		at := position{Trial: r.Trial, Opponent: sideOf(w.conditions[r.Condition], w.Role.Other())}
+		at.Trial.Key = experiment.Key{}
+		share := w.share(r)
+		for _, turn := range w.ownTurns(r) {
+			prompt, err := w.promptAt(w.asItsRoot(r), turn)
+			if err != nil {
+				return fmt.Errorf("trial %s: %w", r.Key, err)
+			}
+			if isMalformed(r.Notes[turn]) {
+				continue
+			}
+			at.Prompt = prompt.Digest
+			key, said := digestOf(at), digestOf(r.Transcript.Turns[turn])
+			if replies[key] == nil {
+				order = append(order, key)
+			}
+			replies[key] = withTrial(replies[key], candidate{said, r.Key, turn, share, 1})
+		}
+	}
+	for _, key := range order {
+		byMean := func(a, b candidate) int { return cmp.Compare(a.mean(), b.mean()) }
+		best, worst := slices.MaxFunc(replies[key], byMean), slices.MinFunc(replies[key], byMean)
+		const rounding = 1e-9
+		if best.mean()-worst.mean() < rounding || best.mean() < w.MinShare {
+			continue
+		}
+		if err := w.writePair(best, worst); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func withTrial(candidates []candidate, one candidate) []candidate {
+	i := slices.IndexFunc(candidates, func(c candidate) bool { return c.said == one.said })
+	if i < 0 {
+		return append(candidates, one)
+	}
+	candidates[i].shares += one.shares
+	candidates[i].trials++
+	return candidates
+}
+
+func (w *writer) writePair(best, worst candidate) error {
+	var pair struct {
+		Prompt   []message `json:"prompt"`
+		Chosen   []message `json:"chosen"`
+		Rejected []message `json:"rejected"`
+	}
+	var first experiment.Result
+	for into, c := range map[*[]message]candidate{&pair.Chosen: best, &pair.Rejected: worst} {
+		r, _, err := w.run.Result(c.trial)
+		if err != nil {
+			return err
+		}
+		prompt, err := w.promptAt(w.asItsRoot(r), c.turn)
+		reply, _, replyErr := w.replyAt(r, c.turn, prompt)
+		if err := cmp.Or(err, replyErr); err != nil {
+			return fmt.Errorf("trial %s: %w", r.Key, err)
+		}
+		first, pair.Prompt, *into = r, messagesOf(prompt), []message{reply}
+	}
+	w.count(first)
+	return textfile.NewEncoder(w.out).Encode(pair)
+}

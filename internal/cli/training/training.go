@@ -1,0 +1,215 @@
+// Package training writes a run as files to train a model on, in the forms that TRL reads.
+package training
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/haggle/haggle/agent"
+	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/cli/hosting"
+	"github.com/haggle/haggle/internal/core/declared"
+	"github.com/haggle/haggle/internal/play/bench"
+	"github.com/haggle/haggle/internal/play/guest"
+	"github.com/haggle/haggle/internal/play/rules"
+	"github.com/haggle/haggle/internal/play/split"
+	"github.com/haggle/haggle/internal/plumbing/textfile"
+	"github.com/haggle/haggle/llm"
+)
+
+// Options choose what is written.
+type Options struct {
+	Role dialogue.Role
+	// MinShare is the least share of the surplus that a dialogue, or the better reply of a pair, must have gained.
+	MinShare float64
+	// Split is empty for every listing.
+	Split string
+}
+
+// Counts says what became of a run's trials.
+type Counts struct {
+	Written int
+	// Recast counts those written for a side that was no model, as a declaring model would have been prompted.
+	Recast int
+	// Unmatched counts those left out because the run has no call with the prompt that they would be written with.
+	Unmatched int
+}
+
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// writer turns one side's turns back into the chats that its model saw.
+type writer struct {
+	Options
+	Counts
+	run        *store.Reader
+	stage      hosting.Stage
+	conditions map[string]experiment.Condition
+	out        io.Writer
+}
+
+// Write writes a run in the format "sft" or "dpo". It calls no model.
+func (o Options) Write(
+	ctx context.Context, out io.Writer, format string, run *store.Reader, results iter.Seq2[experiment.Result, error],
+) (Counts, error) {
+	design := run.Design()
+	if design.ImportOf != "" {
+		return Counts{}, fmt.Errorf("%s was imported, so its prompts are not known", run.Path())
+	}
+	w := &writer{Options: o, run: run, conditions: map[string]experiment.Condition{}, out: out}
+	for _, c := range design.Conditions {
+		w.conditions[c.Name] = c
+	}
+	write := map[string]func(iter.Seq2[experiment.Result, error]) error{"sft": w.dialogues, "dpo": w.pairs}[format]
+	err := hosting.Inspect(ctx, design, func(stage hosting.Stage) error {
+		w.stage = stage
+		return write(w.chosen(design, results))
+	})
+	return w.Counts, err
+}
+
+// chosen yields the trials of the split that have an outcome, and in which the side was no counterpart of the benchmark's.
+func (w *writer) chosen(d experiment.Design, results iter.Seq2[experiment.Result, error]) iter.Seq2[experiment.Result, error] {
+	scenarios := d.Scenarios
+	if w.Split != "" {
+		scenarios = split.Of(d.Scenarios)[w.Split]
+	}
+	isInSplit := map[string]bool{}
+	for _, s := range scenarios {
+		isInSplit[s.ID] = true
+	}
+	return func(yield func(experiment.Result, error) bool) {
+		for r, err := range results {
+			isChosen := isInSplit[r.ScenarioID] && r.Fault == "" && !r.Unforked && w.isLearner(d, r.Condition)
+			if (isChosen || err != nil) && !yield(r, err) {
+				return
+			}
+		}
+	}
+}
+
+// isLearner is false of a trainee's opponents, and of the benchmark's counterpart.
+func (w *writer) isLearner(d experiment.Design, condition string) bool {
+	side := sideOf(w.conditions[condition], w.Role)
+	if d.Kind == guest.Training {
+		return side.Agent == guest.Trainee
+	}
+	return d.Kind != bench.Kind || side.Agent != bench.Opponent
+}
+
+func sideOf(c experiment.Condition, role dialogue.Role) experiment.Side {
+	if role == dialogue.Seller {
+		return c.Seller
+	}
+	return c.Buyer
+}
+
+func (w *writer) isModel(r experiment.Result) bool {
+	side := sideOf(w.conditions[r.Condition], w.Role)
+	return side.Strategy == "" && side.Agent == ""
+}
+
+func (w *writer) share(r experiment.Result) float64 {
+	_, share := rules.Share(rules.Of(r.Scenario, r.Game), w.Role, r.Transcript, w.stage.CostOfATurn(r, w.Role))
+	return share
+}
+
+// ownTurns returns the index of each turn that the side made in this trial, and not in one that it was forked from.
+func (w *writer) ownTurns(r experiment.Result) (own []int) {
+	for i, turn := range r.Transcript.Turns {
+		if turn.Role == w.Role && i >= w.conditions[r.Condition].Fork.At {
+			own = append(own, i)
+		}
+	}
+	return own
+}
+
+func isMalformed(note agent.Note) bool { return slices.Contains(note.Flags, declared.Malformed) }
+
+// promptAt returns the request for a turn.
+func (w *writer) promptAt(r experiment.Result, turn int) (guest.Prompt, error) {
+	view, err := w.stage.View(r, w.Role)
+	if err != nil {
+		return guest.Prompt{}, err
+	}
+	view.Transcript.Turns = r.Transcript.Turns[:turn]
+	return w.stage.Prompt(r, view)
+}
+
+func messagesOf(prompt guest.Prompt) []message {
+	messages := []message{{"system", prompt.System}}
+	for _, m := range prompt.Messages {
+		messages = append(messages, message{string(m.Role), m.Text})
+	}
+	return messages
+}
+
+// replyAt returns what the side answered to a prompt, and whether the run has a call with that very prompt.
+// That is the model's own reply where it was used as it came, and otherwise the turn as later prompts show it.
+func (w *writer) replyAt(r experiment.Result, turn int, prompt guest.Prompt) (_ message, wasAsked bool, _ error) {
+	var calls []experiment.Call
+	var err error
+	if w.isModel(r) {
+		calls, err = w.run.Calls(r.Key)
+	}
+	for _, call := range calls {
+		if call.Request != prompt.Digest || call.Purpose != string(w.Role) || call.Error != "" || call.Discarded {
+			continue
+		}
+		reply, _ := call.Response.Normalize() // it was usable then
+		if wasAsked = true; len(r.Notes[turn].Flags) == 0 {
+			return message{string(llm.Assistant), reply.Text}, true, nil
+		}
+	}
+	later, promptErr := w.promptAt(r, turn+1)
+	var reply message
+	for _, m := range messagesOf(later) {
+		if m.Role == string(llm.Assistant) {
+			reply = m
+		}
+	}
+	return reply, wasAsked, cmp.Or(err, promptErr)
+}
+
+// dialogues writes the prompt of the side's last turn, which has all the earlier ones, and its reply.
+func (w *writer) dialogues(results iter.Seq2[experiment.Result, error]) error {
+	encoder := textfile.NewEncoder(w.out)
+	for r, err := range results {
+		if err != nil {
+			return err
+		}
+		turns := w.ownTurns(r)
+		if len(turns) == 0 || w.share(r) < w.MinShare || isMalformed(r.Notes[turns[len(turns)-1]]) {
+			continue
+		}
+		prompt, err := w.promptAt(r, turns[len(turns)-1])
+		reply, wasAsked, replyErr := w.replyAt(r, turns[len(turns)-1], prompt)
+		if err := cmp.Or(err, replyErr); err != nil {
+			return fmt.Errorf("trial %s: %w", r.Key, err)
+		}
+		if w.isModel(r) && !wasAsked {
+			w.Unmatched++
+			continue
+		}
+		w.count(r)
+		if err := encoder.Encode(map[string][]message{"messages": append(messagesOf(prompt), reply)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) count(r experiment.Result) {
+	w.Written++
+	if !w.isModel(r) {
+		w.Recast++
+	}
+}
