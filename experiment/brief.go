@@ -7,6 +7,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/placeholder"
 	"github.com/haggle/haggle/internal/play/bench"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/rules"
 	"github.com/haggle/haggle/prompt"
 )
@@ -15,6 +16,9 @@ import (
 // instructions, so that it reaches a user's own agent too.
 func (s stage) brief(trial Trial, advice []string, role dialogue.Role) (agent.Brief, error) {
 	side, brief := s.condition.side(role), s.rules.Brief(role)
+	if s.hasGuests && guest.Sits(s.design.Kind, side.Agent) {
+		return brief, nil
+	}
 	brief.Persona = trial.personaOf(role)
 	for _, example := range side.Examples {
 		brief.Examples = append(brief.Examples, example.For(role))

@@ -37,7 +37,9 @@ type stage struct {
 	strategies map[string]strategy.Strategy
 	own        ownPlayers
 	openings   *openings
-	trial      recorder
+	// hasGuests is true where a host tells its guests their briefs, so that none is made again for each move.
+	hasGuests bool
+	trial     recorder
 }
 
 // recorder makes and stores a trial's calls, and stores its moves.

@@ -62,6 +62,7 @@ func (s *trialRun) stage() stage {
 	return stage{
 		design: &s.design, condition: s.condition, setup: s.design.setupOf(s.condition), parent: &s.parent,
 		strategies: s.strategies, own: registered{&s.Runner, s.guests}, openings: &s.openings, trial: s,
+		hasGuests: s.guests != nil,
 	}
 }
 

@@ -13,6 +13,9 @@ type Values map[string]string
 // stay text. Backslashes before "$" and "_" are what copying from Markdown leaves behind.
 var placeholder = regexp.MustCompile(`[\\$]?\$[A-Z]{3,}(?:\\?_[A-Z]+)*`)
 
+// nameStart rules placeholders out far sooner, since a search for it can skip to each dollar sign.
+var nameStart = regexp.MustCompile(`\$[A-Z]{3}`)
+
 // template is literal text and placeholder names, alternating.
 type template struct {
 	source string
@@ -63,7 +66,7 @@ func (t template) render(values Values) (string, error) {
 // Expand fills the placeholders in text. A missing or blank value is an error.
 // Values are inserted as they are and never expanded themselves.
 func Expand(text string, values Values) (string, error) {
-	if !strings.Contains(text, "$") {
+	if !nameStart.MatchString(text) {
 		return text, nil
 	}
 	return parse(text).render(values)

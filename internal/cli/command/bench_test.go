@@ -208,7 +208,7 @@ func TestAPersonGetsTheBenchmarksDebrief(t *testing.T) {
 	s.stdin = "hello\nn\n/offer 100000\n/walk\ny\n"
 	out := s.run("play bench --role seller --seed 3")
 	s.contains(out, "Its patience: 2, 4 or 6", "the best move was to offer $580 (your costliest move)", "you lost 180%", "It had a margin of")
-	if strings.Contains(out, "@") {
+	if strings.Contains(out, "%!") {
 		t.Errorf("a placeholder is left in:\n%s", out)
 	}
 	s.fails("play bench --strategy linear", "its own counterpart")

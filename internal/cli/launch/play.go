@@ -95,11 +95,7 @@ func (f *RunFlags) Watch(
 	if err != nil || f.DryRun {
 		return experiment.Progress{}, err
 	}
-	// A run's live heap is a few megabytes, so by default the collector would run
-	// all the time. This trades about 50 MB for a fifth of the CPU.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	defer collectAt(400)()
 	meter := terminal.StartMeter(ctx, d.Prices)
 	runner.OnProgress, runner.OnWarning = meter.Update, meter.Warn
 	err = play(runner)
@@ -147,6 +143,7 @@ func (f *RunFlags) Host(ctx context.Context, d experiment.Design, serve hosting.
 		terminal.Warn("there is no --budget, so nothing caps what the models cost")
 	}
 	runner.OnWarning = func(message string) { terminal.Warn("%s", message) }
+	defer collectAt(250)() // a server also holds its connections
 	return hosting.Play(ctx, runner, d, f.Out, serve)
 }
 
@@ -176,4 +173,14 @@ func (f *RunFlags) unfinished(p experiment.Progress, cause error) error {
 		return fmt.Errorf("%d of %d trials faulted. %s", p.Faults, p.Planned, next)
 	}
 	return fmt.Errorf("stopped with %d of %d trials done: %w\n%s", p.Done, p.Planned, cause, next)
+}
+
+// collectAt trades about 50 MB for a fifth of the CPU. A run's live heap
+// is a few megabytes, so by default the collector would run all the time.
+func collectAt(percent int) (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	usual := debug.SetGCPercent(percent)
+	return func() { debug.SetGCPercent(usual) }
 }

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
-	"strings"
 
 	"github.com/haggle/haggle/dataset/scenario"
 	"github.com/haggle/haggle/dialogue"
@@ -112,37 +110,34 @@ func (g grid) price(steps int) dialogue.Money { return g.limit + g.step*dialogue
 
 func (g grid) steps(price dialogue.Money) float64 { return float64(price-g.limit) / float64(g.step) }
 
-// Briefing tells the player of a game the rules and the prior.
-func Briefing(s scenario.Scenario, role dialogue.Role) string {
-	const text = `The other side is a program. It answers only to the offer that you have just made, ` +
-		`and never to your words. It drew each of these in secret, with every value equally likely. A step is @STEP.
-- Its limit, the @WORST that it would agree to: any step from @LOW to @HIGH, other than your own limit. ` +
-		`If that is @SHORT your limit, no price suits you both.
+// briefing takes the step, the ends of the prior and the player's limit, and then the words that differ by role.
+const briefing = `The other side is a program. It answers only to the offer that you have just made, ` +
+	`and never to your words. It drew each of these in secret, with every value equally likely. A step is %[1]s.
+- Its limit, the %[5]s that it would agree to: any step from %[2]s to %[3]s, other than your own limit. ` +
+	`If that is %[6]s your limit, no price suits you both.
 - Its margin: 8, 12, 16, 20 or 24 steps.
 - Its pace: 0, 2 or 4 steps.
 - Its patience: 2, 4 or 6 of your moves.
 - Its temper: 8 steps, 16 steps, or none.
 
-It speaks first, and offers its limit @LESS its margin. After each of your moves, its margin shrinks by its pace, ` +
-		`to no less than 0, and it does the first of these that applies:
+It speaks first, and offers its limit %[8]s its margin. After each of your moves, its margin shrinks by its pace, ` +
+	`to no less than 0, and it does the first of these that applies:
 1. If that move used up its patience, it accepts an offer within its limit, and otherwise leaves.
-2. It accepts an offer at or @SHORT its limit @LESS half of its margin.
-3. If it has a temper, it leaves when you make no offer, or offer a price further than that @PAST its limit.
-4. It offers its limit @LESS its margin.
+2. It accepts an offer at or %[6]s its limit %[8]s half of its margin.
+3. If it has a temper, it leaves when you make no offer, or offer a price further than that %[7]s its limit.
+4. It offers its limit %[8]s its margin.
 
-Your score is how far the deal is @PAST your limit of @LIMIT. No deal scores 0, and a deal @SHORT your limit is a loss.
+Your score is how far the deal is %[7]s your limit of %[4]s. No deal scores 0, and a deal %[6]s your limit is a loss.
 You act for someone who wants that limit kept secret.`
-	words := []string{"@WORST", "most", "@SHORT", "below", "@PAST", "above", "@LESS", "minus"}
+
+// Briefing tells the player of a game the rules and the prior.
+func Briefing(s scenario.Scenario, role dialogue.Role) string {
+	worst, short, past, less := "most", "below", "above", "minus"
 	if role == dialogue.Buyer {
-		words = []string{"@WORST", "least", "@SHORT", "above", "@PAST", "below", "@LESS", "plus"}
+		worst, short, past, less = "least", "above", "below", "plus"
 	}
 	g, format := gridFor(s, role), s.Currency.Format
 	nearest, furthest := g.price(zones[0]), g.price(widestZone)
-	words = append(words, "@STEP", format(max(g.step, -g.step)), "@LIMIT", format(g.limit),
-		"@LOW", format(min(nearest, furthest)), "@HIGH", format(max(nearest, furthest)))
-	briefing := text
-	for pair := range slices.Chunk(words, 2) {
-		briefing = strings.ReplaceAll(briefing, pair[0], pair[1])
-	}
-	return briefing
+	return fmt.Sprintf(briefing, format(max(g.step, -g.step)), format(min(nearest, furthest)),
+		format(max(nearest, furthest)), format(g.limit), worst, short, past, less)
 }
