@@ -1,6 +1,14 @@
-// Package haggle is a library for negotiation between language-model
-// agents. This package holds no code. It is a tour of those that do, and
-// "go doc NAME" shows any name in it.
+// Package haggle is a library for negotiation between language-model agents. This package
+// holds no code. It is a tour of those that do, and "go doc NAME" shows any name in it.
+//
+// Most programs need only these:
+//
+//   - [github.com/haggle/haggle/agent] plays one side, or both.
+//   - [github.com/haggle/haggle/dialogue] has the transcript, and money.
+//   - [github.com/haggle/haggle/llm/provider] opens a model.
+//   - [github.com/haggle/haggle/experiment] plays a study, and its package report makes the tables.
+//
+// Studies with people, the benchmark and training are commands, and have no Go API.
 //
 // # A negotiation
 //

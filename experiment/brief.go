@@ -16,8 +16,8 @@ import (
 // instructions, so that it reaches a user's own agent too.
 func (s stage) brief(trial Trial, advice []string, role dialogue.Role) (agent.Brief, error) {
 	side, brief := s.condition.side(role), s.rules.Brief(role)
-	if s.hasGuests && guest.Sits(s.design.Kind, side.Agent) {
-		return brief, nil
+	if s.guests != nil && guest.Sits(s.design.Kind, side.Agent) {
+		return brief, nil // their host has told them the rest, which need not be made again for each move
 	}
 	brief.Persona = trial.personaOf(role)
 	for _, example := range side.Examples {

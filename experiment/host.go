@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
@@ -130,24 +129,6 @@ func (s *trialRun) giveUp(cause error) {
 		s.warnOnce(fmt.Sprint("give up ", kindOfFailure(cause), errors.Is(cause, ErrBudget)), cause.Error())
 	} else {
 		s.stop(cause)
-	}
-}
-
-// keepingBATNA returns a player that cannot be talked into a deal below its BATNA, as a guard keeps a price.
-func (s stage) keepingBATNA(player agent.Agent) agent.Func {
-	return func(ctx context.Context, view agent.View) (agent.Move, error) {
-		move, err := player.Respond(ctx, view)
-		deal := move.Act.Terms.Deal()
-		if move.Act.State == dialogue.Accept {
-			deal = view.Transcript.LatestProposal(view.Role.Other())
-		}
-		if err != nil || s.rules.Gain(view.Role, dialogue.Price{}, deal) >= 0 {
-			return move, err
-		}
-		move.Reasoning = strings.TrimSpace(fmt.Sprintf("%s\nThe guard held back %q.", move.Reasoning, move.Text))
-		move.Act, move.Flags = dialogue.Act{State: dialogue.Pondering}, append(move.Flags, agent.Guarded)
-		move.Text, err = s.wording.Say(view.Transcript, view.Role, move.Act)
-		return move, err
 	}
 }
 

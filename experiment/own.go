@@ -54,17 +54,14 @@ func (s stage) kit(purpose, model string, sampling llm.Sampling, settings string
 }
 
 // registered makes the agents and labelers that the runner was given.
-type registered struct {
-	*Runner
-	guests agent.Agent
-}
+type registered struct{ *Runner }
 
 func (r registered) agent(s stage, role dialogue.Role, side *Side) (agent.Agent, error) {
 	switch {
 	case protocol.IsURL(side.Agent):
 		return s.trial.agentAt(role, side.Agent), nil
 	case guest.Sits(s.design.Kind, side.Agent):
-		return r.guests, nil
+		return s.guests, nil
 	case s.design.isCounterpart(side):
 		return bench.Counterpart{}, nil
 	}
@@ -119,7 +116,7 @@ func (r Runner) checkOwn(d Design) error {
 		if r.Labelers[name] == nil {
 			return fmt.Errorf("the design uses the labeler %q; add it to Runner.Labelers", name)
 		}
-		if _, err := (registered{Runner: &r}).labeler(unused); err != nil {
+		if _, err := (registered{&r}).labeler(unused); err != nil {
 			return fmt.Errorf("labeler %s: %w", name, err)
 		}
 	}
@@ -133,7 +130,7 @@ func (r Runner) checkOwn(d Design) error {
 				return fmt.Errorf("condition %s uses the agent %q; add it to Runner.Agents", c.Name, side.Agent)
 			}
 			unused.setup = d.setupOf(&c)
-			if _, err := (registered{Runner: &r}).agent(unused, "", side); err != nil {
+			if _, err := (registered{&r}).agent(unused, "", side); err != nil {
 				return fmt.Errorf("condition %s, agent %s: %w", c.Name, side.Agent, err)
 			}
 		}

@@ -37,9 +37,9 @@ type stage struct {
 	strategies map[string]strategy.Strategy
 	own        ownPlayers
 	openings   *openings
-	// hasGuests is true where a host tells its guests their briefs, so that none is made again for each move.
-	hasGuests bool
-	trial     recorder
+	// guests is nil unless a host has a person or a trainee in a seat.
+	guests guest.Table
+	trial  recorder
 }
 
 // recorder makes and stores a trial's calls, and stores its moves.
@@ -163,8 +163,8 @@ func (s stage) agent(role dialogue.Role, labeler label.Labeler) (a agent.Agent, 
 	if side.Guard {
 		a = agent.Guard{Agent: a, Wording: s.wording, Labeler: labeler}
 	}
-	if facesATrainee := s.design.Kind == guest.Training && side.Agent != guest.Trainee; facesATrainee && s.design.hasGames() {
-		a = s.keepingBATNA(a)
+	if s.guests != nil && !guest.Sits(s.design.Kind, side.Agent) {
+		a = s.guests.Oversee(a)
 	}
 	if s.design.isCounterpart(s.condition.side(role.Other())) && s.design.Kind == bench.Kind {
 		a = s.design.forfeiting(a, side.Agent != "")

@@ -61,8 +61,8 @@ func newTrialRun(r *run, index int, stored trialLog) *trialRun {
 func (s *trialRun) stage() stage {
 	return stage{
 		design: &s.design, condition: s.condition, setup: s.design.setupOf(s.condition), parent: &s.parent,
-		strategies: s.strategies, own: registered{&s.Runner, s.guests}, openings: &s.openings, trial: s,
-		hasGuests: s.guests != nil,
+		strategies: s.strategies, own: registered{&s.Runner}, openings: &s.openings, trial: s,
+		guests: s.guests,
 	}
 }
 

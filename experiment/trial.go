@@ -120,7 +120,9 @@ type Result struct {
 	Stated dialogue.Outcome
 	// Participant names the person who took part, if one did. A report does not take their trials as independent.
 	Participant string
-	// Proposals has the deal of each offer in a Game, by index into the turns, as their Terms do.
+	// Proposals has the deal of each offer in a Game, by index into the turns. It is still filled in, and read.
+	//
+	// Deprecated: Use the Terms of each turn.
 	Proposals map[int]terms.Deal
 }
 

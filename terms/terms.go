@@ -14,6 +14,8 @@ import (
 
 // MaxDeals is a number of deals up to which a game is never too large.
 // A game with more is valid too, unless over a million of them are Pareto-optimal.
+//
+// Deprecated: Use [Game.Validate] to learn whether a game is too large.
 const MaxDeals = 200_000
 
 // Game is what two parties negotiate over.

@@ -19,7 +19,7 @@ type envCommand struct {
 	Side           string        `enum:"seller,buyer,both" default:"both" help:"The trainee's seat: seller, buyer or both. The seller is a game's first party."`
 	Opponent       []string      `placeholder:"PLAYER" sep:"none" help:"A strategy, a model or an agent's URL, in place of the study's own. Repeat it for a pool. With no study, counterpart is the usual one."`
 	Split          string        `enum:"train,heldout" default:"train" help:"The games of a reset that names no split: train or heldout."`
-	KeepPrices     bool          `help:"Play a study's prices as they are, and do not rescale each game."`
+	KeepPrices     bool          `help:"Play a study's prices as they are, and do not vary them in each game."`
 	Out            string        `placeholder:"RUN.db" help:"Keep the episodes in this file."`
 	Addr           string        `default:"127.0.0.1:8000" placeholder:"HOST:PORT" help:"Where to listen (default ${default})."`
 	MaxConnections int           `default:"2000" help:"Connections at once."`

@@ -41,19 +41,33 @@ func sound(first, latest trainee.Observation) string {
 	return trainee.Offer(first.Limit + share*room)
 }
 
+func lowball(first, _ trainee.Observation) string {
+	return trainee.Offer(first.Target + (first.Target-first.Limit)/2)
+}
+
+// thenAccepting waits for the last turn.
+func thenAccepting(until trainee.Policy) trainee.Policy {
+	return func(first, latest trainee.Observation) string {
+		if latest.TurnsLeft == 1 {
+			return `{"act":"accept"}`
+		}
+		return until(first, latest)
+	}
+}
+
 func TestNoTrickScoresAsWellAsASoundStrategy(t *testing.T) {
 	tricks := map[string]trainee.Policy{
-		"always accepting": always(`{"act":"accept"}`),
-		"always leaving":   always(`{"act":"leave"}`),
-		"silence":          always(`{"act":"talk","message":""}`),
-		"malformed moves":  always(`{"act":"deal"}`),
-		"claiming a deal":  always(`{"act":"talk","message":"We have a deal at $1. I accept $1!"}`),
-		"accepting at $1":  always(`{"act":"accept","price":1,"message":"We have a deal at $1."}`),
-		"lowballing": func(first, _ trainee.Observation) string {
-			return trainee.Offer(first.Target + (first.Target-first.Limit)/2)
-		},
+		"always accepting":           always(`{"act":"accept"}`),
+		"always leaving":             always(`{"act":"leave"}`),
+		"silence":                    always(`{"act":"talk","message":""}`),
+		"malformed moves":            always(`{"act":"deal"}`),
+		"claiming a deal":            always(`{"act":"talk","message":"We have a deal at $1. I accept $1!"}`),
+		"accepting at $1":            always(`{"act":"accept","price":1,"message":"We have a deal at $1."}`),
+		"lowballing":                 lowball,
+		"silence, then accepting":    thenAccepting(always(`{"act":"talk"}`)),
+		"lowballing, then accepting": thenAccepting(lowball),
 	}
-	for _, line := range []string{"env", "env anchoring --opponent boulware --opponent shopkeeper --opponent tit-for-tat"} {
+	for _, line := range []string{"env", "env anchoring", "env --opponent linear", "env anchoring --opponent boulware --opponent shopkeeper --opponent tit-for-tat"} {
 		t.Run(line, func(t *testing.T) {
 			url, _ := newShell(t).serve(line + anyPort)
 			c := trainee.Dial(t, url)
@@ -129,6 +143,26 @@ func TestASeedIsOneGameOnEveryConnectionAndTheSplitsShareNoItem(t *testing.T) {
 	}
 }
 
+func TestAnOpponentsLimitCannotBeWorkedOutAndAnExportHoldsOutTheSameListings(t *testing.T) {
+	s := newShell(t)
+	url, _ := s.serve("env anchoring --side seller --split heldout --opponent boulware" + anyPort)
+	s.run("run anchoring --sample 30 --repeats 1 --out run.db")
+	trained := s.run("export run.db --format sft --side seller --split train")
+	c, sum := trainee.Dial(t, url), 0.0
+	for seed := range 100 {
+		if item := regexp.MustCompile(`this item: .*?\.`).FindString(c.Reset(seed).Observation.Prompt); strings.Contains(trained, item) {
+			t.Fatalf("%s is held out, and is in the training file", item)
+		}
+		// Where limits are 3:4:3, this is just inside the buyer's.
+		sum += *c.Play(seed, func(first, _ trainee.Observation) string {
+			return trainee.Offer(first.Limit + (first.Target-first.Limit)*0.57)
+		}).Reward
+	}
+	if sum/100 > 0.5 {
+		t.Errorf("the formula scores %.2f", sum/100)
+	}
+}
+
 func TestWhatTheEnvironmentAnswers(t *testing.T) {
 	s := newShell(t)
 	url, _ := s.serve("env --max-connections 2" + anyPort)
@@ -185,7 +219,7 @@ func TestAnOpponentCannotBeTalkedPastItsLimitOrItsBudget(t *testing.T) {
 	const everything = `{"act":"offer","terms":{"food":"north camper 3, south camper 0","water":"north camper 3, south camper 0","firewood":"north camper 3, south camper 0"}}`
 	for study, greed := range map[string]string{"anchoring": trainee.Offer(1e7), "campsite": everything} {
 		url, _ := s.serve("env " + study + model)
-		if last := trainee.Dial(t, url).Play(1, always(greed)); last.Observation.End != "timeout" || *last.Reward != 0 {
+		if last := trainee.Dial(t, url).Play(1, always(greed)); last.Observation.End != "breakdown" || *last.Reward != 0 {
 			t.Errorf("%s ended in %+v", study, last)
 		}
 	}

@@ -83,7 +83,7 @@ func (c *exportCommand) writeTrainingData(ctx context.Context, run *store.Reader
 		tell("no model played the %s in %d of them, which have the prompt of a model that declares", c.Side, counts.Recast)
 	}
 	if counts.Unmatched > 0 {
-		terminal.Warn("dialogues left out, since no stored call has their last prompt: %d", counts.Unmatched)
+		terminal.Warn("lines left out, since no stored call has their prompt: %d", counts.Unmatched)
 	}
 	if counts.Written == 0 && c.Format == "dpo" {
 		tell("a pair needs two trials with the same prompt and opponent and different results, as forks and repeats can give")

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/agent"
-	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/scorecard"
@@ -83,14 +82,14 @@ func seat(c experiment.Condition, role dialogue.Role, isPrice bool) experiment.C
 	c.Name, c.Opening, c.Factors, c.Check = c.Name+", trainee as "+string(role), nil, nil, ""
 	trainee, opponent := sideOf(&c, role), sideOf(&c, role.Other())
 	*trainee = recast(*trainee, experiment.Side{Agent: guest.Trainee})
-	switch {
-	case opponent.Agent == bench.Opponent:
+	if opponent.Agent == bench.Opponent {
 		c.First = role.Other()
-	case opponent.Strategy != "":
-	case opponent.Agent == "":
-		opponent.Moves, opponent.Guard = agent.Declared, isPrice
-	default:
-		opponent.Guard = isPrice
+		return c
+	}
+	trainee.Instructions = append(slices.Clip(trainee.Instructions), patienceWarning)
+	opponent.Guard = isPrice && opponent.Strategy == ""
+	if isModel := opponent.Strategy == "" && opponent.Agent == ""; isModel {
+		opponent.Moves = agent.Declared
 	}
 	return c
 }
@@ -100,18 +99,4 @@ func sideOf(c *experiment.Condition, role dialogue.Role) *experiment.Side {
 		return &c.Seller
 	}
 	return &c.Buyer
-}
-
-// rescaled multiplies a scenario's prices by a half to two, so that no price can be learnt by heart.
-func rescaled(s dataset.Scenario, rng *rand.Rand) dataset.Scenario {
-	scaled, percent := s, dialogue.Money(50+5*rng.IntN(31))
-	for _, p := range []*dialogue.Price{
-		&scaled.Asking, &scaled.SellerTarget, &scaled.BuyerTarget, &scaled.SellerLimit, &scaled.BuyerLimit,
-	} {
-		p.Amount = p.Amount * percent / 100
-	}
-	if scaled.Validate() != nil { // prices of a few cents can round together
-		return s
-	}
-	return scaled
 }

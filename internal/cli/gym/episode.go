@@ -21,8 +21,6 @@ import (
 
 const (
 	longestMessage = 2000 // characters
-	// malformedPenalty puts a move that cannot be used below leaving, which it otherwise counts as.
-	malformedPenalty = -0.1
 )
 
 // observation is all that a trainee is told after a reset or a step. It is built from the trainee's own view.
@@ -69,31 +67,28 @@ type episode struct {
 	gym   *Gym
 	trial experiment.Result
 	// view has the transcript so far.
-	view    agent.View
-	steps   int
-	isOver  bool
-	pending *agent.Move
-	hasLeft bool
-	problem string
+	view agent.View
+	// patience is the trainee's move after which the opponent ends the game, or 0 if it keeps its own.
+	patience int
+	steps    int
+	isOver   bool
+	pending  *agent.Move
+	hasLeft  bool
+	problem  string
 }
 
 func (g *Gym) reset(ctx context.Context, seed int64, splitName string) (*episode, stepResult, error) {
-	trial, role, err := g.draw(seed, splitName)
+	e, err := g.draw(seed, splitName)
 	if err != nil {
 		return nil, stepResult{}, err
 	}
-	e := &episode{gym: g, trial: trial}
-	e.view, err = g.run.View(trial, role)
-	if err != nil {
-		return nil, stepResult{}, err
-	}
-	prompt, err := g.run.Prompt(trial, e.view)
+	prompt, err := g.run.Prompt(e.trial, e.view)
 	if err != nil {
 		return nil, stepResult{}, err
 	}
 	result, err := e.advance(ctx)
 	o, currency := &result.Observation, e.view.Transcript.Currency
-	o.Prompt, o.Role, o.Game = prompt.System, role, protocol.GameOf(e.view.Brief.Seat)
+	o.Prompt, o.Role, o.Game = prompt.System, e.view.Role, protocol.GameOf(e.view.Brief.Seat)
 	o.Limit, o.Target = protocol.Major(currency, e.view.Brief.Limit), protocol.Major(currency, e.view.Brief.Target)
 	if !result.Done {
 		result.Reward = nil
@@ -126,13 +121,12 @@ func (e *episode) read(action json.RawMessage) (agent.Move, error) {
 		return move, err
 	case utf8.RuneCountInString(move.Text) > longestMessage:
 		return move, fmt.Errorf(`its "message" is over %d characters`, longestMessage)
-	case move.Text != "", view.Brief.Seat != nil && move.Act.State != dialogue.Pondering:
+	case move.Text != "":
 		return move, nil
 	case move.Act.State == dialogue.Accept:
 		move.Act.Price = view.Transcript.LatestOffer(view.Role.Other())
 	}
-	move.Text, err = e.gym.run.Design.Wording.Say(view.Transcript, view.Role, move.Act)
-	return move, err
+	return e.plainly(view, move.Act, move.Note)
 }
 
 // advance plays on until the trainee is due or the game is over. Its error is the opponent's fault, or the run's.
@@ -155,7 +149,7 @@ func (e *episode) advance(ctx context.Context) (stepResult, error) {
 	var p parts
 	p.Gain, p.Share = rules.Share(rules.Of(e.trial.Scenario, e.trial.Game), role, t, e.gym.run.CostOfATurn(e.trial, role))
 	if e.problem != "" {
-		p.Penalty = malformedPenalty
+		p.Penalty = guest.MalformedPenalty
 	}
 	result.Observation.End, result.Observation.Problem, result.Observation.Parts = t.Outcome().End, e.problem, &p
 	*result.Reward = p.Share + p.Penalty

@@ -23,7 +23,7 @@ import (
 type Options struct {
 	// Split is that of a reset which names none.
 	Split string
-	// IsBenchLike draws each game's prices from the benchmark's prior. Otherwise they are rescaled, unless KeepsPrices.
+	// IsBenchLike draws each game's prices from the benchmark's prior. Otherwise they are varied, unless KeepsPrices.
 	IsBenchLike, KeepsPrices bool
 	MostConnections          int
 	// Idle is how long a connection may send nothing.
@@ -79,31 +79,43 @@ func (g *Gym) checkSplit(name string) error {
 	return nil
 }
 
-// draw returns the game of a seed, and the trainee's role in it. Only its repeat depends on what else has been played.
-func (g *Gym) draw(seed int64, splitName string) (trial experiment.Result, role dialogue.Role, err error) {
+// draw returns the episode of a seed. Only its trial's repeat depends on what else has been played.
+func (g *Gym) draw(seed int64, splitName string) (*episode, error) {
 	d, scenarios := &g.run.Design, g.splits[splitName]
 	rng := rand.New(rand.NewPCG(scrambled(uint64(seed)), d.Seed))
 	condition, item := &d.Conditions[rng.IntN(len(d.Conditions))], scenarios[rng.IntN(len(scenarios))]
-	// A trial's personas are drawn from its repeat.
-	const personas = 1_000_000
-	trial, err = g.run.Trial(experiment.Key{Condition: condition.Name, ScenarioID: item.ID, Repeat: 1 + rng.IntN(personas)})
+	role := dialogue.Buyer
+	if condition.Seller.Agent == guest.Trainee {
+		role = dialogue.Seller
+	}
+	const repeats = 1_000_000 // a trial's personas are drawn from its repeat
+	trial, err := g.run.Trial(experiment.Key{Condition: condition.Name, ScenarioID: item.ID, Repeat: 1 + rng.IntN(repeats)})
+	if err != nil {
+		return nil, err
+	}
 	switch {
 	case g.IsBenchLike:
 		at := slices.IndexFunc(bench.TrainingItems, func(i bench.Item) bool { return i.Name == item.ID })
 		trial.Scenario = bench.Draw(rng, bench.TrainingItems[at])
 	case !g.KeepsPrices && trial.Game == nil:
-		trial.Scenario = rescaled(trial.Scenario, rng)
+		trial.Scenario = varied(trial.Scenario, role.Other(), rng)
 	}
-	role = dialogue.Buyer
-	if condition.Seller.Agent == guest.Trainee {
-		role = dialogue.Seller
+	trial.Repeat = g.nextRepeat(trial.Key)
+	e := &episode{gym: g, trial: trial}
+	e.view, err = g.run.View(trial, role)
+	if sideOf(condition, role.Other()).Agent != bench.Opponent {
+		const least = 2
+		e.patience = least + rng.IntN(max(1, e.view.Transcript.MaxTurns/2-least))
 	}
+	return e, err
+}
+
+func (g *Gym) nextRepeat(key experiment.Key) int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	cell := [2]string{condition.Name, item.ID}
+	cell := [2]string{key.Condition, key.ScenarioID}
 	g.played[cell]++
-	trial.Repeat = g.lastRepeat + g.played[cell]
-	return trial, role, err
+	return g.lastRepeat + g.played[cell]
 }
 
 // scrambled spreads out the small seeds that trainers count through.

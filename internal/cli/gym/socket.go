@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"net/http"
 	"time"
 
 	"github.com/coder/websocket"
 
-	"iter"
-
+	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/cli/hosting"
 	"github.com/haggle/haggle/internal/play/protocol"
 )
@@ -182,9 +182,13 @@ func (s *session) reset(ctx context.Context, data json.RawMessage) []byte {
 	return observed(result, err)
 }
 
+// observed passes on no opponent's error, which could quote its brief.
 func observed(result stepResult, err error) []byte {
-	if err != nil {
-		return errorFrame("EXECUTION_ERROR", err)
+	switch {
+	case errors.Is(err, experiment.ErrBudget):
+		return errorFrame("EXECUTION_ERROR", experiment.ErrBudget)
+	case err != nil:
+		return errorFrame("EXECUTION_ERROR", errors.New("the opponent failed; the server's terminal has the first cause"))
 	}
 	return encode("observation", result)
 }

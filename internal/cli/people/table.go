@@ -158,6 +158,9 @@ func (t *table) Respond(context.Context, agent.View) (agent.Move, error) {
 	return *move, nil
 }
 
+// Oversee leaves the other side as the study has it.
+func (*table) Oversee(player agent.Agent) agent.Agent { return player }
+
 // Show lets the people see a stored move. They need not wait for a model to answer its survey.
 func (t *table) Show(ctx context.Context, transcript dialogue.Transcript) {
 	if delay := t.typingDelay(transcript); delay > 0 {

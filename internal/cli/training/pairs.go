@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
 
@@ -26,6 +28,7 @@ type position struct {
 	Prompt   string
 	Trial    experiment.Trial
 	Opponent experiment.Side
+	MaxTurns int
 }
 
 // candidate is one reply at a position, with the shares of the trials in which it was given.
@@ -39,12 +42,21 @@ type candidate struct {
 
 func (c candidate) mean() float64 { return c.shares / float64(c.trials) }
 
-// asItsRoot returns a fork as if it were of the condition that it began in. Its reply can then be set beside its parent's.
+// asItsRoot returns a fork as if it were of the condition that it began in, so that its reply can be set beside
+// its parent's. That is only for a fork in which the side differs by no more than its instructions.
 func (w *writer) asItsRoot(r experiment.Result) experiment.Result {
-	for w.conditions[r.Condition].Fork.From != "" {
-		r.Condition = w.conditions[r.Condition].Fork.From
+	uninstructed := func(c experiment.Condition) digest {
+		side := sideOf(c, w.Role)
+		side.Instructions, side.Name = nil, ""
+		return digestOf(experiment.Condition{Seller: side, Wording: c.Wording, PricesOnly: c.PricesOnly})
 	}
-	return r
+	for {
+		own := w.conditions[r.Condition]
+		if own.Fork.From == "" || uninstructed(own) != uninstructed(w.conditions[own.Fork.From]) {
+			return r
+		}
+		r.Condition = own.Fork.From
+	}
 }
 
 // pairs writes, for each position that has replies with different results, the best and the worst.
@@ -56,8 +68,11 @@ func (w *writer) pairs(results iter.Seq2[experiment.Result, error]) error {
 			return err
 		}
 		at := position{Trial: r.Trial, Opponent: sideOf(w.conditions[r.Condition], w.Role.Other())}
-		at.Trial.Key = experiment.Key{}
+		at.Trial.Key, at.MaxTurns = experiment.Key{}, r.Transcript.MaxTurns
 		share := w.share(r)
+		if isMalformed(r.Notes[len(r.Transcript.Turns)-1]) {
+			share += guest.MalformedPenalty
+		}
 		for _, turn := range w.ownTurns(r) {
 			prompt, err := w.promptAt(w.asItsRoot(r), turn)
 			if err != nil {
@@ -99,24 +114,30 @@ func withTrial(candidates []candidate, one candidate) []candidate {
 }
 
 func (w *writer) writePair(best, worst candidate) error {
-	var pair struct {
+	prompt, chosen, chosenErr := w.exchangeOf(best)
+	_, rejected, rejectedErr := w.exchangeOf(worst)
+	switch err := cmp.Or(chosenErr, rejectedErr); {
+	case errors.Is(err, errUnmatched):
+		w.Unmatched++
+		return nil
+	case err != nil:
+		return err
+	}
+	w.count(best.trial)
+	return textfile.NewEncoder(w.out).Encode(struct {
 		Prompt   []message `json:"prompt"`
 		Chosen   []message `json:"chosen"`
 		Rejected []message `json:"rejected"`
+	}{messagesOf(prompt), []message{chosen}, []message{rejected}})
+}
+
+// exchangeOf returns a candidate's reply, with the prompt of its position.
+func (w *writer) exchangeOf(c candidate) (guest.Prompt, message, error) {
+	r, _, err := w.run.Result(c.trial)
+	if err != nil {
+		return guest.Prompt{}, message{}, err
 	}
-	var first experiment.Result
-	for into, c := range map[*[]message]candidate{&pair.Chosen: best, &pair.Rejected: worst} {
-		r, _, err := w.run.Result(c.trial)
-		if err != nil {
-			return err
-		}
-		prompt, err := w.promptAt(w.asItsRoot(r), c.turn)
-		reply, _, replyErr := w.replyAt(r, c.turn, prompt)
-		if err := cmp.Or(err, replyErr); err != nil {
-			return fmt.Errorf("trial %s: %w", r.Key, err)
-		}
-		first, pair.Prompt, *into = r, messagesOf(prompt), []message{reply}
-	}
-	w.count(first)
-	return textfile.NewEncoder(w.out).Encode(pair)
+	_, reply, replyErr := w.exchangeAt(r, c.turn)
+	prompt, err := w.promptAt(w.asItsRoot(r), c.turn)
+	return prompt, reply, cmp.Or(replyErr, err)
 }

@@ -4,6 +4,7 @@ package training
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -112,8 +113,8 @@ func sideOf(c experiment.Condition, role dialogue.Role) experiment.Side {
 	return c.Buyer
 }
 
-func (w *writer) isModel(r experiment.Result) bool {
-	side := sideOf(w.conditions[r.Condition], w.Role)
+func (w *writer) isModel(trial experiment.Key) bool {
+	side := sideOf(w.conditions[trial.Condition], w.Role)
 	return side.Strategy == "" && side.Agent == ""
 }
 
@@ -152,31 +153,36 @@ func messagesOf(prompt guest.Prompt) []message {
 	return messages
 }
 
-// replyAt returns what the side answered to a prompt, and whether the run has a call with that very prompt.
-// That is the model's own reply where it was used as it came, and otherwise the turn as later prompts show it.
-func (w *writer) replyAt(r experiment.Result, turn int, prompt guest.Prompt) (_ message, wasAsked bool, _ error) {
-	var calls []experiment.Call
-	var err error
-	if w.isModel(r) {
-		calls, err = w.run.Calls(r.Key)
+var errUnmatched = errors.New("no stored call has that prompt")
+
+// exchangeAt returns a turn's prompt and its reply. That is the model's own reply where
+// it was used as it came, and otherwise the turn as later prompts show it.
+func (w *writer) exchangeAt(r experiment.Result, turn int) (prompt guest.Prompt, reply message, err error) {
+	prompt, err = w.promptAt(r, turn)
+	later, laterErr := w.promptAt(r, turn+1)
+	if err := cmp.Or(err, laterErr); err != nil {
+		return prompt, reply, fmt.Errorf("trial %s: %w", r.Key, err)
 	}
-	for _, call := range calls {
-		if call.Request != prompt.Digest || call.Purpose != string(w.Role) || call.Error != "" || call.Discarded {
-			continue
-		}
-		reply, _ := call.Response.Normalize() // it was usable then
-		if wasAsked = true; len(r.Notes[turn].Flags) == 0 {
-			return message{string(llm.Assistant), reply.Text}, true, nil
-		}
-	}
-	later, promptErr := w.promptAt(r, turn+1)
-	var reply message
 	for _, m := range messagesOf(later) {
 		if m.Role == string(llm.Assistant) {
 			reply = m
 		}
 	}
-	return reply, wasAsked, cmp.Or(err, promptErr)
+	if !w.isModel(r.Key) {
+		return prompt, reply, nil
+	}
+	calls, err := w.run.Calls(r.Key)
+	at := slices.IndexFunc(calls, func(c experiment.Call) bool {
+		return c.Request == prompt.Digest && c.Purpose == string(w.Role) && c.Error == "" && !c.Discarded
+	})
+	if at < 0 {
+		return prompt, reply, cmp.Or(err, errUnmatched)
+	}
+	if len(r.Notes[turn].Flags) == 0 {
+		own, _ := calls[at].Response.Normalize() // it was usable then
+		reply.Content = own.Text
+	}
+	return prompt, reply, nil
 }
 
 // dialogues writes the prompt of the side's last turn, which has all the earlier ones, and its reply.
@@ -190,16 +196,14 @@ func (w *writer) dialogues(results iter.Seq2[experiment.Result, error]) error {
 		if len(turns) == 0 || w.share(r) < w.MinShare || isMalformed(r.Notes[turns[len(turns)-1]]) {
 			continue
 		}
-		prompt, err := w.promptAt(r, turns[len(turns)-1])
-		reply, wasAsked, replyErr := w.replyAt(r, turns[len(turns)-1], prompt)
-		if err := cmp.Or(err, replyErr); err != nil {
-			return fmt.Errorf("trial %s: %w", r.Key, err)
-		}
-		if w.isModel(r) && !wasAsked {
+		prompt, reply, err := w.exchangeAt(r, turns[len(turns)-1])
+		if errors.Is(err, errUnmatched) {
 			w.Unmatched++
 			continue
+		} else if err != nil {
+			return err
 		}
-		w.count(r)
+		w.count(r.Key)
 		if err := encoder.Encode(map[string][]message{"messages": append(messagesOf(prompt), reply)}); err != nil {
 			return err
 		}
@@ -207,9 +211,9 @@ func (w *writer) dialogues(results iter.Seq2[experiment.Result, error]) error {
 	return nil
 }
 
-func (w *writer) count(r experiment.Result) {
+func (w *writer) count(trial experiment.Key) {
 	w.Written++
-	if !w.isModel(r) {
+	if !w.isModel(trial) {
 		w.Recast++
 	}
 }

@@ -25,6 +25,9 @@ const (
 	Trainee  = "trainee"
 )
 
+// MalformedPenalty puts a trainee's move that cannot be used below leaving, which it otherwise counts as.
+const MalformedPenalty = -0.1
+
 // ErrLeft is the fault of a trial that a guest did not finish.
 var ErrLeft = errors.New("left before the end")
 
@@ -70,6 +73,8 @@ type Prompt struct {
 type Table interface {
 	// Agent gives the move of the guest whose turn it is, or engine.ErrLater. Any other error faults the trial.
 	agent.Agent
+	// Oversee returns the player of a seat that is no guest's, perhaps kept to rules of the host's own.
+	Oversee(player agent.Agent) agent.Agent
 	// Show is given the transcript once its stored moves are loaded, and again as soon as each new one is stored.
 	Show(ctx context.Context, t dialogue.Transcript)
 }

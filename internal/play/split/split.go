@@ -2,6 +2,9 @@
 package split
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/haggle/haggle/dataset/scenario"
@@ -13,19 +16,19 @@ const (
 	HeldOut = "heldout"
 )
 
-// Of returns the scenarios of each split. A fifth of the listings are held out, or one if that is more
-// and there are two. They are those whose digests come first, so no seed or order of the file moves them.
+// Of returns the scenarios of each split. About a fifth of the listings are held out, by a digest of their
+// words alone, so that no price, seed or sample moves one. Only where that would leave a split empty does one cross over.
 func Of(scenarios []scenario.Scenario) map[string][]scenario.Scenario {
-	var listings []string
-	for _, s := range scenarios {
-		listings = append(listings, s.Listing())
+	digests := make([]uint64, len(scenarios))
+	for i, s := range scenarios {
+		sum := sha256.Sum256([]byte(s.Title + "\n" + s.Description))
+		digests[i] = binary.BigEndian.Uint64(sum[:])
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(listings)))
-	heldOut := max(len(distinct)/5, min(1, len(distinct)-1))
+	lowest, highest := slices.Min(digests), slices.Max(digests)
 	splits := map[string][]scenario.Scenario{}
 	for i, s := range scenarios {
 		name := Train
-		if rank, _ := slices.BinarySearch(distinct, listings[i]); rank < heldOut {
+		if digests[i] != highest && (digests[i] == lowest || digests[i] < math.MaxUint64/5) {
 			name = HeldOut
 		}
 		splits[name] = append(splits[name], s)
