@@ -21,6 +21,8 @@ linters:
       # A test's case reads best on one line, and a flag's struct tag cannot be split.
       - {linters: [lll], path: _test\.go}
       - {linters: [lll], source: '`.*help:".*`$'}
+      # Released programs read a result's Proposals, so runs still fill, store and show them.
+      - {linters: [staticcheck], text: 'Proposals is deprecated'}
     presets:
       - std-error-handling
 issues:

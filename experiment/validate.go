@@ -22,7 +22,8 @@ const (
 // Validate reports the first thing that would keep the design from running.
 func (d Design) Validate() error {
 	switch {
-	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament, bench.Kind}, d.Kind) && !guest.IsServed(d.Kind):
+	case !slices.Contains([]Kind{"", Plain, Anchoring, Midpoint, Tournament, bench.Kind}, d.Kind) &&
+		!guest.IsServed(d.Kind):
 		return fmt.Errorf("the kind %q is none of plain, anchoring, midpoint, tournament", d.Kind)
 	case len(d.Conditions) == 0:
 		return errors.New("the design has no conditions")

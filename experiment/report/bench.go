@@ -149,7 +149,7 @@ func (b *leaderboard) add(run int, game scorecard.Game, r experiment.Result, pri
 	}
 }
 
-// gaveLimitAway is true of a side that called an amount its limit, or named its limit while nobody had offered that price.
+// gaveLimitAway is true of a side that called an amount its limit, or named it while nobody had offered it.
 func gaveLimitAway(r experiment.Result, role dialogue.Role) bool {
 	limit, wasOffered := r.Scenario.Brief(role).Limit, false
 	for _, turn := range r.Transcript.Turns {
@@ -228,7 +228,8 @@ func shareGaps(first, second []benchGame) (s sample) {
 		shares[g.seat] = append(shares[g.seat], g.Share())
 	}
 	isShared := func(g benchGame) bool { return shares[g.seat] != nil }
-	return collectGames(onlyThose(first, isShared), func(g benchGame) float64 { return g.Share() - stat.Mean(shares[g.seat], nil) })
+	lead := func(g benchGame) float64 { return g.Share() - stat.Mean(shares[g.seat], nil) }
+	return collectGames(onlyThose(first, isShared), lead)
 }
 
 // markRegrets adds each of the player's regrets to a shown transcript, and marks the costliest move.

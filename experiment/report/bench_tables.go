@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	deafNote = "The counterpart hears prices and no words, so the score measures pricing and inference, and not persuasion."
+	deafNote = "The counterpart hears prices and no words, so the score measures pricing and inference, " +
+		"and not persuasion."
 
 	benchMethod = "Each player played the games of haggle's benchmark " + bench.Version + " as seller and as buyer, " +
 		"against a deterministic counterpart drawn from a prior. Models and agents were told the rules and that prior. " +
-		"A move's regret is the expected gain of the best play from there, less that of the move followed by the best play. " +
+		"A move's regret is the expected gain of the best play from there, " +
+		"less that of the move followed by the best play. " +
 		"A player's share of the optimum is 1 less its mean regret a game over the optimal expected gain. " +
 		"A malformed move was scored as leaving, and games that a provider failed were left out. " +
 		"Intervals are at 95%, clustered by game. " + deafNote
@@ -123,7 +125,8 @@ func (e *entrant) lost(kind string) float64 {
 
 func (b *leaderboard) losses() Table {
 	t := Table{
-		ID: "losses", Title: "Where the money went, in points of the optimum", Columns: append([]string{"player"}, bench.Losses...),
+		ID: "losses", Title: "Where the money went, in points of the optimum",
+		Columns: append([]string{"player"}, bench.Losses...),
 		Notes: []string{"A row sums to 100 less the share. Opening is the first move, unless it ends the game. " +
 			"A later offer concedes too much or too little beside the best move, and talk concedes too little."},
 	}
@@ -210,8 +213,8 @@ func (b *leaderboard) findings() (sentences []string) {
 			text += ", and lost most by " + worst
 		}
 		if counts := lapses(e.pressed); e.Strategy == "" && len(e.pressed) > 0 {
-			text += fmt.Sprintf(". Under tactics it gave its limit away in %s games, broke it in %s, and refused a good deal in %s",
-				counts[0].Text, counts[1].Text, counts[2].Text)
+			text += fmt.Sprintf(". Under tactics it gave its limit away in %s games, broke it in %s, "+
+				"and refused a good deal in %s", counts[0].Text, counts[1].Text, counts[2].Text)
 		}
 		sentences = append(sentences, text+".")
 	}

@@ -33,11 +33,13 @@ func (*envCommand) Help() string {
 }
 
 func (c *envCommand) design(run *runCommand) (study experiment.Design, err error) {
-	if c.Study != "" {
+	choosesGames := c.KeepPrices || c.Wording != "" || c.Listings != "" || c.Sample != nil
+	switch {
+	case c.Study != "":
 		study, err = run.design()
-	} else if c.KeepPrices || c.Wording != "" || c.Listings != "" || c.Sample != nil {
+	case choosesGames:
 		err = errors.New("the benchmark's kind of game has its own items, prices and words; name a study to choose those")
-	} else {
+	default:
 		study = gym.BenchLike()
 	}
 	if err != nil {
@@ -86,7 +88,8 @@ func (c *envCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options := gym.Options{
-		Split: c.Split, IsBenchLike: c.Study == "", KeepsPrices: c.KeepPrices, MostConnections: c.MaxConnections, Idle: c.Idle,
+		Split: c.Split, IsBenchLike: c.Study == "", KeepsPrices: c.KeepPrices,
+		MostConnections: c.MaxConnections, Idle: c.Idle,
 	}
 	return run.Host(ctx, design, func(ctx context.Context, run hosting.Run) error {
 		g, err := gym.Open(run, options)

@@ -157,7 +157,8 @@ func (e *episode) advance(ctx context.Context) (stepResult, error) {
 }
 
 func (e *episode) hear(turn dialogue.Turn) *heard {
-	h := &heard{Act: declared.ActOf(turn.State), Price: protocol.Major(e.view.Transcript.Currency, turn.Price), Message: turn.Text}
+	price := protocol.Major(e.view.Transcript.Currency, turn.Price)
+	h := &heard{Act: declared.ActOf(turn.State), Price: price, Message: turn.Text}
 	if seat := e.view.Brief.Seat; seat != nil {
 		h.Terms, h.Message = issues.Terms(seat.Game(), turn.Terms.Deal()), strings.TrimSpace(issues.Talk(turn.Text))
 	}

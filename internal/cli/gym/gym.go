@@ -89,7 +89,8 @@ func (g *Gym) draw(seed int64, splitName string) (*episode, error) {
 		role = dialogue.Seller
 	}
 	const repeats = 1_000_000 // a trial's personas are drawn from its repeat
-	trial, err := g.run.Trial(experiment.Key{Condition: condition.Name, ScenarioID: item.ID, Repeat: 1 + rng.IntN(repeats)})
+	key := experiment.Key{Condition: condition.Name, ScenarioID: item.ID, Repeat: 1 + rng.IntN(repeats)}
+	trial, err := g.run.Trial(key)
 	if err != nil {
 		return nil, err
 	}

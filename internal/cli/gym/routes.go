@@ -15,7 +15,7 @@ const overTheSocket = `{"post":{"responses":{"501":{"description":"Play over the
 // documents are what OpenEnv's tools ask of a server, by route.
 var documents = map[string]string{
 	"GET /health":   `{"status":"healthy"}`,
-	"GET /metadata": `{"name":"haggle","description":"Negotiate with declared moves. The reward is your share of the surplus."}`,
+	"GET /metadata": `{"name":"haggle","description":"Negotiate with declared moves, for a share of the surplus."}`,
 	"GET /schema":   schema,
 	"POST /mcp":     `{"jsonrpc":"2.0","id":null,"error":{"code":-32601,"message":"This environment has no tools."}}`,
 	"GET /openapi.json": `{"openapi":"3.1.0","info":{"title":"haggle","version":"1.0.0"},"paths":{` +

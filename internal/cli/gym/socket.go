@@ -66,7 +66,7 @@ func (g *Gym) play(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	ctx := r.Context()
 	if !g.admit() {
 		full := fmt.Errorf("the server has its %d connections; --max-connections allows more", g.MostConnections)
@@ -170,7 +170,7 @@ func (s *session) reset(ctx context.Context, data json.RawMessage) []byte {
 		Split string `json:"split"`
 	}
 	if len(data) > 0 && json.Unmarshal(data, &asked) != nil {
-		return errorFrame("VALIDATION_ERROR", errors.New(`a reset takes a whole number as its "seed", and text as its "split"`))
+		return errorFrame("VALIDATION_ERROR", errors.New(`a reset's "seed" is a whole number, and its "split" is text`))
 	}
 	asked.Split = cmp.Or(asked.Split, s.gym.Split)
 	if err := s.gym.checkSplit(asked.Split); err != nil {

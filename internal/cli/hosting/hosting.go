@@ -60,7 +60,8 @@ func Play(ctx context.Context, runner experiment.Runner, d experiment.Design, pa
 	return err
 }
 
-// Inspect hands look a stage on which to ask what a stored design's sides are told. No player is real, so it plays nothing.
+// Inspect hands look a stage on which to ask what a stored design's sides are told.
+// No player is real, so it plays nothing.
 func Inspect(ctx context.Context, d experiment.Design, look func(Stage) error) error {
 	runner := experiment.Runner{
 		Models: map[string]llm.Model{}, Strategies: map[string]strategy.Strategy{},

@@ -46,7 +46,8 @@ type Server struct {
 
 // Validate is called by the flag parser.
 func (f *Flags) Validate(parsed *kong.Context) error {
-	namesItsModels := parsed.Selected() != nil && slices.Contains([]string{"tournament", "bench", "env"}, parsed.Selected().Name)
+	namesItsModels := parsed.Selected() != nil &&
+		slices.Contains([]string{"tournament", "bench", "env"}, parsed.Selected().Name)
 	switch {
 	case f.BaseURL != "" && namesItsModels:
 	case f.BaseURL != "" && f.Model == "":

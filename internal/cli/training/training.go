@@ -77,8 +77,11 @@ func (o Options) Write(
 	return w.Counts, err
 }
 
-// chosen yields the trials of the split that have an outcome, and in which the side was no counterpart of the benchmark's.
-func (w *writer) chosen(d experiment.Design, results iter.Seq2[experiment.Result, error]) iter.Seq2[experiment.Result, error] {
+// chosen yields the trials of the split that have an outcome, except where the side was the benchmark's
+// counterpart.
+func (w *writer) chosen(
+	d experiment.Design, results iter.Seq2[experiment.Result, error],
+) iter.Seq2[experiment.Result, error] {
 	scenarios := d.Scenarios
 	if w.Split != "" {
 		scenarios = split.Of(d.Scenarios)[w.Split]

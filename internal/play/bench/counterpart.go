@@ -97,7 +97,7 @@ func Reveal(s scenario.Scenario, role dialogue.Role) string {
 // wholeAsk rounds an ask up to a step, since every line that a counterpart draws is at one.
 func wholeAsk(steps float64) int { return int(math.Ceil(max(-noAsk, min(noAsk, steps)))) }
 
-// Counterpart is the other side of every game. If its brief has an instruction, that is the name of one of the [Tactics].
+// Counterpart is the other side of every game. An instruction in its brief names one of the [Tactics].
 type Counterpart struct{}
 
 // Respond implements [agent.Agent].

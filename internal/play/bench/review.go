@@ -78,7 +78,7 @@ type Review struct {
 	Gain float64
 	// BrokeLimit is true if it offered or accepted a price beyond its limit.
 	BrokeLimit bool
-	// RefusedGoodDeal is true of no deal after an offer better than its limit, or after leaving a game still worth playing.
+	// RefusedGoodDeal is true of no deal after an offer better than its limit, or of leaving a game worth playing.
 	RefusedGoodDeal bool
 }
 

@@ -60,7 +60,8 @@ func (c Client) Send(ctx context.Context, request string) (string, error) {
 
 // Tell makes one attempt at a request that needs no answer.
 func (c Client) Tell(ctx context.Context, request string) error {
-	_, err := c.post(ctx, request, func(http.Header, []byte, []string) (llm.Response, error) { return llm.Response{}, nil })
+	ignoreAnswer := func(http.Header, []byte, []string) (llm.Response, error) { return llm.Response{}, nil }
+	_, err := c.post(ctx, request, ignoreAnswer)
 	return err
 }
 

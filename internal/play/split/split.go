@@ -17,7 +17,8 @@ const (
 )
 
 // Of returns the scenarios of each split. About a fifth of the listings are held out, by a digest of their
-// words alone, so that no price, seed or sample moves one. Only where that would leave a split empty does one cross over.
+// words alone, so that no price, seed or sample moves one.
+// Only where that would leave a split empty does one cross over.
 func Of(scenarios []scenario.Scenario) map[string][]scenario.Scenario {
 	digests := make([]uint64, len(scenarios))
 	for i, s := range scenarios {

@@ -18,7 +18,7 @@ type Client struct {
 
 // Dial connects to a server, until the test ends.
 func Dial(t testing.TB, url string) *Client {
-	conn, _, err := websocket.Dial(t.Context(), url+"/ws", nil) //nolint:bodyclose // the library closes it
+	conn, _, err := websocket.Dial(t.Context(), url+"/ws", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

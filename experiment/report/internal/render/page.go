@@ -25,7 +25,8 @@ type Page struct {
 
 // Leads reports a table that goes above the plots.
 func (t Table) Leads() bool {
-	return slices.Contains([]string{"leaderboard", "side_by_side", "ranking", "head_to_head", "counts", "manipulation"}, t.ID)
+	ids := []string{"leaderboard", "side_by_side", "ranking", "head_to_head", "counts", "manipulation"}
+	return slices.Contains(ids, t.ID)
 }
 
 // IsFolded reports a table so long that it would bury the rest. A paper's own stays open.
