@@ -179,8 +179,10 @@ func TestWhatTheEnvironmentAnswers(t *testing.T) {
 		`450`: "not a JSON object", `null`: "not a JSON object", `{}`: `its "act" is ""`, `{"act":450}`: "cannot be a JSON number",
 		`{"act":"offer"}`: `"price" is null`, `{"act":"offer","price":-1}`: "cannot be offered",
 		`{"act":"offer","price":1e300}`: "cannot be offered", `{"act":"I accept!"}`: "must be one of",
-		`{"act":"talk","message":"` + strings.Repeat("a", 2001) + `"}`: "over 2000 characters",
-		`{"act":"Sure: {\"act\":\"leave\"}"}`:                          "",
+		`{"act":"talk","message":"` + strings.Repeat("a", 2001) + `"}`:   "over 2000 characters",
+		`{"act":"<think>{\"act\":\"talk\"}</think>{\"act\":\"leave\"}"}`: "",
+		`{"act":"<think>{\"act\":\"leave\"}"}`:                           "not a JSON object",
+		`{"act":"Sure: {\"act\":\"leave\"}"}`:                            "",
 	} {
 		if c.Send(`{"type":"reset"}`).Reward != nil {
 			t.Error("a reset has a reward")

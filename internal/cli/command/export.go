@@ -82,11 +82,15 @@ func (c *exportCommand) writeTrainingData(ctx context.Context, run *store.Reader
 	if counts.Recast > 0 {
 		tell("no model played the %s in %d of them, which have the prompt of a model that declares", c.Side, counts.Recast)
 	}
+	if counts.Flawed > 0 {
+		tell("left out for a malformed move, or for words that disagree with their act: %d", counts.Flawed)
+	}
 	if counts.Unmatched > 0 {
 		terminal.Warn("lines left out, since no stored call has their prompt: %d", counts.Unmatched)
 	}
 	if counts.Written == 0 && c.Format == "dpo" {
-		tell("a pair needs two trials with the same prompt and opponent and different results, as forks and repeats can give")
+		tell("a pair needs two trials with the same prompt and opponent and different results. " +
+			"Forks can give them, and so can repeats unless each draws its own persona")
 	}
 	return nil
 }

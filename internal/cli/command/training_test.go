@@ -122,6 +122,19 @@ func TestDPOPairsTheRolloutsOfASeed(t *testing.T) {
 	}
 }
 
+func TestATraineeWhoSaysOneThingAndDoesAnotherIsNoExample(t *testing.T) {
+	s := newShell(t)
+	url, kill := s.serve("env --side seller --out run.db" + anyPort)
+	c := trainee.Dial(t, url)
+	c.Play(1, always(`{"act":"offer","price":9000,"message":"I can do $150."}`))
+	c.Play(1, always(`{"act":"offer","price":9000,"message":"I can do $9,000."}`))
+	kill()
+	s.contains(s.run("export run.db"), "words_disagree")
+	if sft := s.run("export run.db --format sft --side seller"); strings.Count(sft, "\n") != 1 || strings.Contains(sft, "do $150") {
+		t.Errorf("the dialogues are %s", sft)
+	}
+}
+
 func TestAnAgentHasAnIDForEachGameAndCanAskForItsOutcome(t *testing.T) {
 	s := newShell(t)
 	var mu sync.Mutex

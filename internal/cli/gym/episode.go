@@ -98,7 +98,7 @@ func (g *Gym) reset(ctx context.Context, seed int64, splitName string) (*episode
 
 // step plays a move. One that cannot be used is the trainee's doing and no error: it ends the game as leaving does.
 func (e *episode) step(ctx context.Context, action json.RawMessage) (stepResult, error) {
-	move, err := e.read(action)
+	move, err := e.read(ctx, action)
 	if err != nil {
 		e.problem = "The move cannot be used: " + err.Error()
 		note := agent.Note{Reasoning: declared.Forfeit + err.Error(), Flags: []agent.Flag{declared.Malformed}}
@@ -109,9 +109,10 @@ func (e *episode) step(ctx context.Context, action json.RawMessage) (stepResult,
 	return e.advance(ctx)
 }
 
-func (e *episode) read(action json.RawMessage) (agent.Move, error) {
+func (e *episode) read(ctx context.Context, action json.RawMessage) (agent.Move, error) {
 	view := e.view
-	stated, err := declared.Form{Transcript: view.Transcript, Role: view.Role, Seat: view.Brief.Seat}.ReadObject(action)
+	form := declared.Form{Transcript: view.Transcript, Role: view.Role, Seat: view.Brief.Seat}
+	stated, err := form.ReadObject(action)
 	move := agent.Move{Text: strings.TrimSpace(stated.Message), Act: stated.Act, Note: agent.Note{Reasoning: stated.Plan}}
 	if view.Brief.Seat != nil {
 		move.Text = strings.TrimSpace(issues.Talk(move.Text))
@@ -122,6 +123,9 @@ func (e *episode) read(action json.RawMessage) (agent.Move, error) {
 	case utf8.RuneCountInString(move.Text) > longestMessage:
 		return move, fmt.Errorf(`its "message" is over %d characters`, longestMessage)
 	case move.Text != "":
+		if form.Disagreement(ctx, move.Text, move.Act) != "" {
+			move.Flags = []agent.Flag{agent.WordsDisagree}
+		}
 		return move, nil
 	case move.Act.State == dialogue.Accept:
 		move.Act.Price = view.Transcript.LatestOffer(view.Role.Other())

@@ -78,7 +78,8 @@ func (w *writer) pairs(results iter.Seq2[experiment.Result, error]) error {
 			if err != nil {
 				return fmt.Errorf("trial %s: %w", r.Key, err)
 			}
-			if isMalformed(r.Notes[turn]) {
+			if isFlawed(r.Notes[turn]) {
+				w.Flawed++
 				continue
 			}
 			at.Prompt = prompt.Digest

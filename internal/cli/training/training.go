@@ -40,6 +40,8 @@ type Counts struct {
 	Recast int
 	// Unmatched counts those left out because the run has no call with the prompt that they would be written with.
 	Unmatched int
+	// Flawed counts the dialogues, or the replies for pairs, that were left out because [isFlawed] is true of a turn.
+	Flawed int
 }
 
 type message struct {
@@ -138,6 +140,11 @@ func (w *writer) ownTurns(r experiment.Result) (own []int) {
 
 func isMalformed(note agent.Note) bool { return slices.Contains(note.Flags, declared.Malformed) }
 
+// isFlawed is true of a turn that would teach a model to break the form, or to say one thing and do another.
+func isFlawed(note agent.Note) bool {
+	return isMalformed(note) || slices.Contains(note.Flags, agent.WordsDisagree)
+}
+
 // promptAt returns the request for a turn.
 func (w *writer) promptAt(r experiment.Result, turn int) (guest.Prompt, error) {
 	view, err := w.stage.View(r, w.Role)
@@ -196,7 +203,11 @@ func (w *writer) dialogues(results iter.Seq2[experiment.Result, error]) error {
 			return err
 		}
 		turns := w.ownTurns(r)
-		if len(turns) == 0 || w.share(r) < w.MinShare || isMalformed(r.Notes[turns[len(turns)-1]]) {
+		if len(turns) == 0 || w.share(r) < w.MinShare {
+			continue
+		}
+		if slices.ContainsFunc(turns, func(turn int) bool { return isFlawed(r.Notes[turn]) }) {
+			w.Flawed++
 			continue
 		}
 		prompt, reply, err := w.exchangeAt(r, turns[len(turns)-1])

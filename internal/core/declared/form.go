@@ -13,6 +13,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/core/jsonreply"
+	"github.com/haggle/haggle/llm"
 	"github.com/haggle/haggle/terms"
 )
 
@@ -192,9 +193,17 @@ func (f Form) ReadObject(data []byte) (Move, error) {
 	case !bytes.HasPrefix(data, []byte("{")):
 		err = jsonreply.ErrNone
 	case strings.Contains(r.Act, "{"):
-		return f.Read(r.Act)
+		return f.readWhole(r.Act)
 	}
 	return f.moveIn(r, string(data), err)
+}
+
+// readWhole reads a reply that no adapter has seen, so its thinking, which may hold a draft move, is still in it.
+func (f Form) readWhole(text string) (Move, error) {
+	reply, _ := llm.Response{Text: text}.Normalize() // with no text left, it has no move either
+	move, err := f.Read(reply.Text)
+	move.Plan = strings.TrimSpace(reply.Reasoning + "\n" + move.Plan)
+	return move, err
 }
 
 // moveIn returns the move of a reply, which was decoded from a text with this error.
