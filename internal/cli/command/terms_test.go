@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -117,11 +118,11 @@ func TestAnAgentAtAURLPlaysAGame(t *testing.T) {
 		fakeserver.Reply{Body: `{"text":"Nothing new."}`})
 	s.write("study.yaml", picnic+"conditions: [{name: a, seller: {agent: '"+server.URL+"'}, buyer: {strategy: conceder}}]")
 	s.run("run study.yaml --out run.db")
-	want := `{"role":"seller","max_turns":20,"game":{"setting":"","party":"ann","other":"bob","issues":[` +
+	want := `{"id":"ID","role":"seller","max_turns":20,"game":{"setting":"","party":"ann","other":"bob","issues":[` +
 		`{"name":"buns","options":["ann 0, bob 2","ann 1, bob 1","ann 2, bob 0"],"points":[0,1,2]},` +
 		`{"name":"tea","options":["weak","strong"],"points":[0,53]}],"batna":3},` +
 		`"brief":{"description":"Ann is thirsty.","persona":"","instructions":[]},"turns":[],"problem":"the proposal leaves out tea"}`
-	if got := server.Requests()[1].Body; got != want {
+	if got := regexp.MustCompile(`[0-9a-f]{24}`).ReplaceAllString(server.Requests()[1].Body, "ID"); got != want {
 		t.Errorf("sent %s", got)
 	}
 	s.contains(server.Requests()[3].Body, `"problem":"an offer needs terms"`)
