@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync"
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/internal/analysis/roster"
@@ -18,7 +19,10 @@ var (
 	//go:embed templates
 	templateFiles embed.FS
 
-	templates = template.Must(template.ParseFS(templateFiles, "templates/*.html"))
+	// Every command links this package, so the templates wait until a page is asked for.
+	templates = sync.OnceValue(func() *template.Template {
+		return template.Must(template.ParseFS(templateFiles, "templates/*.html"))
+	})
 )
 
 // page is what a template is given. Its methods may be called only while the server is locked.
@@ -42,7 +46,7 @@ type page struct {
 func (s *Server) render(status int, name string, p page) response {
 	p.server = s
 	var body bytes.Buffer
-	if err := templates.ExecuteTemplate(&body, name, p); err != nil {
+	if err := templates().ExecuteTemplate(&body, name, p); err != nil {
 		return plain(http.StatusInternalServerError, err.Error())
 	}
 	return func(w http.ResponseWriter, _ *http.Request) {
