@@ -9,6 +9,7 @@ import (
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/prompt"
 )
@@ -34,7 +35,7 @@ func Design(players []experiment.Side, games int) (experiment.Design, error) {
 			plain := Condition(player, role)
 			pressed := plain
 			pressed.Name += ", under tactics"
-			sideOf(&pressed, role.Other()).Instructions = []string{"$" + bench.TacticColumn}
+			sides.Of(&pressed, role.Other()).Instructions = []string{"$" + bench.TacticColumn}
 			d.Conditions = append(d.Conditions, plain, pressed)
 		}
 	}
@@ -49,18 +50,16 @@ func Wording() prompt.Wording {
 	return wording
 }
 
+// Counterpart returns the side of this version's counterpart.
+func Counterpart() experiment.Side {
+	return experiment.Side{Agent: bench.Opponent, Settings: bench.Version}
+}
+
 // Condition seats a player opposite the counterpart.
 func Condition(player experiment.Side, role dialogue.Role) experiment.Condition {
 	c := experiment.Condition{Name: player.Player() + " as " + string(role), First: role.Other()}
-	*sideOf(&c, role), *sideOf(&c, role.Other()) = player, experiment.Side{Agent: bench.Opponent, Settings: bench.Version}
+	*sides.Of(&c, role), *sides.Of(&c, role.Other()) = player, Counterpart()
 	return c
-}
-
-func sideOf(c *experiment.Condition, role dialogue.Role) *experiment.Side {
-	if role == dialogue.Seller {
-		return &c.Seller
-	}
-	return &c.Buyer
 }
 
 // Game is a trial of the benchmark from the player's side.
@@ -83,8 +82,8 @@ func Scorer(d experiment.Design) func(experiment.Result) Game {
 	}
 	return func(r experiment.Result) Game {
 		c := conditions[r.Condition]
-		g := Game{Role: c.First.Other(), Player: *sideOf(c, c.First.Other())}
-		if len(sideOf(c, c.First).Instructions) > 0 {
+		g := Game{Role: c.First.Other(), Player: *sides.Of(c, c.First.Other())}
+		if len(sides.Of(c, c.First).Instructions) > 0 {
 			g.Tactic = d.Columns[bench.TacticColumn][r.ScenarioID]
 		}
 		g.Review = bench.ReviewOf(r.Scenario, g.Role, r.Transcript)

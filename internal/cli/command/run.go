@@ -15,6 +15,7 @@ import (
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/anchoring"
 	"github.com/haggle/haggle/experiment/report"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/cli/inputs"
 	"github.com/haggle/haggle/internal/cli/launch"
 	"github.com/haggle/haggle/internal/cli/study"
@@ -71,7 +72,7 @@ func variesMoves(d experiment.Design) bool {
 	forms := map[agent.Moves]bool{}
 	for _, c := range d.Conditions {
 		for _, side := range []experiment.Side{c.Seller, c.Buyer} {
-			if side.Strategy == "" && side.Agent == "" {
+			if sides.IsModel(side) {
 				forms[side.Moves] = true
 			}
 		}

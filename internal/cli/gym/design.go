@@ -9,6 +9,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/scorecard"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
 )
@@ -21,7 +22,7 @@ func BenchLike() experiment.Design {
 	for _, item := range bench.TrainingItems {
 		d.Scenarios = append(d.Scenarios, bench.Draw(rng, item))
 	}
-	counterpart := experiment.Side{Agent: bench.Opponent, Settings: bench.Version}
+	counterpart := scorecard.Counterpart()
 	d.Conditions = []experiment.Condition{{Name: bench.Opponent, Seller: counterpart, Buyer: counterpart}}
 	return d
 }
@@ -47,7 +48,7 @@ func Design(study experiment.Design, roles []dialogue.Role, opponents []experime
 	for _, c := range conditions {
 		for _, role := range roles {
 			seated := seat(c, role, len(d.Games) == 0)
-			if sideOf(&seated, role.Other()).Agent != guest.Person {
+			if sides.Of(&seated, role.Other()).Agent != guest.Person {
 				d.Conditions = append(d.Conditions, seated)
 			}
 		}
@@ -80,7 +81,7 @@ func recast(side, player experiment.Side) experiment.Side {
 // seat puts the trainee in a role. Over a price, a guard keeps an opponent that could be talked past its limit.
 func seat(c experiment.Condition, role dialogue.Role, isPrice bool) experiment.Condition {
 	c.Name, c.Opening, c.Factors, c.Check = c.Name+", trainee as "+string(role), nil, nil, ""
-	trainee, opponent := sideOf(&c, role), sideOf(&c, role.Other())
+	trainee, opponent := sides.Of(&c, role), sides.Of(&c, role.Other())
 	*trainee = recast(*trainee, experiment.Side{Agent: guest.Trainee})
 	if opponent.Agent == bench.Opponent {
 		c.First = role.Other()
@@ -88,15 +89,8 @@ func seat(c experiment.Condition, role dialogue.Role, isPrice bool) experiment.C
 	}
 	trainee.Instructions = append(slices.Clip(trainee.Instructions), patienceWarning)
 	opponent.Guard = isPrice && opponent.Strategy == ""
-	if isModel := opponent.Strategy == "" && opponent.Agent == ""; isModel {
+	if sides.IsModel(*opponent) {
 		opponent.Moves = agent.Declared
 	}
 	return c
-}
-
-func sideOf(c *experiment.Condition, role dialogue.Role) *experiment.Side {
-	if role == dialogue.Seller {
-		return &c.Seller
-	}
-	return &c.Buyer
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/haggle/haggle/dataset"
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/cli/hosting"
 	"github.com/haggle/haggle/internal/play/bench"
 	"github.com/haggle/haggle/internal/play/guest"
@@ -104,7 +105,7 @@ func (g *Gym) draw(seed int64, splitName string) (*episode, error) {
 	trial.Repeat = g.nextRepeat(trial.Key)
 	e := &episode{gym: g, trial: trial}
 	e.view, err = g.run.View(trial, role)
-	if sideOf(condition, role.Other()).Agent != bench.Opponent {
+	if sides.Of(condition, role.Other()).Agent != bench.Opponent {
 		const least = 2
 		e.patience = least + rng.IntN(max(1, e.view.Transcript.MaxTurns/2-least))
 	}

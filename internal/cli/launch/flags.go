@@ -12,6 +12,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/cli/inputs"
 	"github.com/haggle/haggle/internal/cli/load"
 	"github.com/haggle/haggle/internal/cli/models"
@@ -97,7 +98,7 @@ func setMoves(d *experiment.Design, moves agent.Moves) {
 	}
 	for i := range d.Conditions {
 		for _, side := range []*experiment.Side{&d.Conditions[i].Seller, &d.Conditions[i].Buyer} {
-			if side.Strategy == "" && side.Agent == "" {
+			if sides.IsModel(*side) {
 				side.Moves = moves
 			}
 		}

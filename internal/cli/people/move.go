@@ -104,7 +104,7 @@ func readAct(view agent.View, form url.Values) (_ dialogue.Act, problem string) 
 		}
 		return dialogue.Act{}, "bad_offer"
 	case declared.Accept:
-		theirs := standingOffer(view.Transcript, view.Role.Other())
+		theirs := declared.LatestOffer(view.Transcript, view.Role.Other())
 		if theirs == (dialogue.Act{}) {
 			return theirs, "no_offer"
 		}
@@ -126,16 +126,6 @@ func readTerms(game terms.Game, options []string) (_ dialogue.Act, problem strin
 	return dialogue.ProposalOf(deal), ""
 }
 
-// standingOffer returns a role's latest offer, or the zero act.
-func standingOffer(t dialogue.Transcript, role dialogue.Role) (offer dialogue.Act) {
-	for _, turn := range t.Turns {
-		if turn.Role == role && turn.State == dialogue.Offer {
-			offer = turn.Act
-		}
-	}
-	return offer
-}
-
 // question returns what a person must confirm: an ending, or an offer that is worse than none or looks mistyped.
 func (s *Server) question(p *person, act dialogue.Act) string {
 	name, offer := "confirm_offer", act
@@ -143,7 +133,7 @@ func (s *Server) question(p *person, act dialogue.Act) string {
 	case dialogue.Breakdown:
 		return s.say("confirm_leave")
 	case dialogue.Accept:
-		name, offer = "confirm_accept", standingOffer(p.table.transcript, p.Role.Other())
+		name, offer = "confirm_accept", declared.LatestOffer(p.table.transcript, p.Role.Other())
 	}
 	question := s.sayOffer(name, p, offer)
 	if p.table.rules.Gain(p.Role, offer.Price, offer.Terms.Deal()) < 0 {

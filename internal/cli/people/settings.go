@@ -15,6 +15,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/roster"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/metrics/pareto"
 	"github.com/haggle/haggle/prompt"
@@ -149,16 +150,9 @@ func Side(side experiment.Side, told string) experiment.Side {
 	return side
 }
 
-func sideOf(c experiment.Condition, role dialogue.Role) experiment.Side {
-	if role == dialogue.Seller {
-		return c.Seller
-	}
-	return c.Buyer
-}
-
 // rolesOfPeople returns the roles that people play in a condition.
 func rolesOfPeople(c experiment.Condition) []dialogue.Role {
-	isOthers := func(role dialogue.Role) bool { return sideOf(c, role).Agent != guest.Person }
+	isOthers := func(role dialogue.Role) bool { return sides.Of(&c, role).Agent != guest.Person }
 	return slices.DeleteFunc([]dialogue.Role{dialogue.Seller, dialogue.Buyer}, isOthers)
 }
 
@@ -179,7 +173,7 @@ func (s Settings) Prepare(d experiment.Design) experiment.Design {
 	for i := range d.Conditions {
 		c := &d.Conditions[i]
 		for _, side := range []*experiment.Side{&c.Seller, &c.Buyer} {
-			if isModel := side.Strategy == "" && side.Agent == ""; isModel && len(rolesOfPeople(*c)) > 0 {
+			if sides.IsModel(*side) && len(rolesOfPeople(*c)) > 0 {
 				side.Moves = agent.Declared
 			}
 		}

@@ -7,7 +7,10 @@ import (
 
 	"github.com/haggle/haggle/agent"
 	"github.com/haggle/haggle/dialogue"
+	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/internal/analysis/roster"
+	"github.com/haggle/haggle/internal/analysis/sides"
+	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/internal/core/issues"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/play/protocol"
@@ -45,7 +48,7 @@ func (s *Server) newsFor(p *person) news {
 	}
 	t := p.table.transcript
 	n.Turns, n.Status = s.turnsFor(p), s.status(p)
-	if offer := standingOffer(t, p.Role.Other()); offer.Price.Valid {
+	if offer := declared.LatestOffer(t, p.Role.Other()); offer.Price.Valid {
 		n.Accept = s.sayOffer("accept", p, offer)
 	} else if offer.Terms != "" {
 		n.Accept = s.say("accept_terms")
@@ -90,7 +93,7 @@ func (s *Server) turnsFor(p *person) []shownTurn {
 		case dialogue.Offer:
 			shown.Act = s.sayOffer("did_offer", p, turn.Act)
 		case dialogue.Accept:
-			shown.Act = s.sayOffer("did_accept", p, standingOffer(t, turn.Role.Other()))
+			shown.Act = s.sayOffer("did_accept", p, declared.LatestOffer(t, turn.Role.Other()))
 		case dialogue.Breakdown:
 			shown.Act = s.say("did_leave")
 		}
@@ -198,9 +201,14 @@ func (s *Server) gameBrief(seat *terms.Seat) shownBrief {
 	return b
 }
 
+// sideAt returns a side of a person's condition.
+func (s *Server) sideAt(p *person, role dialogue.Role) *experiment.Side {
+	return sides.Of(new(s.conditions[p.Condition]), role)
+}
+
 // partnerOf says what a person's other side truly is: a person, a model or a program.
 func (s *Server) partnerOf(p *person) string {
-	switch other := sideOf(s.conditions[p.Condition], p.Role.Other()); {
+	switch other := s.sideAt(p, p.Role.Other()); {
 	case other.Agent == guest.Person:
 		return "person"
 	case other.Model != "":
@@ -210,7 +218,7 @@ func (s *Server) partnerOf(p *person) string {
 }
 
 func (s *Server) toldOfPartner(p *person) string {
-	return cmp.Or(guest.Told(sideOf(s.conditions[p.Condition], p.Role).Settings), s.partnerOf(p))
+	return cmp.Or(guest.Told(s.sideAt(p, p.Role).Settings), s.partnerOf(p))
 }
 
 // outcomeFor says how a person's bargaining ended.
@@ -222,7 +230,7 @@ func (s *Server) outcomeFor(p *person) string {
 	case dialogue.Open: // the partner has been erased, and the turns with them
 		return ""
 	case dialogue.Agreed:
-		return s.sayOffer("deal", p, standingOffer(t, t.Next()))
+		return s.sayOffer("deal", p, declared.LatestOffer(t, t.Next()))
 	}
 	return s.say("no_deal")
 }

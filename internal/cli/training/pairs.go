@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/haggle/haggle/experiment"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/play/guest"
 	"github.com/haggle/haggle/internal/plumbing/textfile"
 )
@@ -46,7 +47,7 @@ func (c candidate) mean() float64 { return c.shares / float64(c.trials) }
 // its parent's. That is only for a fork in which the side differs by no more than its instructions.
 func (w *writer) asItsRoot(r experiment.Result) experiment.Result {
 	uninstructed := func(c experiment.Condition) digest {
-		side := sideOf(c, w.Role)
+		side := *sides.Of(&c, w.Role)
 		side.Instructions, side.Name = nil, ""
 		return digestOf(experiment.Condition{Seller: side, Wording: c.Wording, PricesOnly: c.PricesOnly})
 	}
@@ -67,14 +68,15 @@ func (w *writer) pairs(results iter.Seq2[experiment.Result, error]) error {
 		if err != nil {
 			return err
 		}
-		at := position{Trial: r.Trial, Opponent: sideOf(w.conditions[r.Condition], w.Role.Other())}
+		at := position{Trial: r.Trial, Opponent: w.side(r.Condition, w.Role.Other())}
 		at.Trial.Key, at.MaxTurns = experiment.Key{}, r.Transcript.MaxTurns
 		share := w.share(r)
 		if isMalformed(r.Notes[len(r.Transcript.Turns)-1]) {
 			share += guest.MalformedPenalty
 		}
+		root := w.asItsRoot(r)
 		for _, turn := range w.ownTurns(r) {
-			prompt, err := w.promptAt(w.asItsRoot(r), turn)
+			prompt, err := w.promptAt(root, turn)
 			if err != nil {
 				return fmt.Errorf("trial %s: %w", r.Key, err)
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/haggle/haggle/dialogue"
 	"github.com/haggle/haggle/experiment"
 	"github.com/haggle/haggle/experiment/store"
+	"github.com/haggle/haggle/internal/analysis/sides"
 	"github.com/haggle/haggle/internal/cli/hosting"
 	"github.com/haggle/haggle/internal/core/declared"
 	"github.com/haggle/haggle/internal/play/bench"
@@ -104,23 +105,19 @@ func (w *writer) chosen(
 
 // isLearner is false of a trainee's opponents, and of the benchmark's counterpart.
 func (w *writer) isLearner(d experiment.Design, condition string) bool {
-	side := sideOf(w.conditions[condition], w.Role)
+	side := w.side(condition, w.Role)
 	if d.Kind == guest.Training {
 		return side.Agent == guest.Trainee
 	}
 	return d.Kind != bench.Kind || side.Agent != bench.Opponent
 }
 
-func sideOf(c experiment.Condition, role dialogue.Role) experiment.Side {
-	if role == dialogue.Seller {
-		return c.Seller
-	}
-	return c.Buyer
+func (w *writer) side(condition string, role dialogue.Role) experiment.Side {
+	return *sides.Of(new(w.conditions[condition]), role)
 }
 
 func (w *writer) isModel(trial experiment.Key) bool {
-	side := sideOf(w.conditions[trial.Condition], w.Role)
-	return side.Strategy == "" && side.Agent == ""
+	return sides.IsModel(w.side(trial.Condition, w.Role))
 }
 
 func (w *writer) share(r experiment.Result) float64 {

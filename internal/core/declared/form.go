@@ -65,10 +65,12 @@ type Form struct {
 	MustOffer bool
 }
 
-// theirs returns the other side's latest offer, or the zero act.
-func (f Form) theirs() dialogue.Act {
-	for _, turn := range slices.Backward(f.Transcript.Turns) {
-		if turn.Role != f.Role && turn.State == dialogue.Offer {
+func (f Form) theirs() dialogue.Act { return LatestOffer(f.Transcript, f.Role.Other()) }
+
+// LatestOffer returns a role's latest offer, of a price or of terms, or the zero act.
+func LatestOffer(t dialogue.Transcript, role dialogue.Role) dialogue.Act {
+	for _, turn := range slices.Backward(t.Turns) {
+		if turn.Role == role && turn.State == dialogue.Offer {
 			return turn.Act
 		}
 	}
@@ -77,7 +79,7 @@ func (f Form) theirs() dialogue.Act {
 
 // isStanding reports whether an offer is either side's latest.
 func (f Form) isStanding(offer dialogue.Act) bool {
-	return offer == f.theirs() || offer == Form{Transcript: f.Transcript, Role: f.Role.Other()}.theirs()
+	return offer == f.theirs() || offer == LatestOffer(f.Transcript, f.Role)
 }
 
 // subject is the name of the field that says what is offered.
